@@ -1,0 +1,21 @@
+"""Checks of every case, of which the tests run a sample. A disagreement ends the run."""
+
+from collections import Counter
+
+import brute
+from test_learning import agree_with_brute_force
+
+from benchmarks import PUBLIC_DATA
+from benchmarks.harness import has_public_data, heading, row
+
+
+def main():
+    if not has_public_data():
+        return
+    structures, variables = brute.catalogue(PUBLIC_DATA / "structures" / "discrete-4.txt"), brute.names(4)
+    statuses = Counter(brute.status(brute.fitting(variables, facts)) for facts in structures)
+    heading("Solver", "Structures on which `learn` equals brute force", *statuses)
+    for solver in ("sat", "cpsat"):
+        for facts in structures:
+            agree_with_brute_force(variables, facts, solver)
+        row(solver, len(structures), *statuses.values())

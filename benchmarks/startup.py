@@ -1,0 +1,22 @@
+"""Whole commands, from the shell's point of view."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+from benchmarks import ROOT
+from benchmarks.harness import heading, row, timed
+
+
+def seconds(arguments, environment=None):
+    command = [sys.executable, "-m", "cilogic", *arguments.split()]
+    return timed(lambda: subprocess.run(command, cwd=ROOT, env=environment, check=True, capture_output=True))[1]
+
+
+def main():
+    heading("Command", "First run, s", "Later runs, s")
+    for arguments in ("learn examples/ambiguous.ci", "learn examples/garden.csv", "learn tests/cases/text-levels.csv"):
+        with tempfile.TemporaryDirectory() as cache:
+            first, *later = (seconds(arguments, os.environ | {"NUMBA_CACHE_DIR": cache}) for _ in range(4))
+        row(f"`cilogic {arguments}`", first, min(later))

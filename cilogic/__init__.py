@@ -1,0 +1,29 @@
+"""A logic engine for conditional independence and causal graphs. Only the names in `__all__` are public."""
+
+from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
+from cilogic.api.inputs import load, oracle, parse
+from cilogic.api.learning import LearnResult, learn
+from cilogic.api.result import Graph
+from cilogic.api.statements import FactsResult, facts
+from cilogic.core.clock import TimeLimitError
+from cilogic.core.errors import CilogicError, InputError
+from cilogic.sources.model import Model
+
+__all__ = [
+    "CilogicError",
+    "CountResult",
+    "FactsResult",
+    "Graph",
+    "InputError",
+    "LearnResult",
+    "Model",
+    "TimeLimitError",
+    "count",
+    "facts",
+    "iter_classes",
+    "iter_dags",
+    "learn",
+    "load",
+    "oracle",
+    "parse",
+]

@@ -1,0 +1,85 @@
+"""From whatever the user passes to a model."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
+
+import numpy as np
+
+from cilogic.core.errors import InputError
+from cilogic.core.names import in_name_order, written
+from cilogic.formats.files import frame_model, read_model
+from cilogic.formats.model_file import parse_model
+from cilogic.sources.function import FunctionOracle, OracleFunction
+from cilogic.sources.model import Model
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+Input: TypeAlias = Union[str, os.PathLike[str], Model, "pandas.DataFrame", "np.ndarray[Any, Any]", "networkx.DiGraph"]
+
+
+def load(source: Input, /) -> Model:
+    """Read a file, a DataFrame, an array or a `networkx.DiGraph` once, for use in several calls.
+
+    An array has one observation in each row, and its columns are named X1, X2, …
+    """
+    if isinstance(source, Model):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read_model(Path(source))
+    if isinstance(source, np.ndarray):
+        return _array_model(source)
+    # The packages that define these classes are slow to import, so the classes are known by their methods.
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        return frame_model(source, "the DataFrame")
+    if hasattr(source, "successors"):
+        return _digraph_model(source)
+    raise InputError(
+        f"the input is a {type(source).__name__}. Pass a path, a DataFrame, an array, a networkx.DiGraph, "
+        "or a model from cilogic.load, cilogic.parse or cilogic.oracle."
+    )
+
+
+def parse(text: str, /) -> Model:
+    """Read the text of a model file. Nothing in it is executed.
+
+    >>> parse("graph Rain -> Wet -> Slip").variables
+    ('Rain', 'Wet', 'Slip')
+    """
+    return parse_model(text, "<text>")
+
+
+def oracle(function: OracleFunction, variables: Iterable[str]) -> Model:
+    """Wrap `function(x, y, given)`, which says whether the names x and y are independent given a frozenset of names."""
+    names = tuple(variables)
+    if not names or not all(isinstance(name, str) and name for name in names):
+        raise InputError(f"oracle: the variables are {names!r}. Give one or more names, each a string.")
+    _require_distinct(names, "oracle")
+    return Model(names, "the oracle", FunctionOracle(in_name_order(names), function))
+
+
+def _require_distinct(names: Iterable[str], place: str) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise InputError(f"{place}: two variables are named {name!r}. Give each its own name.")
+
+
+def _array_model(array: "np.ndarray[Any, Any]") -> Model:
+    import pandas as pd
+
+    if array.ndim != 2:
+        raise InputError(f"the array has the shape {array.shape}. Give it two dimensions: rows, then variables.")
+    return frame_model(
+        pd.DataFrame(array, columns=[f"X{v + 1}" for v in range(array.shape[1])], copy=False), "the array"
+    )
+
+
+def _digraph_model(graph: Any) -> Model:
+    _require_distinct(map(str, graph), "the DiGraph")
+    nodes = [f"graph {written(str(node))}" for node in graph]
+    edges = [f"graph {written(str(a))} -> {written(str(b))}" for a, b in graph.edges()]
+    return parse_model("\n".join(nodes + edges), "the DiGraph")

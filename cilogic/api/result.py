@@ -1,0 +1,94 @@
+"""What all results share, and the parts that several of them hold."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from cilogic.core.facts import Fact
+from cilogic.core.graphs import Edge, Pattern
+from cilogic.report.wording import graph_line
+
+NamedEdge = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Record:
+    """A frozen value whose fields are the keys of its JSON."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the value as the command prints it under `--json`."""
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [item if isinstance(item, str) else _plain(item) for item in value]
+    if isinstance(value, Record):
+        return value.to_dict()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Record):
+    """The answer to one call. It prints as the command's text."""
+
+    complete: bool = True
+    """False if the time limit or Ctrl-C cut the work short. What is not known is then None or `unknown`."""
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        document = super().to_dict()
+        return {key: document.pop(key) for key in list(document)[2:]} | document
+
+    def __repr__(self) -> str:
+        return "\n".join([str(self), *(f"Warning: {warning}" for warning in self.warnings)])
+
+
+@dataclass(frozen=True)
+class NamedFact(Record):
+    pair: NamedEdge
+    given: tuple[str, ...]
+    independent: bool | None
+    p: float | None
+    origin: str
+
+    @staticmethod
+    def of(fact: Fact, names: Sequence[str]) -> "NamedFact":
+        x, y, given = fact.statement
+        return NamedFact((names[x], names[y]), tuple([names[v] for v in given]), fact.independent, fact.p, fact.origin)
+
+    def to_dict(self) -> dict[str, Any]:
+        document = {"pair": list(self.pair), "given": list(self.given), "independent": self.independent}
+        return document | ({"p": self.p, "origin": "data"} if self.origin == "data" else {"origin": self.origin})
+
+
+@dataclass(frozen=True)
+class Graph(Record):
+    """A partially directed graph: a DAG, or the arrows common to several."""
+
+    directed: tuple[NamedEdge, ...]
+    undirected: tuple[NamedEdge, ...]
+
+    @staticmethod
+    def of(pattern: Pattern, names: Sequence[str]) -> "Graph":
+        return Graph(named_edges(pattern.directed, names), named_edges(pattern.undirected, names))
+
+    def __str__(self) -> str:
+        return graph_line(self.directed, self.undirected)
+
+
+@dataclass(frozen=True)
+class SourceInfo(Record):
+    """What the facts rest on. Only data has a test."""
+
+    kind: str
+    test: str | None = None
+    reason: str | None = None
+    alpha: float | None = None
+    rows: int | None = None
+
+
+def named_edges(edges: Iterable[Edge], names: Sequence[str]) -> tuple[NamedEdge, ...]:
+    return tuple([(names[a], names[b]) for a, b in edges])

@@ -1,0 +1,52 @@
+"""`facts`: which statements hold?"""
+
+from dataclasses import dataclass
+from math import comb
+
+from cilogic.api.inputs import Input
+from cilogic.api.result import NamedFact, Result, SourceInfo
+from cilogic.api.setting import open_setting
+from cilogic.core.clock import TimeLimitError
+from cilogic.core.errors import InputError
+from cilogic.core.facts import all_statements
+from cilogic.report.facts import facts_text
+
+MOST_VARIABLES = 16
+
+
+@dataclass(frozen=True, repr=False)
+class FactsResult(Result):
+    variables: tuple[str, ...]
+    source: SourceInfo
+    facts: tuple[NamedFact, ...]
+
+    def __str__(self) -> str:
+        return facts_text(self.to_dict())
+
+
+def facts(
+    source: Input, /, *, test: str | None = None, alpha: float = 0.05, time_limit: float | None = None
+) -> FactsResult:
+    """Answer each of the n(n−1)·2ⁿ⁻³ elementary statements.
+
+    >>> from cilogic import parse
+    >>> [(fact.pair, fact.given) for fact in facts(parse("graph A -> B <- C")).facts if fact.independent]
+    [(('A', 'C'), ())]
+    """
+    setting = open_setting(source, test, alpha, time_limit)
+    names = setting.source.names
+    if len(names) > MOST_VARIABLES:
+        raise InputError(
+            f"{setting.model.place}: {len(names)} variables have {comb(len(names), 2)} × 2^{len(names) - 2} statements, "
+            f"and the limit for listing them is {MOST_VARIABLES} variables. Use fewer, or use `learn`."
+        )
+    found, complete = [], True
+    try:
+        for fact in setting.source.facts(list(all_statements(range(len(names)))), setting.clock):
+            setting.clock.check()
+            found.append(NamedFact.of(fact, names))
+    except TimeLimitError:
+        complete = False
+    return FactsResult(
+        setting.model.variables, setting.info, tuple(found), complete=complete, warnings=setting.warnings()
+    )

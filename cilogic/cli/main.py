@@ -1,0 +1,36 @@
+"""The `cilogic` command."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from cilogic.cli.count import count
+from cilogic.cli.enumerate import enumerate_
+from cilogic.cli.facts import facts
+from cilogic.cli.learn import learn
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (learn, facts, count, enumerate_):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cilogic {version('cilogic')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Exact answers about conditional independence and causal DAGs, with their evidence."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    app(prog_name="cilogic")

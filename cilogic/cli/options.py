@@ -1,0 +1,26 @@
+"""The arguments and flags that several commands share. Their values are checked by the functions, once."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+INPUT_HELP = "A model file (.ci) or a table of data."
+
+Input = Annotated[Path, Argument(metavar="INPUT", help=INPUT_HELP, show_default=False)]
+OptionalInput = Annotated[Path | None, Argument(metavar="[INPUT]", help=INPUT_HELP, show_default=False)]
+Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
+TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop then, print what is known, and exit with 3.")]
+Test = Annotated[
+    str | None, Option(metavar="fisherz|g2|chi2", help="The test on data. By default, the one that suits the columns.")
+]
+Alpha = Annotated[float, Option(metavar="LEVEL", help="The level of each test on data.")]
+Scope = Annotated[
+    str | None,
+    Option(
+        metavar="all|local",
+        help="Try every conditioning set, or the neighbours' only. By default, all for exact facts on up to 14 variables.",
+    ),
+]
+Solver = Annotated[str, Option(metavar="sat|cpsat", help="The back end: PySAT or CP-SAT.")]
+Repair = Annotated[bool, Option("--repair", help="In a conflict, drop the labels of least total weight.")]

@@ -1,0 +1,74 @@
+"""Deadlines, cancellation and progress."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from cilogic.core.errors import CilogicError, InputError
+
+
+class TimeLimitError(CilogicError):
+    """The time limit passed, or the user cancelled, before the work was done."""
+
+
+class Monitor:
+    """Whoever watches long work. This one logs notices and shows no progress; the command line has its own."""
+
+    cancelled = False
+
+    def progress(self, task: str, done: int, total: int | None) -> None:
+        """Hear that `done` of `total` steps of `task` are done. Called often."""
+
+    def notice(self, message: str) -> None:
+        """Hear something that the user should know now."""
+        logging.getLogger("cilogic").warning(message)
+
+
+_MONITOR: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
+
+
+@contextmanager
+def monitored(monitor: Monitor) -> Iterator[None]:
+    """Make the clocks started in this block report to `monitor`."""
+    token = _MONITOR.set(monitor)
+    try:
+        yield
+    finally:
+        _MONITOR.reset(token)
+
+
+class Clock:
+    """One call's deadline. Long loops call `check` or `tick`, which raise `TimeLimitError` when it is time to stop."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        if seconds is not None and not seconds > 0:
+            raise InputError(f"--time-limit: {seconds} is not a positive number of seconds. Use a value such as 60.")
+        self.deadline = math.inf if seconds is None else time.monotonic() + seconds
+        self.monitor = _MONITOR.get() or Monitor()
+        self._noticed: set[str] = set()
+
+    @property
+    def remaining(self) -> float:
+        return 0.0 if self.monitor.cancelled else max(0.0, self.deadline - time.monotonic())
+
+    def check(self) -> None:
+        if self.monitor.cancelled or time.monotonic() >= self.deadline:
+            raise TimeLimitError("stopped by Ctrl-C" if self.monitor.cancelled else "the time limit passed")
+
+    def tick(self, task: str, done: int = 0, total: int | None = None) -> None:
+        self.monitor.progress(task, done, total)
+        self.check()
+
+    def notice_once(self, message: str) -> None:
+        if message not in self._noticed:
+            self._noticed.add(message)
+            self.monitor.notice(message)
+
+    def within(self, seconds: float) -> "Clock":
+        """Return a clock for one step, which ends after `seconds` or with this one."""
+        step = Clock()
+        step.deadline, step.monitor = min(self.deadline, time.monotonic() + seconds), self.monitor
+        return step

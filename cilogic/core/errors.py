@@ -1,0 +1,53 @@
+"""The user's mistakes, kept apart from ours."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+from cilogic.core.names import listing
+
+
+class CilogicError(Exception):
+    """The base of every error that cilogic raises on purpose."""
+
+
+class InputError(CilogicError, ValueError):
+    """Bad input. The message gives the place, the value and the fix."""
+
+
+class InternalError(CilogicError):
+    """An answer failed its own check, which is a bug in cilogic."""
+
+    def __str__(self) -> str:
+        return f"a self-check failed: {super().__str__()}. This is a bug in cilogic; please report it with your input."
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Return a sentence that offers the known name closest to `word`, or else lists the names.
+
+    >>> suggestion("smokng", ["Smoking", "Cancer"])
+    "Did you mean 'Smoking'?"
+    """
+    folded = {name.casefold(): name for name in known}
+    target = word.casefold()
+    close = get_close_matches(target, folded, n=1) or [name for name in folded if name.startswith(target)]
+    if close:
+        return f"Did you mean {folded[close[0]]!r}?"
+    return f"Choose from {listing(folded.values())}." if folded else "None is defined."
+
+
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+    """Refuse a value that is not one of an option's words."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{option}: unknown value {value!r}. Choose from {', '.join(choices)}.")
+
+
+def require_share(option: str, value: float, example: float) -> None:
+    """Refuse a value that is not strictly between 0 and 1."""
+    if not 0 < value < 1:
+        raise InputError(f"{option}: {value} is not between 0 and 1. Use a value such as {example}.")
+
+
+def require_at_least(option: str, value: int, least: int) -> None:
+    """Refuse a count below `least`."""
+    if not value >= least:
+        raise InputError(f"{option}: {value} is too small. Use {least} or more.")

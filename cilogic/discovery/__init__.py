@@ -1,0 +1,1 @@
+"""From facts to graphs: the skeleton, the labels, the orientation problem and its repair."""

@@ -1,0 +1,53 @@
+"""A label for each v-configuration, with the facts behind it (Teh, Sadeghi and Soo, Definition 10)."""
+
+from typing import Literal, NamedTuple
+
+from cilogic.core.facts import Fact, statement
+from cilogic.core.graphs import Dag, Triple, v_configurations
+from cilogic.sources.source import Survey
+
+Kind = Literal["collider", "noncollider", "unassigned"]
+
+WEIGHT_UNIT = 1000
+"""Weights are whole numbers, in thousandths of a unit on the z scale. A label from exact facts weighs one unit."""
+
+
+class Label(NamedTuple):
+    triple: Triple
+    kind: Kind
+    evidence: tuple[Fact, ...]
+    weight: int = WEIGHT_UNIT
+    """What a repair pays to drop it."""
+    settled: bool = True
+    """False where a statement with no answer could change the label."""
+
+    def holds_in(self, dag: Dag) -> bool:
+        return self.kind == "unassigned" or dag.is_collider(self.triple) == (self.kind == "collider")
+
+
+def _weighed(triple: Triple, kind: Kind, first: Fact, second: Fact) -> Label:
+    """A label is as strong as the weaker of its two facts."""
+    return Label(triple, kind, (first, second), max(1, round(WEIGHT_UNIT * min(first.margin, second.margin))))
+
+
+def melons_label(triple: Triple, survey: Survey) -> Label:
+    """Definition 10. A collider if adding k undoes some separation; a non-collider if only sets with k separate."""
+    opened, without, within, gap_without, gap_within = survey
+    if opened:
+        return _weighed(triple, "collider", *opened)
+    if within and within.independent and without and not without.independent and not gap_without:
+        return _weighed(triple, "noncollider", within, without)
+    evidence = tuple(fact for fact in (without, within) if fact)
+    return Label(triple, "unassigned", evidence, 0, not (gap_without or gap_within))
+
+
+def graph_labels(dag: Dag) -> list[Label]:
+    """Return the labels of a DAG's own oracle. The parents of the later end of a triple separate it from the other."""
+    position = {v: place for place, v in enumerate(dag.order)}
+    labels = []
+    for triple in v_configurations(dag.edges):
+        i, k, j = triple
+        given = dag.parents[max(i, j, key=position.__getitem__)]
+        evidence = (Fact(statement(i, j, given), True, "graph"), Fact(statement(i, j, given ^ {k}), False, "graph"))
+        labels.append(Label(triple, "collider" if dag.is_collider(triple) else "noncollider", evidence))
+    return labels

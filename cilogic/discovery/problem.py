@@ -1,0 +1,27 @@
+"""The orientation problem, and the plain check that every solver's DAG must pass."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from cilogic.core.errors import InternalError
+from cilogic.core.graphs import Dag, Edge
+from cilogic.discovery.labels import Label
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Find the DAGs with these edges that obey these labels. Every v-configuration has a label, if only `unassigned`."""
+
+    size: int
+    edges: Sequence[Edge]
+    labels: Sequence[Label]
+
+    def audit(self, dag: Dag, dropped: Collection[Label] = ()) -> Dag:
+        """Return `dag` if it fits, `dropped` aside. This shares no code with the encoding."""
+        if list(dag.edges) != sorted(self.edges):
+            raise InternalError("a solver's DAG has another skeleton")
+        if len(dag.order) < self.size:
+            raise InternalError("a solver's graph has a cycle")
+        if {label.triple for label in self.labels if not label.holds_in(dag)} != {label.triple for label in dropped}:
+            raise InternalError("a solver's DAG breaks other labels than the solver said")
+        return dag

@@ -1,0 +1,102 @@
+"""The statements of a model file (`.ci`), read but not yet checked against one another."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cilogic.core.errors import suggestion
+from cilogic.formats.tokens import Line
+
+MOST_IN_A_FACT = 14
+
+
+class StatedFact(NamedTuple):
+    left: list[str]
+    right: list[str]
+    given: list[str]
+    independent: bool
+    line: Line
+
+
+@dataclass
+class Draft:
+    """Each name and edge is kept with the line that first gave it."""
+
+    place: str
+    variables: dict[str, Line] = field(default_factory=dict)
+    nodes: dict[str, Line] = field(default_factory=dict)
+    arrows: dict[tuple[str, str], Line] = field(default_factory=dict)
+    facts: list[StatedFact] = field(default_factory=list)
+    markov: Line | None = None
+    otherwise: str | None = None
+
+
+def read_draft(text: str, place: str) -> Draft:
+    draft = Draft(place)
+    for number, raw in enumerate(text.replace("\r\n", "\n").split("\n"), 1):
+        line = Line(raw, place, number)
+        if line.ended:
+            continue
+        if line.has("_||_"):
+            _fact(draft, line)
+        elif keyword := line.take(*_STATEMENTS):
+            _STATEMENTS[keyword](draft, line)
+        else:
+            _refuse(line)
+        line.end()
+    return draft
+
+
+def _refuse(line: Line) -> None:
+    if line.has("->") or line.has("<-") or line.has("--"):
+        line.fail(f"{line.text[:60]!r} has edges but no keyword. Start the line with `graph`.")
+    line.fail(
+        f"{line.text[:60]!r} is neither a fact, as in `A _||_ B | C`, nor starts with a keyword. "
+        + suggestion(line.tokens[0].text, _STATEMENTS)
+    )
+
+
+def _variables(draft: Draft, line: Line) -> None:
+    for name in line.names():
+        if name in draft.variables:
+            line.fail(f"the variable {name!r} is listed twice. List it once.")
+        draft.variables[name] = line
+
+
+def _graph(draft: Draft, line: Line) -> None:
+    last, link = "", ","
+    while link:
+        name = line.name()
+        draft.nodes.setdefault(name, line)
+        if link == "<->":
+            line.fail(f"{last!r} <-> {name!r} is a two-headed edge, which a DAG cannot have. Name the common cause.")
+        if link != ",":
+            draft.arrows.setdefault((last, name) if link == "->" else (name, last), line)
+        last, link = name, line.take(",", "->", "<-", "<->") or ""
+
+
+def _markov(draft: Draft, line: Line) -> None:
+    draft.markov = line
+
+
+def _otherwise(draft: Draft, line: Line) -> None:
+    draft.otherwise = line.need("dependent")
+
+
+def _fact(draft: Draft, line: Line) -> None:
+    left = line.names()
+    independent = not line.take("not")
+    line.need("_||_")
+    right = line.names()
+    given = line.names() if line.take("|") and not line.ended else []
+    every = left + right + given
+    if len(set(every)) < len(every):
+        repeated = next(name for name in every if every.count(name) > 1)
+        line.fail(f"{repeated!r} appears twice in one fact. The two sides and the condition must not overlap.")
+    if not independent and len(left + right) > 2:
+        line.fail(f"{line.text!r}: a dependence is between two single variables. Write one line for each pair.")
+    if len(left + right) > MOST_IN_A_FACT:
+        line.fail(f"the two sides have {len(left + right)} variables, past the limit of {MOST_IN_A_FACT}. Use a graph.")
+    draft.facts.append(StatedFact(left, right, given, independent, line))
+
+
+_STATEMENTS = {"variables": _variables, "graph": _graph, "markov": _markov, "otherwise": _otherwise}

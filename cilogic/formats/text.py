@@ -1,0 +1,30 @@
+"""Reading a text file, with errors that a user can act on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cilogic.core.errors import InputError
+
+ENCODING = "utf-8-sig"
+MOST_BYTES = 32 << 20
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the failures of reading `path` into input errors."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror or error}. Check the path.") from None
+    except UnicodeDecodeError as error:
+        byte = error.object[error.start]
+        raise InputError(f"{path}: the byte 0x{byte:02x} is not UTF-8. Save the file as UTF-8 text.") from None
+
+
+def read_text(path: Path) -> str:
+    """Return a whole file that is not a table of data."""
+    with reading(path):
+        if (size := path.stat().st_size) > MOST_BYTES:
+            raise InputError(f"{path}: {size >> 20} MiB is past the limit of {MOST_BYTES >> 20} MiB. Shorten the file.")
+        return path.read_text(encoding=ENCODING)

@@ -1,0 +1,90 @@
+"""The phrases that all reports share. A name is shown as a model file writes it, so it cannot drive the terminal."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from cilogic.core.facts import fact_line
+from cilogic.core.names import counted, written
+
+Document = Mapping[str, Any]
+WIDTH = 100
+MOST_EDGES = 400
+TEST_NAMES = {"fisherz": "Fisher-z", "g2": "G²", "chi2": "χ²"}
+ORIGINS = {"graph": "the graph's d-separations", "listed": "the listed facts", "oracle": "the function's answers"}
+
+
+def fact_text(fact: Document) -> str:
+    """Return a fact in the syntax of a model file, with its p-value if it has one."""
+    line = fact_line(fact["pair"], fact["given"], fact["independent"] is not False, "⊥")
+    if fact.get("p") is None:
+        return line
+    return f"{line} (p = {fact['p']:.2g})" if fact["p"] > 1e-300 else f"{line} (p < 1e-300)"
+
+
+def triple_text(triple: Document) -> str:
+    i, k, j = map(written, triple["nodes"])
+    if triple["label"] == "collider":
+        return f"{i} → {k} ← {j}"
+    return f"{i} -- {k} -- {j} is {'no collider' if triple['label'] == 'noncollider' else 'unassigned'}"
+
+
+def label_text(triple: Document) -> str:
+    """Return a label with the facts behind it."""
+    facts = [fact_text(fact) for fact in triple["evidence"]]
+    if triple["label"] == "noncollider" and len(facts) == 2:
+        nearest = f"; the nearest is {facts[1]}" if "p" in triple["evidence"][1] else ""
+        middle = written(triple["nodes"][1])
+        return f"{triple_text(triple)} because {facts[0]}, and no set without {middle} separates them{nearest}"
+    link = " but " if triple["label"] == "collider" else " and "
+    return triple_text(triple) + (f" because {link.join(facts)}" if facts else "")
+
+
+def edge_texts(directed: Iterable[Sequence[str]], undirected: Iterable[Sequence[str]] = ()) -> list[str]:
+    arrows = [f"{written(a)} → {written(b)}" for a, b in directed]
+    return arrows + [f"{written(a)} -- {written(b)}" for a, b in undirected]
+
+
+def graph_line(directed: Iterable[Sequence[str]], undirected: Iterable[Sequence[str]] = ()) -> str:
+    return ", ".join(edge_texts(directed, undirected)) or "no edges"
+
+
+def columns(items: Sequence[str]) -> list[str]:
+    """Lay short items out in indented columns, and count those past what a person would read."""
+    shown = items[:MOST_EDGES]
+    cell = max(map(len, shown), default=0) + 3
+    across = max(1, (WIDTH - 2) // cell)
+    lines = [
+        "  " + "".join(item.ljust(cell) for item in shown[at : at + across]) for at in range(0, len(shown), across)
+    ]
+    rest = [f"  … and {len(items) - len(shown):,} more; --json has them all"] if len(items) > len(shown) else []
+    return [line.rstrip() for line in lines] + rest
+
+
+def wrapped(text: str, indent: int = 0) -> list[str]:
+    """Wrap a sentence. Indented ones hang, so that a list of them stays a list."""
+    first, later = " " * indent, " " * (indent + 4 if indent else 0)
+    return textwrap.wrap(text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Align rows of cells. The last cell wraps in its own column."""
+    widths = [max(len(row[column]) for row in rows) + 2 for column in range(len(rows[0]) - 1)]
+    lines = []
+    for row in rows:
+        start = "  " + "".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False))
+        rest = textwrap.wrap(row[-1], max(40, WIDTH - len(start)), break_on_hyphens=False, break_long_words=False)
+        lines += [(start + "".join(rest[:1])).rstrip(), *(" " * len(start) + line for line in rest[1:])]
+    return lines
+
+
+def source_text(source: Document) -> str:
+    """Say what the facts rest on."""
+    if source["kind"] != "data":
+        return ORIGINS[source["kind"]]
+    rows = counted(source["rows"], "row")
+    return f"{TEST_NAMES[source['test']]} tests at level {source['alpha']:g} on {rows} ({source['reason']})"
+
+
+def paragraphs(*blocks: Sequence[str]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)

@@ -1,0 +1,78 @@
+"""The CP-SAT back end."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InternalError
+from cilogic.solve.cnf import Clause, Cnf
+from cilogic.solve.solver import Core, LazyClauses, Solution, Solver
+
+
+def run_cpsat(engine: Any, model: Any, clock: Clock) -> Any:
+    """Solve `model` and return its status. The search runs on a thread, and is stopped when the clock says so."""
+    engine.parameters.num_workers = 1
+    engine.parameters.catch_sigint_signal = False
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(engine.solve, model)
+        try:
+            while not wait([running], timeout=0.05).done and clock.remaining:
+                clock.monitor.progress("solving", 0, None)
+        finally:
+            while not running.done():
+                engine.stop_search()
+                wait([running], timeout=0.05)
+    return running.result()
+
+
+class CpSatSolver(Solver):
+    """CP-SAT, which solves its model anew at each call."""
+
+    def __init__(self, cnf: Cnf, clock: Clock, lazy: LazyClauses | None = None) -> None:
+        super().__init__(cnf, clock, lazy)
+        self._model = cp_model.CpModel()
+        self._variables: list[Any] = []
+        self._preferred: dict[int, bool] = {}
+
+    def prefer(self, literals: Sequence[int]) -> None:
+        self._preferred.update((abs(literal), literal > 0) for literal in literals)
+
+    def optimise(self, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
+        self._load([])
+        cost = cp_model.LinearExpr.weighted_sum([self._literal(-wish) for wish in wishes], list(wishes.values()))
+        self._model.minimize(cost)
+        best = self.find()
+        if best is None:
+            raise InternalError("the clauses under a repair have no solution")
+        on_solution(best)
+        self._model.clear_objective()
+        self._model.add(cost <= sum(weight for wish, weight in wishes.items() if wish not in best))
+
+    def _literal(self, literal: int) -> Any:
+        variable = self._variables[abs(literal) - 1]
+        return variable if literal > 0 else ~variable
+
+    def _load(self, clauses: Sequence[Clause]) -> None:
+        self._variables += [self._model.new_bool_var("") for _ in range(len(self._variables), self.cnf.size)]
+        for clause in clauses:
+            self._model.add_bool_or([self._literal(literal) for literal in clause])
+
+    def _solve(self, assumptions: Sequence[int]) -> Solution | Core:
+        self._model.clear_assumptions()
+        self._model.add_assumptions([self._literal(literal) for literal in assumptions])
+        self._model.clear_hints()
+        for variable, value in self._preferred.items():
+            self._model.add_hint(self._variables[variable - 1], value)
+        engine = cp_model.CpSolver()
+        engine.parameters.optimize_with_core = self._model.has_objective()
+        status = run_cpsat(engine, self._model, self.clock)
+        if status == cp_model.INFEASIBLE:
+            blamed = set(engine.sufficient_assumptions_for_infeasibility())
+            return Core([literal for literal in assumptions if self._literal(literal).index in blamed])
+        if status != cp_model.OPTIMAL:
+            self.clock.check()
+            raise InternalError(f"CP-SAT ended with the status {engine.status_name(status)}")
+        return Solution([v if value else -v for v, value in enumerate(engine.response_proto.solution, 1)])

@@ -1,0 +1,63 @@
+"""Questions about all of a solver's solutions, answered alike on both back ends."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cilogic.solve.solver import Core, Solution, Solver
+
+
+def minimal_core(solver: Solver, core: Sequence[int], background: Sequence[int] = ()) -> list[int]:
+    """Shrink literals that cannot hold together with `background` until none can go. The last are let go first."""
+    needed: list[int] = []
+    untried = list(core)
+    while untried:
+        candidate = untried.pop()
+        found = solver.solve([*background, *needed, *untried])
+        if isinstance(found, Core):
+            blamed = set(found.literals)
+            untried = [literal for literal in untried if literal in blamed]
+        else:
+            needed.append(candidate)
+    return needed[::-1]
+
+
+def some_fails(solver: Solver, literals: Iterable[int]) -> int:
+    """Return a new literal which, when assumed, makes one of `literals` false."""
+    switch = solver.cnf.fresh()
+    solver.cnf.add([-switch, *(-literal for literal in literals)])
+    return switch
+
+
+def backbone(solver: Solver, candidates: Sequence[int], assumptions: Sequence[int] = ()) -> list[int]:
+    """Return those of `candidates`, literals of one solution, that hold in every solution."""
+    common = list(candidates)
+    while common:
+        solver.prefer([-literal for literal in common])
+        switch = some_fails(solver, common)
+        other = solver.find([*assumptions, switch])
+        solver.cnf.add([-switch])
+        if other is None:
+            break
+        common = [literal for literal in common if literal in other]
+    return common
+
+
+def first_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[int] = ()) -> Solution | None:
+    """Return the solution that grants each wish in turn where it can, which is the same on every back end."""
+    solver.prefer(wishes)
+    best = solver.find(assumptions)
+    granted = list(assumptions)
+    for wish in wishes:
+        if best is not None and wish not in best:
+            best = solver.find([*granted, wish]) or best
+        if best is not None and wish in best:
+            granted.append(wish)
+    return best
+
+
+def projections(solver: Solver, variables: Sequence[int], assumptions: Sequence[int] = ()) -> Iterator[Solution]:
+    """Yield one solution for each assignment to `variables` that extends to one."""
+    switch = solver.cnf.fresh()
+    while (found := solver.find([*assumptions, switch])) is not None:
+        yield found
+        solver.cnf.add([-switch, *(-literal for literal in found.on(variables))])
+    solver.cnf.add([-switch])

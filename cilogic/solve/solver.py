@@ -1,0 +1,78 @@
+"""The interface that both back ends meet."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from cilogic.core.clock import Clock
+from cilogic.solve.cnf import Clause, Cnf
+
+
+class Solution:
+    """A satisfying assignment: `literal in solution`."""
+
+    __slots__ = ("literals",)
+
+    def __init__(self, literals: Sequence[int]) -> None:
+        self.literals = literals
+
+    def __contains__(self, literal: int) -> bool:
+        return self.literals[abs(literal) - 1] == literal
+
+    def on(self, variables: Iterable[int]) -> list[int]:
+        """Return the true literal of each variable."""
+        literals = self.literals
+        return [literals[variable - 1] for variable in variables]
+
+
+class Core(NamedTuple):
+    """Assumptions that cannot all hold."""
+
+    literals: list[int]
+
+
+LazyClauses = Callable[[Solution], Sequence[Clause]]
+
+
+class Solver(ABC):
+    """An incremental solver of a `Cnf`, which may grow between calls.
+
+    `lazy` stands for constraints too many to write down: given a solution, it returns those that the solution breaks.
+    A call that runs out of time raises `TimeLimitError`, so "unknown" cannot pass for "no".
+    """
+
+    def __init__(self, cnf: Cnf, clock: Clock, lazy: LazyClauses | None = None) -> None:
+        self.cnf, self.clock, self.lazy = cnf, clock, lazy
+        self._loaded = 0
+
+    def solve(self, assumptions: Sequence[int] = ()) -> Solution | Core:
+        while True:
+            self.clock.check()
+            self._load(self.cnf.clauses[self._loaded :])
+            self._loaded = len(self.cnf.clauses)
+            found = self._solve(assumptions)
+            if isinstance(found, Core) or self.lazy is None or not (broken := self.lazy(found)):
+                return found
+            self.cnf.add(*broken)
+
+    def find(self, assumptions: Sequence[int] = ()) -> Solution | None:
+        """Return a solution under the assumptions, or None if there is none."""
+        found = self.solve(assumptions)
+        return found if isinstance(found, Solution) else None
+
+    @abstractmethod
+    def prefer(self, literals: Sequence[int]) -> None:
+        """Try these values first. This changes which solution comes, never whether one does."""
+
+    @abstractmethod
+    def optimise(self, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
+        """Keep only the solutions in which the wished literals that fail have the least total weight.
+
+        The clauses must be satisfiable. `on_solution` sees solutions on the way, the last of them optimal.
+        """
+
+    @abstractmethod
+    def _load(self, clauses: Sequence[Clause]) -> None: ...
+
+    @abstractmethod
+    def _solve(self, assumptions: Sequence[int]) -> Solution | Core: ...

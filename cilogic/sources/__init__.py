@@ -1,0 +1,1 @@
+"""Everything that answers: is X independent of Y given Z?"""

@@ -1,0 +1,88 @@
+"""Tests on data as a source."""
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import NormalDist
+
+import numpy as np
+
+from cilogic.core.clock import Clock
+from cilogic.core.facts import Fact, Statement
+from cilogic.core.graphs import Triple
+from cilogic.sources.kernels import walks
+from cilogic.sources.kernels.runner import run_tasks
+from cilogic.sources.source import Matrix, Source, Survey, Sweep
+from cilogic.sources.tests import PreparedTest
+
+BATCH = 1 << 16
+
+
+class DataSource(Source):
+    """Runs a test in compiled loops. Every test reports on one scale: the z whose two tails hold its p-value."""
+
+    kind = "data"
+    exact = False
+
+    def __init__(self, names: Sequence[str], test: PreparedTest, alpha: float) -> None:
+        super().__init__(names)
+        self.test, self.alpha = test, alpha
+        self.isolated = np.flatnonzero(test.isolated).tolist()
+        self.threshold = -NormalDist().inv_cdf(alpha / 2)
+
+    def independent(self, claim: Statement) -> bool | None:
+        return self.fact(claim).independent
+
+    def fact(self, claim: Statement) -> Fact:
+        return next(self.facts([claim], Clock()))
+
+    def facts(self, claims: Sequence[Statement], clock: Clock) -> Iterator[Fact]:
+        for start in range(0, len(claims), BATCH):
+            batch = claims[start : start + BATCH]
+            depth = max(len(claim.given) for claim in batch)
+            rows = np.array([(x, y, len(given), *given, *(0,) * (depth - len(given))) for x, y, given in batch])
+            scores = np.empty(len(batch))
+            run_tasks(walks.score_each, self.test.workspace, depth, (rows, scores), len(batch), "testing", clock)
+            yield from map(self._fact, batch, scores.tolist())
+
+    def warnings(self) -> list[str]:
+        return self.test.warnings()
+
+    def sweep(self, alive: Matrix, pools: Matrix, size: int, clock: Clock) -> Sweep:
+        found = Sweep(np.zeros_like(alive), np.zeros_like(alive))
+        # Each pair is tried from its lower end and then from its upper end, so no two threads share one.
+        for upper in (False, True) if size else (False,):
+            arguments = (alive, pools, size, upper, self.threshold, *found)
+            task = f"skeleton, sets of {size}"
+            run_tasks(walks.sweep, self.test.workspace, size, arguments, len(alive), task, clock)
+        return found
+
+    def survey(self, triples: Sequence[Triple], pools: Matrix, most: int, clock: Clock) -> list[Survey]:
+        if not triples:
+            return []
+        depth = min(most + 1, int(np.count_nonzero(pools, axis=1).max()))
+        scores = np.full((len(triples), 4), np.nan)
+        sets = np.zeros((len(triples), 3, depth + 1), dtype=np.int64)
+        gaps = np.zeros((len(triples), 2), dtype=np.bool_)
+        arguments = (np.array(triples), pools, most, self.threshold, scores, sets, gaps)
+        run_tasks(walks.survey, self.test.workspace, depth, arguments, len(triples), "labels", clock)
+        return list(map(self._survey, triples, scores.tolist(), sets.tolist(), gaps.tolist()))
+
+    def _survey(self, triple: Triple, scores: list[float], sets: list[list[int]], gaps: list[bool]) -> Survey:
+        i, k, j = triple
+
+        def fact(slot: int, with_k: bool, z: float) -> Fact:
+            given = sets[slot][1 : 1 + sets[slot][0]]
+            return self._fact(Statement(i, j, tuple(sorted([*given, k]) if with_k else given)), z)
+
+        without, within, before, after = scores
+        return Survey(
+            None if math.isnan(before) else (fact(2, False, before), fact(2, True, after)),
+            None if math.isnan(without) else fact(0, False, without),
+            None if math.isnan(within) else fact(1, True, within),
+            *gaps,
+        )
+
+    def _fact(self, claim: Statement, z: float) -> Fact:
+        if math.isnan(z):
+            return Fact(claim, None, self.kind, None, 0.0)
+        return Fact(claim, z < self.threshold, self.kind, math.erfc(z / math.sqrt(2)), abs(z - self.threshold))

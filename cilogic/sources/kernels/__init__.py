@@ -1,0 +1,1 @@
+"""Compiled tests on data, and the compiled loops over conditioning sets."""

@@ -1,0 +1,198 @@
+"""The loops over conditioning sets, for any test. They are the compiled twins of `Source.sweep` and `Source.survey`.
+
+Each takes a test, rows of scratch space, a row of `control`, and the range of tasks to do.
+"""
+
+import math
+from typing import Any
+
+from cilogic.sources.kernels.jit import BUILD, compiled, entry_point, push, score
+
+STOP, DONE = 0, 1
+WITHOUT, WITHIN, OPENED = 0, 1, 2
+Array = Any
+
+
+@entry_point
+def score_each(
+    test: Any, scratch: Array, control: Array, first: int, last: int, rows: Array, scores: Array, build: int = BUILD
+) -> None:
+    """Score statements, each a row (x, y, size, members…). A set keeps the work done for the start of the last one."""
+    held, size = scratch[0], 0
+    for task in range(first, last):
+        if control[STOP]:
+            return
+        row, shared = rows[task], 0
+        while shared < min(size, row[2]) and held[shared] == row[3 + shared]:
+            shared += 1
+        size = row[2]
+        for depth in range(shared, size):
+            held[depth] = row[3 + depth]
+            push(test, depth, held[depth])
+        scores[task] = score(test, row[0], row[1], size)
+        control[DONE] += 1
+
+
+@entry_point
+def sweep(
+    test: Any,
+    scratch: Array,
+    control: Array,
+    first: int,
+    last: int,
+    alive: Array,
+    pools: Array,
+    size: int,
+    upper: bool,
+    threshold: float,
+    separated: Array,
+    unanswered: Array,
+    build: int = BUILD,
+) -> None:
+    """For each x, try each set from its pool against all its partners, so that they share the work on the set."""
+    pool, partners, places, given = scratch[0], scratch[1], scratch[2], scratch[3]
+    for x in range(first, last):
+        left = 0
+        for y in range(x) if upper else range(x + 1, len(alive)):
+            if alive[x, y] and not separated[x, y]:
+                partners[left] = y
+                left += 1
+        count = _gather(pools[x], x, x, pool) if left and size else 0
+        for depth in range(size):
+            places[depth] = depth
+        changed = 0 if count >= size else -1
+        while left and changed >= 0 and not control[STOP]:
+            for depth in range(changed, size):
+                given[depth] = pool[places[depth]]
+                push(test, depth, given[depth])
+            kept = 0
+            for partner in range(left):
+                y = partners[partner]
+                z = math.inf
+                if not _contains(given, size, y) and not (upper and _inside(given, size, pools[y])):
+                    z = score(test, x, y, size)
+                if z < threshold:
+                    separated[x, y] = separated[y, x] = True
+                    continue
+                if math.isnan(z):
+                    unanswered[x, y] = unanswered[y, x] = True
+                partners[kept] = y
+                kept += 1
+            left = kept
+            changed = _next_combination(places, size, count)
+        control[DONE] += 1
+
+
+@entry_point
+def survey(
+    test: Any,
+    scratch: Array,
+    control: Array,
+    first: int,
+    last: int,
+    triples: Array,
+    pools: Array,
+    most: int,
+    threshold: float,
+    scores: Array,
+    sets: Array,
+    gaps: Array,
+    build: int = BUILD,
+) -> None:
+    """For each triple, walk the subsets of both pools depth first, so that each set costs one `push`."""
+    pool, places, given = scratch[0], scratch[1], scratch[2]
+    for task in range(first, last):
+        i, k, j = triples[task, 0], triples[task, 1], triples[task, 2]
+        for end, other in ((i, j), (j, i)):
+            count = _gather(pools[end], other, k, pool)
+            size = -1 if end == j and _inside(pool, count, pools[i]) else 0
+            while size >= 0 and not control[STOP]:
+                if end == i or not _inside(given, size, pools[i]):
+                    before = score(test, i, j, size)
+                    push(test, size, k)
+                    after = score(test, i, j, size + 1)
+                    _record(before, after, threshold, given, size, scores[task], sets[task], gaps[task])
+                size = _next_subset(places, size, count, most)
+                if size > 0:
+                    given[size - 1] = pool[places[size - 1]]
+                    push(test, size - 1, given[size - 1])
+        control[DONE] += 1
+
+
+@compiled
+def _record(
+    before: float, after: float, threshold: float, given: Array, size: int, scores: Array, sets: Array, gaps: Array
+) -> None:
+    """Fold one set's scores, without k and with it, into a triple's survey."""
+    for side, z in ((WITHOUT, before), (WITHIN, after)):
+        if math.isnan(z):
+            gaps[side] = True
+        elif not z >= scores[side]:
+            scores[side] = z
+            _store(given, size, sets[side])
+    strongest = min(threshold - scores[2], scores[3] - threshold)
+    if before < threshold <= after and not min(threshold - before, after - threshold) <= strongest:
+        scores[2], scores[3] = before, after
+        _store(given, size, sets[OPENED])
+
+
+@compiled
+def _store(given: Array, size: int, row: Array) -> None:
+    row[0] = size
+    for depth in range(size):
+        row[1 + depth] = given[depth]
+
+
+@compiled
+def _gather(marks: Array, a: int, b: int, members: Array) -> int:
+    """List the marked variables other than a and b, and return how many there are."""
+    count = 0
+    for v in range(len(marks)):
+        if marks[v] and v != a and v != b:
+            members[count] = v
+            count += 1
+    return count
+
+
+@compiled
+def _contains(members: Array, size: int, variable: int) -> bool:
+    found = False
+    for depth in range(size):
+        found |= members[depth] == variable
+    return found
+
+
+@compiled
+def _inside(members: Array, size: int, marks: Array) -> bool:
+    inside = True
+    for depth in range(size):
+        inside &= marks[members[depth]]
+    return inside
+
+
+@compiled
+def _next_combination(places: Array, size: int, count: int) -> int:
+    """Step to the next `size` of `count` places. Return the first member that changed, or −1 at the end."""
+    changed = size - 1
+    while changed >= 0 and places[changed] == count - size + changed:
+        changed -= 1
+    if changed >= 0:
+        places[changed] += 1
+        for depth in range(changed + 1, size):
+            places[depth] = places[depth - 1] + 1
+    return changed
+
+
+@compiled
+def _next_subset(places: Array, size: int, count: int, most: int) -> int:
+    """Step to the next subset, depth first. Only its last member is new. Return its size, or −1 at the end."""
+    following = places[size - 1] + 1 if size else 0
+    if size < most and following < count:
+        places[size] = following
+        return size + 1
+    while size and places[size - 1] == count - 1:
+        size -= 1
+    if not size:
+        return -1
+    places[size - 1] += 1
+    return size

@@ -1,0 +1,23 @@
+"""Seeded data with a known graph."""
+
+import numpy as np
+import pandas as pd
+
+
+def gaussian(size, rows, seed, degree=3, weights=(0.3, 1.0)):
+    """Return a sample of a random linear model with unit noise, its columns shuffled, and the model's arrows."""
+    rng = np.random.default_rng(seed)
+    names = [f"X{v + 1}" for v in rng.permutation(size)]
+    values, arrows = rng.standard_normal((size, rows)), []
+    for child in range(size):
+        for parent in np.flatnonzero(rng.random(child) < degree / (size - 1)):
+            values[child] += rng.choice([-1, 1]) * rng.uniform(*weights) * values[parent]
+            arrows.append((names[parent], names[child]))
+    order = rng.permutation(size)
+    return pd.DataFrame(values[order].T, columns=[names[v] for v in order]), arrows
+
+
+def discrete(size, rows, seed, levels=3):
+    """Return such a sample cut into levels."""
+    frame = gaussian(size, rows, seed)[0]
+    return frame.apply(lambda column: pd.qcut(column, levels, labels=False))

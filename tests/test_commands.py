@@ -1,0 +1,122 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import samples
+from conftest import CASES, ROOT, refusal, run, run_json
+
+import cilogic
+
+AMBIGUOUS = "2 _||_ 3 | 1, 4\n2 _||_ 4 | 1, 3\n3 _||_ 4 | 1, 2\n3 _||_ 4 | 2"
+
+
+def command(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-m", "cilogic", *map(str, arguments)], capture_output=True, text=True, **options
+    )
+
+
+@pytest.fixture(scope="module")
+def endless(tmp_path_factory):
+    """Forty noisy copies of one factor: nothing separates them, so the search is exponential."""
+    rng, path = np.random.default_rng(0), tmp_path_factory.mktemp("data") / "endless.csv"
+    noise = np.linalg.qr(rng.standard_normal((20_000, 41)))[0]
+    pd.DataFrame(100 * (noise[:, :1] + noise[:, 1:])).add_prefix("q").round(4).to_csv(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("name", ["learn", "facts", "count"])
+def test_the_json_equals_the_function_s_result(write, name):
+    for path in (write(AMBIGUOUS), CASES / "clashing-colliders.csv"):
+        result = getattr(cilogic, name)(path)
+        assert run_json(name, path) == result.to_dict()
+        assert run(name, path).stdout == f"{result}\n"
+
+
+def test_enumerate_prints_one_object_a_line(write):
+    path = write(AMBIGUOUS)
+    for flags, count in (([], 2), (["--dags"], 5), (["--dags", "--limit", 3], 3)):
+        lines = run("enumerate", path, "--json", *flags).stdout.splitlines()
+        assert len(set(lines)) == len(lines) == count
+        assert all(json.loads(line).keys() == {"directed", "undirected"} for line in lines)
+
+
+@pytest.mark.parametrize("name", ["learn", "count", "enumerate"])
+def test_an_unrepaired_conflict_names_the_flag(write, name):
+    assert "--repair" in run(name, write("1 _||_ 4\n1 _||_ 4 | 2, 3\n2 _||_ 3 | 1")).output
+
+
+@pytest.mark.parametrize("name", ["learn", "count", "enumerate"])
+def test_a_time_limit_exits_with_3(endless, name):
+    assert run(name, endless, "--time-limit", 0.5, "--alpha", 0.2).exit_code == 3
+
+
+def test_a_time_limit_leaves_what_is_known(endless):
+    result = cilogic.learn(endless, alpha=0.2, time_limit=0.5)
+    assert (result.status, result.complete, result.dag, len(result.skeleton)) == ("unknown", False, None, 780)
+
+
+def test_progress_shows_and_ctrl_c_prints_what_is_known(endless):
+    arguments = [sys.executable, "-m", "cilogic", "learn", endless, "--alpha", "0.2", "--json"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert any(line.startswith("Working") for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate()
+    assert (process.returncode, json.loads(output)["complete"]) == (130, False)
+    assert "Traceback" not in errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["learn", "absent.csv"], "absent.csv: cannot read it"),
+        (["learn", CASES], "cannot read it"),
+        (["learn", CASES / "chain.csv", "--alpha", 5], "--alpha: 5.0 is not between 0 and 1"),
+        (["learn", CASES / "chain.csv", "--alpha", "nan"], "--alpha: nan"),
+        (["learn", CASES / "chain.csv", "--test", "g2"], "column 'rain' is continuous"),
+        (["learn", CASES / "chain.csv", "--scope", "some"], "Choose from all, local"),
+        (["learn", CASES / "chain.csv", "--time-limit", -1], "--time-limit"),
+        (["learn", CASES / "three-rows.csv"], "at least 4 rows"),
+        (["count"], "either an input or --variables"),
+        (["count", "--variables", 30], "past the limit of 7"),
+    ],
+)
+def test_bad_options_are_refused(arguments, message):
+    assert message in refusal(*arguments)
+
+
+def test_limits_are_refused_at_once(endless):
+    assert "past the limit of 20" in refusal("learn", endless, "--scope", "all")
+    assert "16 variables" in refusal("facts", endless)
+
+
+def test_the_text_stays_readable_at_100_variables():
+    lines = str(cilogic.learn(samples.gaussian(100, 2000, 0)[0], alpha=0.01)).splitlines()
+    assert len(lines) < 70
+    assert max(map(len, lines)) <= 100
+
+
+def test_a_toy_model_loads_no_heavy_package(write):
+    outcome = command("learn", write(AMBIGUOUS), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.split("|")[-1].strip() for line in outcome.stderr.splitlines()}
+    assert "pysat" in loaded
+    assert loaded.isdisjoint({"numba", "pandas", "ortools", "scipy", "matplotlib", "networkx"})
+
+
+def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):
+    install = ["install", "--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--target", tmp_path, ROOT]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    where = subprocess.check_output(
+        [sys.executable, "-c", "import cilogic; print(cilogic.__file__)"], cwd=tmp_path, text=True
+    )
+    assert where.startswith(str(tmp_path))
+    first, second = (command("learn", CASES / "chain.csv", cwd=tmp_path) for _ in range(2))
+    assert first.stdout == second.stdout
+    assert first.stdout.startswith("Unique")
+    assert "Compiling" in first.stderr
+    assert "Compiling" not in second.stderr
