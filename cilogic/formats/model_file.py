@@ -7,6 +7,7 @@ from cilogic.core.errors import InputError, suggestion
 from cilogic.core.facts import Statement, statement, statement_line, subsets
 from cilogic.core.graphs import Dag, cycles, path_text
 from cilogic.core.names import in_name_order, written
+from cilogic.formats.distribution_file import build_distribution, distribution_variables
 from cilogic.formats.model_syntax import Draft, StatedFact, read_draft
 from cilogic.formats.tokens import Line
 from cilogic.sources.graph import GraphOracle
@@ -22,11 +23,16 @@ def parse_model(text: str, place: str) -> Model:
 
 
 def build_model(draft: Draft) -> Model:
-    variables = _variables(draft)
+    distribution = bool(draft.equations or draft.table)
+    variables = distribution_variables(draft) if distribution else _variables(draft)
     names = in_name_order(variables)
     index = {name: v for v, name in enumerate(names)}
     graph = _graph(draft, names, index) if draft.nodes else None
-    return Model(variables, draft.place, _source(draft, names, graph), graph)
+    if graph is None and draft.equations:
+        arrows = ((parent, name) for name, equation in draft.equations.items() for parent in equation.parents)
+        graph = Dag(len(names), frozenset((index[a], index[b]) for a, b in arrows))
+    source = build_distribution(draft, names) if distribution else _source(draft, names, graph)
+    return Model(variables, draft.place, source, graph)
 
 
 def _variables(draft: Draft) -> tuple[str, ...]:

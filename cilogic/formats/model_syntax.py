@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cilogic.core.errors import suggestion
+from cilogic.formats.equation_syntax import Equation, read_equation
+from cilogic.formats.probability_table import StatedTable
 from cilogic.formats.tokens import Line
 
 MOST_IN_A_FACT = 14
+MOST_IN_A_DISTRIBUTION = 500
 
 
 class StatedFact(NamedTuple):
@@ -27,7 +30,9 @@ class Draft:
     arrows: dict[tuple[str, str], Line] = field(default_factory=dict)
     facts: list[StatedFact] = field(default_factory=list)
     markov: Line | None = None
-    otherwise: str | None = None
+    otherwise: Line | None = None
+    equations: dict[str, Equation] = field(default_factory=dict)
+    table: StatedTable | None = None
 
 
 def read_draft(text: str, place: str) -> Draft:
@@ -36,10 +41,16 @@ def read_draft(text: str, place: str) -> Draft:
         line = Line(raw, place, number)
         if line.ended:
             continue
+        if [token.text for token in line.tokens[1:2]] == ["="]:
+            _equation(draft, line)
+            continue
         if line.has("_||_"):
             _fact(draft, line)
         elif keyword := line.take(*_STATEMENTS):
             _STATEMENTS[keyword](draft, line)
+        elif draft.table:
+            draft.table.rows.append(line)
+            continue
         else:
             _refuse(line)
         line.end()
@@ -47,6 +58,8 @@ def read_draft(text: str, place: str) -> Draft:
 
 
 def _refuse(line: Line) -> None:
+    if line.has("=") or line.has("~"):
+        line.fail(f"{line.text[:60]!r} is not an equation. Start with one name and `=`, as in `X = normal()`.")
     if line.has("->") or line.has("<-") or line.has("--"):
         line.fail(f"{line.text[:60]!r} has edges but no keyword. Start the line with `graph`.")
     line.fail(
@@ -79,7 +92,35 @@ def _markov(draft: Draft, line: Line) -> None:
 
 
 def _otherwise(draft: Draft, line: Line) -> None:
-    draft.otherwise = line.need("dependent")
+    line.need("dependent")
+    draft.otherwise = line
+
+
+def _equation(draft: Draft, line: Line) -> None:
+    equation = read_equation(line)
+    if (first := draft.equations.setdefault(equation.name, equation)) is not equation:
+        line.fail(f"{equation.name!r} already has an equation, on line {first.line.number}. Give this one a new name.")
+    _require_few(len(draft.equations), line)
+
+
+def _table(draft: Draft, line: Line) -> None:
+    if draft.table:
+        line.fail(f"there is already a table, on line {draft.table.line.number}. Write one table of all the variables.")
+    columns = line.names()
+    while not line.ended:
+        columns += line.names()
+    _require_few(len(columns), line)
+    for name in columns:
+        if columns.count(name) > 1:
+            line.fail(f"the variable {name!r} is listed twice. List it once.")
+    draft.table = StatedTable(columns, line, [])
+
+
+def _require_few(variables: int, line: Line) -> None:
+    if variables > MOST_IN_A_DISTRIBUTION:
+        line.fail(
+            f"the distribution passes the limit of {MOST_IN_A_DISTRIBUTION} variables. Use fewer, or a graph alone."
+        )
 
 
 def _fact(draft: Draft, line: Line) -> None:
@@ -99,4 +140,4 @@ def _fact(draft: Draft, line: Line) -> None:
     draft.facts.append(StatedFact(left, right, given, independent, line))
 
 
-_STATEMENTS = {"variables": _variables, "graph": _graph, "markov": _markov, "otherwise": _otherwise}
+_STATEMENTS = {"variables": _variables, "graph": _graph, "markov": _markov, "otherwise": _otherwise, "table": _table}

@@ -28,7 +28,7 @@ class Line:
     """A cursor over a line's tokens. Keywords may be in any letter case; names keep theirs."""
 
     def __init__(self, text: str, file: str, number: int) -> None:
-        self.number, self.place = number, f"{file}:{number}"
+        self.whole, self.number, self.place = text, number, f"{file}:{number}"
         found = [Token(str(match.lastgroup), match[0], match.start()) for match in _TOKEN.finditer(text)]
         self.raw = text[: found.pop().column] if found and found[-1].kind == "comment" else text
         self.text = self.raw.strip()

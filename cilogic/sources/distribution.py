@@ -1,0 +1,22 @@
+"""What every exact distribution offers."""
+
+from abc import abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cilogic.core.facts import Statement
+from cilogic.sources.source import Source
+
+
+class Distribution(Source):
+    """A distribution with rational parameters, which decides every statement with no tolerance."""
+
+    kind = "distribution"
+
+    @abstractmethod
+    def independent(self, claim: Statement) -> bool: ...
+
+    @abstractmethod
+    def sample(self, rows: int, rng: np.random.Generator) -> NDArray[np.float64]:
+        """Draw an array of shape (variables, rows). A discrete value is coded by its rank among the variable's."""
