@@ -1,5 +1,6 @@
 """Checks of every case, of which the tests run a sample. A disagreement ends the run."""
 
+import logging
 from collections import Counter
 
 import brute
@@ -12,6 +13,7 @@ from benchmarks.harness import has_public_data, heading, row
 def main():
     if not has_public_data():
         return
+    logging.getLogger("cilogic").setLevel(logging.ERROR)
     structures, variables = brute.catalogue(PUBLIC_DATA / "structures" / "discrete-4.txt"), brute.names(4)
     statuses = Counter(brute.status(brute.fitting(variables, facts)) for facts in structures)
     heading("Solver", "Structures on which `learn` equals brute force", *statuses)

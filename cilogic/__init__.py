@@ -1,15 +1,19 @@
 """A logic engine for conditional independence and causal graphs. Only the names in `__all__` are public."""
 
+from cilogic.api.checking import CheckResult, check
 from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
 from cilogic.api.inputs import load, oracle, parse
 from cilogic.api.learning import LearnResult, learn
 from cilogic.api.result import Graph
+from cilogic.api.sampling import sample
 from cilogic.api.statements import FactsResult, facts
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import CilogicError, InputError
 from cilogic.sources.model import Model
+from cilogic.verify.verdicts import Verdict
 
 __all__ = [
+    "CheckResult",
     "CilogicError",
     "CountResult",
     "FactsResult",
@@ -18,6 +22,8 @@ __all__ = [
     "LearnResult",
     "Model",
     "TimeLimitError",
+    "Verdict",
+    "check",
     "count",
     "facts",
     "iter_classes",
@@ -26,4 +32,5 @@ __all__ = [
     "load",
     "oracle",
     "parse",
+    "sample",
 ]

@@ -352,6 +352,10 @@ def is_witness(name, variables, facts, dag, witness):
     cited = [(key(*fact["pair"], fact["given"]), fact["independent"]) for fact in witness["facts"]]
     if any(statement not in bits(variables) or (statement in facts) is not answer for statement, answer in cited):
         return False
+    if name == "p_minimal" and "H" in bindings:
+        gained = key(bindings.pop("i"), bindings.pop("j"), bindings.pop("C"))
+        if gained not in separations(variables, bindings["H"]) - separations(variables, dag):
+            return False
     mentioned = {statement for statement, _ in cited}
     return any(bound == bindings and grounds <= mentioned for bound, grounds in VIOLATIONS[name](variables, facts, dag))
 

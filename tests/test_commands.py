@@ -117,6 +117,7 @@ def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):
     assert where.startswith(str(tmp_path))
     first, second = (command("learn", CASES / "chain.csv", cwd=tmp_path) for _ in range(2))
     assert first.stdout == second.stdout
+    assert "markov" in command("check", ROOT / "examples" / "example1.ci", cwd=tmp_path).stdout
     assert first.stdout.startswith("Unique")
     assert "Compiling" in first.stderr
     assert "Compiling" not in second.stderr

@@ -76,7 +76,7 @@ def test_compiled_loops_equal_the_plain_ones(kind, most):
 
 
 def cilogic_source(frame):
-    return open_setting(frame, None, 0.05, None).source
+    return open_setting(frame).source
 
 
 def strengths(survey):

@@ -42,6 +42,7 @@ def count(
     repair: bool = False,
     scope: str | None = None,
     solver: str = "sat",
+    graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
@@ -56,7 +57,7 @@ def count(
         return _count_all(variables, solver, Clock(time_limit))
     if source is None or variables is not None:
         raise InputError("count: give either an input or --variables N, as in `cilogic count --variables 4`.")
-    setting = open_setting(source, test, alpha, time_limit)
+    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
     run = setting.discovery(scope, solver)
     try:
         found = run.pose()
@@ -100,6 +101,7 @@ def iter_classes(
     limit: int | None = None,
     scope: str | None = None,
     solver: str = "sat",
+    graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
@@ -110,7 +112,7 @@ def iter_classes(
     >>> print(*iter_classes(parse("graph A -> B <- C, C -> D")))
     A → B, C → B, C -- D
     """
-    setting = open_setting(source, test, alpha, time_limit)
+    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
     return _listed(setting, scope, solver, repair, limit, dags=False)
 
 
@@ -122,12 +124,13 @@ def iter_dags(
     limit: int | None = None,
     scope: str | None = None,
     solver: str = "sat",
+    graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
 ) -> Iterator[Graph]:
     """Yield each DAG that fits, once. At `time_limit` the iterator raises `TimeLimitError`."""
-    setting = open_setting(source, test, alpha, time_limit)
+    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
     return _listed(setting, scope, solver, repair, limit, dags=True)
 
 

@@ -56,6 +56,7 @@ class LearnResult(Result):
     status: str
     variables: tuple[str, ...]
     source: SourceInfo
+    algorithm: str
     scope: str
     modified_v_stable: bool | None
     graph: Graph | None
@@ -74,9 +75,11 @@ def learn(
     source: Input,
     /,
     *,
+    algorithm: str = "melons",
     scope: str | None = None,
     solver: str = "sat",
     repair: bool = False,
+    graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
@@ -93,19 +96,19 @@ def learn(
     >>> result.status, [triple.label for triple in result.triples]
     ('unique', ['unassigned', 'collider'])
     """
-    setting = open_setting(source, test, alpha, time_limit)
-    run = setting.discovery(scope, solver)
+    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
+    run = setting.discovery(scope, solver, algorithm)
     try:
         orientation = run.pose()
         orientation.decide(repair or not setting.source.exact)
         if orientation.solvable:
             orientation.describe()
+        return _result(setting, run, True, run.modified_v_stable())
     except TimeLimitError:
-        return _result(setting, run, complete=False)
-    return _result(setting, run, complete=True)
+        return _result(setting, run, False, None)
 
 
-def _result(setting: Setting, run: Discovery, complete: bool) -> LearnResult:
+def _result(setting: Setting, run: Discovery, complete: bool, modified_v_stable: bool | None) -> LearnResult:
     names, found = setting.source.names, run.orientation
     triples = {label.triple: LabelledTriple.of(label, names) for label in run.labels}
 
@@ -123,8 +126,9 @@ def _result(setting: Setting, run: Discovery, complete: bool) -> LearnResult:
         status=found.status if found else "unknown",
         variables=setting.model.variables,
         source=setting.info,
+        algorithm=run.algorithm,
         scope=run.scope.name,
-        modified_v_stable=run.modified_v_stable if complete else None,
+        modified_v_stable=modified_v_stable,
         graph=Graph.of(found.pattern, names) if found and found.pattern else None,
         dag=arrows(found.dag if found else None),
         rival=arrows(found.rival if found else None),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from enum import Enum
 from typing import Any
 
 from cilogic.core.facts import Fact
@@ -25,6 +26,8 @@ def _plain(value: Any) -> Any:
         return [item if isinstance(item, str) else _plain(item) for item in value]
     if isinstance(value, Record):
         return value.to_dict()
+    if isinstance(value, Enum):
+        return value.value
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     return value

@@ -1,13 +1,13 @@
 """An input with the options that say how to question it, checked before any long work starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cilogic.api.inputs import Input, load
 from cilogic.api.result import SourceInfo
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, require_choice, require_share
 from cilogic.core.names import counted, listing, written
-from cilogic.discovery.melons import Discovery
+from cilogic.discovery.melons import ALGORITHMS, Discovery
 from cilogic.discovery.skeleton import Scope
 from cilogic.solve.backends import BACKENDS
 from cilogic.sources.graph import GraphOracle
@@ -27,9 +27,12 @@ class Setting:
     info: SourceInfo
     clock: Clock
 
-    def discovery(self, scope: str | None, solver: str) -> Discovery:
+    def discovery(self, scope: str | None, solver: str, algorithm: str = "melons") -> Discovery:
+        require_choice("--algorithm", algorithm, ALGORITHMS)
+        if algorithm == "ic" and scope == "local":
+            raise InputError("--scope local: IC tries every set. Leave --scope out, or use --algorithm pc.")
         require_choice("--solver", solver, BACKENDS)
-        return Discovery(self.source, self._scope(scope), solver, self.clock)
+        return Discovery(self.source, self._scope("all" if algorithm == "ic" else scope), solver, self.clock, algorithm)
 
     def warnings(self, run: Discovery | None = None) -> tuple[str, ...]:
         warnings = self.source.warnings()
@@ -55,12 +58,25 @@ class Setting:
         return Scope(name, size)
 
 
-def open_setting(source: Input, test: str | None, alpha: float, time_limit: float | None) -> Setting:
+def open_setting(
+    source: Input,
+    *,
+    graph_only: bool = False,
+    test: str | None = None,
+    alpha: float = 0.05,
+    time_limit: float | None = None,
+) -> Setting:
     clock = Clock(time_limit)
     require_share("--alpha", alpha, 0.05)
     if test is not None:
         require_choice("--test", test, TESTS)
     model = load(source)
+    if graph_only:
+        if model.graph is None:
+            raise InputError(
+                f"--graph-only: {model.place} has no true graph. Add `graph` lines, or leave the flag out."
+            )
+        model = replace(model, content=GraphOracle(model.content.names, model.graph))
     if not isinstance(model.content, Table):
         if test is not None:
             raise InputError(

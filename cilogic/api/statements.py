@@ -25,7 +25,13 @@ class FactsResult(Result):
 
 
 def facts(
-    source: Input, /, *, test: str | None = None, alpha: float = 0.05, time_limit: float | None = None
+    source: Input,
+    /,
+    *,
+    graph_only: bool = False,
+    test: str | None = None,
+    alpha: float = 0.05,
+    time_limit: float | None = None,
 ) -> FactsResult:
     """Answer each of the n(n−1)·2ⁿ⁻³ elementary statements.
 
@@ -33,7 +39,7 @@ def facts(
     >>> [(fact.pair, fact.given) for fact in facts(parse("graph A -> B <- C")).facts if fact.independent]
     [(('A', 'C'), ())]
     """
-    setting = open_setting(source, test, alpha, time_limit)
+    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(

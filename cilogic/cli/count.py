@@ -15,22 +15,11 @@ def count(
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
+    graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,
     time_limit: options.TimeLimit = None,
     as_json: options.Json = False,
 ) -> None:
     """How many DAGs and classes fit, or exist at all?"""
-    answer(
-        lambda: cilogic.count(
-            source,
-            variables=variables,
-            repair=repair,
-            scope=scope,
-            solver=solver,
-            test=test,
-            alpha=alpha,
-            time_limit=time_limit,
-        ),
-        as_json,
-    )
+    answer(cilogic.count, **locals())

@@ -1,7 +1,7 @@
 """`cilogic enumerate`."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -17,23 +17,18 @@ def enumerate_(
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
+    graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,
     time_limit: options.TimeLimit = None,
     as_json: options.Json = False,
 ) -> None:
     """List the classes that fit, or the DAGs, one a line."""
+    _print_each(**locals())
+
+
+def _print_each(source: Any, dags: bool, as_json: bool, **options: Any) -> None:
     with attended() as terminal:
-        listing = cilogic.iter_dags if dags else cilogic.iter_classes
-        for graph in listing(
-            source,
-            limit=limit,
-            repair=repair,
-            scope=scope,
-            solver=solver,
-            test=test,
-            alpha=alpha,
-            time_limit=time_limit,
-        ):
+        for graph in (cilogic.iter_dags if dags else cilogic.iter_classes)(source, **options):
             terminal.clear()
             print(json.dumps(graph.to_dict()) if as_json else graph, flush=True)

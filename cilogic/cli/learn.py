@@ -7,18 +7,15 @@ from cilogic.cli.terminal import answer
 
 def learn(
     source: options.Input,
+    algorithm: options.Algorithm = "melons",
     scope: options.Scope = None,
     solver: options.Solver = "sat",
     repair: options.Repair = False,
+    graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,
     time_limit: options.TimeLimit = None,
     as_json: options.Json = False,
 ) -> None:
     """Which DAGs fit? A conflict in data is shown, and then repaired."""
-    answer(
-        lambda: cilogic.learn(
-            source, scope=scope, solver=solver, repair=repair, test=test, alpha=alpha, time_limit=time_limit
-        ),
-        as_json,
-    )
+    answer(cilogic.learn, **locals())

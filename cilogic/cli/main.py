@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
+from cilogic.cli.check import check
 from cilogic.cli.count import count
 from cilogic.cli.enumerate import enumerate_
 from cilogic.cli.facts import facts
 from cilogic.cli.learn import learn
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (learn, facts, count, enumerate_):
+for command in (learn, facts, count, enumerate_, check):
     app.command(command.__name__.rstrip("_"))(command)
 
 

@@ -24,3 +24,6 @@ Scope = Annotated[
 ]
 Solver = Annotated[str, Option(metavar="sat|cpsat", help="The back end: PySAT or CP-SAT.")]
 Repair = Annotated[bool, Option("--repair", help="In a conflict, drop the labels of least total weight.")]
+GraphOnly = Annotated[bool, Option("--graph-only", help="Use the input's true graph as the oracle.")]
+Algorithm = Annotated[str, Option(metavar="melons|pc|cpc|ic", help="The rule that labels the v-configurations.")]
+Definitions = Annotated[Path | None, Option(metavar="FILE.cil", help="Your own definitions.")]

@@ -81,10 +81,10 @@ def attended() -> Iterator[Terminal]:
         signal.signal(signal.SIGINT, before)
 
 
-def answer(work: Callable[[], Result], as_json: bool) -> None:
-    """Do the work and print its result."""
+def answer(function: Callable[..., Result], /, source: object, as_json: bool, **options: Any) -> None:
+    """Call a command's function and print its result. Commands pass `**locals()`, as flags are named like options."""
     with attended() as terminal:
-        result = work()
+        result = function(source, **options)
         terminal.clear()
         print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result, flush=True)
         for warning in result.warnings:

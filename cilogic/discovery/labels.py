@@ -25,9 +25,9 @@ class Label(NamedTuple):
         return self.kind == "unassigned" or dag.is_collider(self.triple) == (self.kind == "collider")
 
 
-def _weighed(triple: Triple, kind: Kind, first: Fact, second: Fact) -> Label:
-    """A label is as strong as the weaker of its two facts."""
-    return Label(triple, kind, (first, second), max(1, round(WEIGHT_UNIT * min(first.margin, second.margin))))
+def _weighed(triple: Triple, kind: Kind, *facts: Fact) -> Label:
+    """A label is as strong as the weakest of its facts."""
+    return Label(triple, kind, facts, max(1, round(WEIGHT_UNIT * min(fact.margin for fact in facts))))
 
 
 def melons_label(triple: Triple, survey: Survey) -> Label:
@@ -51,3 +51,18 @@ def graph_labels(dag: Dag) -> list[Label]:
         evidence = (Fact(statement(i, j, given), True, "graph"), Fact(statement(i, j, given ^ {k}), False, "graph"))
         labels.append(Label(triple, "collider" if dag.is_collider(triple) else "noncollider", evidence))
     return labels
+
+
+def conservative_label(triple: Triple, survey: Survey) -> Label:
+    """Ramsey, Zhang and Spirtes (2006). A collider if no separating set has k; otherwise as Definition 10."""
+    _, without, within, _, gap_within = survey
+    if without and without.independent and within and not within.independent and not gap_within:
+        return _weighed(triple, "collider", without, within)
+    return melons_label(triple, survey._replace(opened=None))
+
+
+def first_set_label(triple: Triple, separation: Fact | None) -> Label:
+    """PC and IC. A collider if the first separating set that was found lacks k."""
+    if separation is None:
+        return Label(triple, "unassigned", (), 0)
+    return _weighed(triple, "noncollider" if triple[1] in separation.statement.given else "collider", separation)

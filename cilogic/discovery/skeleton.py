@@ -1,10 +1,13 @@
 """The skeleton: two variables are adjacent unless some set separates them (Teh, Sadeghi and Soo, Definition 4)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from cilogic.core.clock import Clock
+from cilogic.core.facts import Fact, Statement
 from cilogic.core.graphs import Edge
 from cilogic.sources.source import Matrix, Source, pairs_of
 
@@ -40,6 +43,8 @@ class SkeletonSearch:
         self.adjacent = _complete(source)
         self.unanswered = np.zeros_like(self.adjacent)
         self.sizes_done = 0
+        self._survived = np.zeros(self.adjacent.shape, dtype=np.uint8)
+        """For each pair, how many sizes of set failed to separate it."""
 
     def run(self, clock: Clock) -> None:
         while self.sizes_done <= self.scope.most:
@@ -49,7 +54,25 @@ class SkeletonSearch:
             separated, unanswered = self.source.sweep(self.adjacent, pools, self.sizes_done, clock)
             self.unanswered |= unanswered
             self.adjacent &= ~separated
+            self._survived += self.adjacent
             self.sizes_done += 1
+
+    def first_separations(self, pairs: Iterable[Edge], clock: Clock) -> dict[Edge, Fact]:
+        """Return the fact that removed each pair's edge. Finding them again is cheaper than keeping one for every pair."""
+        found: dict[Edge, Fact] = {}
+        removed = [pair for pair in dict.fromkeys(pairs) if not self.adjacent[pair]]
+        for size in {int(self._survived[pair]) for pair in removed}:
+            pools = self.scope.pools(self._survived >= size, self.source)
+            untried = {
+                pair: self.source.sets_in_scope(*pair, pools, [size])
+                for pair in removed
+                if self._survived[pair] == size
+            }
+            while claims := [Statement(*pair, given) for pair, sets in untried.items() for given in islice(sets, 16)]:
+                for fact in self.source.facts(claims, clock):
+                    if fact.independent and untried.pop(fact.statement[:2], None):
+                        found[fact.statement[:2]] = fact
+        return found
 
     @property
     def edges(self) -> list[Edge]:

@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cilogic.core.names import counted, listing
-from cilogic.report.wording import Document, columns, edge_texts, label_text, paragraphs, source_text, wrapped
+from cilogic.report.wording import (
+    ALGORITHM_NAMES,
+    Document,
+    columns,
+    edge_texts,
+    label_text,
+    paragraphs,
+    source_text,
+    wrapped,
+)
 
 MOST_LABELS = 6
 
@@ -93,13 +102,19 @@ def _rivals(result: Document) -> list[str]:
 
 def _basis(result: Document) -> list[str]:
     kinds = Counter(triple["label"] for triple in result["triples"])
-    lines = wrapped(f"Based on {source_text(result['source'])}; scope {result['scope']}.")
+    lines = wrapped(
+        f"{ALGORITHM_NAMES[result['algorithm']]}, on {source_text(result['source'])}; scope {result['scope']}."
+    )
     if kinds:
         lines.append(
             f"Labels: {counted(kinds['collider'], 'collider')}, {counted(kinds['noncollider'], 'non-collider')}, "
             f"{kinds['unassigned']:,} unassigned."
         )
     if result["modified_v_stable"] is not None:
-        vacuous = ", vacuously, since no DAG fits" if result["status"] == "conflict" else ""
+        vacuous = (
+            ", vacuously, since no DAG fits"
+            if (result["status"], result["algorithm"]) == ("conflict", "melons")
+            else ""
+        )
         lines.append(f"Modified V-stability {'holds' + vacuous if result['modified_v_stable'] else 'fails'}.")
     return lines

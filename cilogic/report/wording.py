@@ -1,5 +1,6 @@
 """The phrases that all reports share. A name is shown as a model file writes it, so it cannot drive the terminal."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -10,8 +11,15 @@ from cilogic.core.names import counted, written
 Document = Mapping[str, Any]
 WIDTH = 100
 MOST_EDGES = 400
+_UNBROKEN = re.compile(r" (?:not ⊥|⊥|→|←|--) | \| (?:\S+, ){0,3}(?=\S+)|\(p . ")
+ALGORITHM_NAMES = {"melons": "Me-LoNS", "pc": "PC", "cpc": "Conservative PC", "ic": "IC", "sp": "Sparsest permutation"}
 TEST_NAMES = {"fisherz": "Fisher-z", "g2": "G²", "chi2": "χ²"}
-ORIGINS = {"graph": "the graph's d-separations", "listed": "the listed facts", "oracle": "the function's answers"}
+ORIGINS = {
+    "distribution": "the exact distribution",
+    "graph": "the graph's d-separations",
+    "listed": "the listed facts",
+    "oracle": "the function's answers",
+}
 
 
 def fact_text(fact: Document) -> str:
@@ -63,8 +71,16 @@ def columns(items: Sequence[str]) -> list[str]:
 
 def wrapped(text: str, indent: int = 0) -> list[str]:
     """Wrap a sentence. Indented ones hang, so that a list of them stays a list."""
-    first, later = " " * indent, " " * (indent + 4 if indent else 0)
-    return textwrap.wrap(text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    lines = _lines(text, WIDTH - indent - (4 if indent else 0))
+    return [" " * (indent + 4 if indent and number else indent) + line for number, line in enumerate(lines)]
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """Break text into lines, but not inside an edge, a fact or a p-value."""
+    glued = _UNBROKEN.sub(lambda match: match[0].replace(" ", "\0"), text)
+    return [
+        line.replace("\0", " ") for line in textwrap.wrap(glued, width, break_on_hyphens=False, break_long_words=False)
+    ]
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -73,7 +89,7 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
     lines = []
     for row in rows:
         start = "  " + "".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False))
-        rest = textwrap.wrap(row[-1], max(40, WIDTH - len(start)), break_on_hyphens=False, break_long_words=False)
+        rest = _lines(row[-1], max(40, WIDTH - len(start)))
         lines += [(start + "".join(rest[:1])).rstrip(), *(" " * len(start) + line for line in rest[1:])]
     return lines
 

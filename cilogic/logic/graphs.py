@@ -1,0 +1,94 @@
+"""A DAG whose arrows are literals, and the graph notions that have a faster circuit than their text.
+
+Tests hold each of these to its definition in `encodings/graphs.cil`.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import combinations, permutations
+
+from cilogic.core.facts import members_of
+from cilogic.core.graphs import Dag, Edge
+from cilogic.logic.circuit import FALSE, TRUE, Circuit, Number
+from cilogic.solve.solver import Solution
+
+
+class DagTerm:
+    """A known DAG has constant literals, and every circuit below folds to a constant."""
+
+    def __init__(self, circuit: Circuit, size: int, arrows: Mapping[Edge, int], known: Dag | None = None) -> None:
+        self.circuit, self.size, self.arrows, self.known = circuit, size, arrows, known
+        self._path, self._trek, self._linked = cache(self._find_path), cache(self._find_trek), cache(self._find_link)
+
+    @staticmethod
+    def of(circuit: Circuit, dag: Dag) -> "DagTerm":
+        return DagTerm(circuit, dag.size, dict.fromkeys(dag.arrows, TRUE), dag)
+
+    @staticmethod
+    def unknown(circuit: Circuit, size: int, name: str, ordered: bool = False) -> "DagTerm":
+        """Return any DAG, or with `ordered` any whose arrows run from lower numbers to higher."""
+        cnf, nodes = circuit.cnf, range(size)
+        pairs = combinations(nodes, 2) if ordered else permutations(nodes, 2)
+        arrows = cnf.group(pairs, lambda edge: f"{name}: X{edge[0] + 1} -> X{edge[1] + 1}")
+        if not ordered:
+            # The arrows follow a total order, and a tournament without a 3-cycle is one.
+            before = cnf.group(combinations(nodes, 2), lambda pair: f"{name}: X{pair[0] + 1} before X{pair[1] + 1}")
+            for (a, b), earlier in before.items():
+                cnf.add([-arrows[a, b], earlier], [-arrows[b, a], -earlier])
+            for a, b, c in combinations(nodes, 3):
+                cnf.add([-before[a, b], -before[b, c], before[a, c]], [before[a, b], before[b, c], -before[a, c]])
+        return DagTerm(circuit, size, arrows)
+
+    def value(self, solution: Solution) -> Dag:
+        return Dag(self.size, frozenset(arrow for arrow, literal in self.arrows.items() if literal in solution))
+
+    def arrow(self, a: int, b: int) -> int:
+        return self.arrows.get((a, b), FALSE)
+
+    def adjacent(self, a: int, b: int) -> int:
+        return self.circuit.either(self.arrow(a, b), self.arrow(b, a))
+
+    def edges(self) -> Number:
+        return self.circuit.count(self.adjacent(a, b) for a, b in combinations(range(self.size), 2))
+
+    def ancestor(self, a: int, b: int) -> int:
+        return FALSE if a == b else self._path(a, b, (1 << self.size) - 1 & ~(1 << a | 1 << b))
+
+    def separated(self, a: int, b: int, given: int) -> int:
+        """An open walk is a chain of treks that avoid the given set and meet head to head inside it."""
+        if self.known is not None:
+            return FALSE if b in self.known.connected(a, members_of(given)) else TRUE
+        return -self._linked(min(a, b), max(a, b), given, given)
+
+    def _find_path(self, a: int, b: int, through: int) -> int:
+        """A directed path from a to b, by Warshall's recursion on the set that it may pass through."""
+        if not through:
+            return self.arrow(a, b)
+        v = through.bit_length() - 1
+        rest = through ^ 1 << v
+        return self.circuit.either(
+            self._path(a, b, rest), self.circuit.both(self._path(a, v, rest), self._path(v, b, rest))
+        )
+
+    def _find_trek(self, a: int, b: int, given: int) -> int:
+        free = (1 << self.size) - 1 & ~given
+
+        def down(top: int, end: int) -> int:
+            return TRUE if top == end else self._path(top, end, free & ~(1 << top | 1 << end))
+
+        return self.circuit.any(self.circuit.both(down(top, a), down(top, b)) for top in members_of(free))
+
+    def _find_link(self, a: int, b: int, given: int, through: int) -> int:
+        if not through:
+            return self._trek(a, b, given)
+        v = through.bit_length() - 1
+        rest = through ^ 1 << v
+        halves = (self._linked(min(end, v), max(end, v), given, rest) for end in (a, b))
+        return self.circuit.either(self._linked(a, b, given, rest), self.circuit.all(halves))
+
+
+SHORTCUTS: Mapping[str, Callable[..., int | Number]] = {
+    "ancestor": DagTerm.ancestor,
+    "separated": DagTerm.separated,
+    "edges": DagTerm.edges,
+}

@@ -1,0 +1,173 @@
+"""The one grounder: from a checked tree to a literal of the circuit, over any mix of known and unknown facts and DAGs.
+
+A tree is compiled once into closures. A variable is its number, a set a bit mask, and a DAG a `DagTerm`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from cilogic.core.clock import Clock
+from cilogic.core.facts import mask_of, members_of, subsets
+from cilogic.logic.circuit import FALSE, TRUE, Circuit
+from cilogic.logic.graphs import SHORTCUTS
+from cilogic.logic.syntax import Binder, Definition, Node
+
+Env = dict[str, Any]
+Key = tuple[int, int, int]
+"""A statement as (i, j, mask), with i < j."""
+
+
+class Grounder(ABC):
+    def __init__(self, circuit: Circuit, size: int, facts: Mapping[Key, int], clock: Clock) -> None:
+        self.circuit, self.size, self.facts, self.clock = circuit, size, facts, clock
+        self.shortcuts = SHORTCUTS
+        self._calls: dict[tuple[Definition, tuple[Any, ...]], Any] = {}
+
+    @abstractmethod
+    def some_dags(self, quantifier: Node, env: Env) -> int:
+        """Return the literal for "some DAGs are a `case` of this quantifier"."""
+
+    def ground(self, node: Node, env: Env) -> Any:
+        return _compiled(node)(self, env)
+
+    def call(self, definition: Definition, arguments: tuple[Any, ...] = ()) -> Any:
+        value = self._calls.get((definition, arguments))
+        if value is None:
+            if definition.built_in and definition.name in self.shortcuts:
+                value = self.shortcuts[definition.name](*arguments)
+            else:
+                value = self.ground(definition.body, environment(definition, arguments))
+            self._calls[definition, arguments] = value
+        return value
+
+    def case(self, quantifier: Node, env: Env) -> int:
+        """Return the literal for "these bindings settle the quantifier": an example, or for `forall` a counterexample."""
+        guard = self.ground(quantifier.operands[1], env)
+        if guard == FALSE:
+            return FALSE
+        body = self.ground(quantifier.operands[2], env)
+        return self.circuit.both(guard, -body if quantifier.operator == "forall" else body)
+
+    def bindings(self, quantifier: Node, env: Env) -> Iterator[Env]:
+        """Yield the ways to bind a quantifier's variables and sets, small sets first. Each reuses one dictionary."""
+        self.clock.check()
+        free = (1 << self.size) - 1 & ~self.ground(quantifier.operands[0], env)
+        return self._bind(quantifier.binders, free, dict(env))
+
+    def _bind(self, binders: Sequence[Binder], free: int, env: Env) -> Iterator[Env]:
+        """What is bound together is distinct: no variable twice, and no set that meets another binding."""
+        name, is_set, rest = binders[0].name, binders[0].type == "set", binders[1:]
+        for value in _submasks(free) if is_set else members_of(free):
+            env[name] = value
+            if rest:
+                self.clock.check()
+                yield from self._bind(rest, free & ~(value if is_set else 1 << value), env)
+            else:
+                yield env
+
+
+def environment(definition: Definition, arguments: Sequence[Any]) -> Env:
+    return {binder.name: value for binder, value in zip(definition.parameters, arguments, strict=True)}
+
+
+@cache
+def _submasks(mask: int) -> list[int]:
+    return [mask_of(members) for members in subsets(members_of(mask))]
+
+
+def _require_elementary(node: Node, i: int, j: int, given: int) -> None:
+    if i == j or given & (1 << i | 1 << j):
+        node.place.fail(
+            "a statement needs two different variables and a set that holds neither. "
+            "Bind the variables together, and the set as in `forall C without i, j`."
+        )
+
+
+Compiled = Callable[[Grounder, Env], Any]
+
+
+def _compiled(node: Node) -> Compiled:
+    if node.compiled is None:
+        parts = [_compiled(operand) for operand in node.operands]
+        node.compiled = (_quantifier if node.binders else _connective if node.operator in _CONNECTIVES else _atom)(
+            node, parts
+        )
+    return node.compiled
+
+
+_CONNECTIVES = ("not", "and", "or", "implies", "iff")
+
+
+def _connective(node: Node, parts: list[Compiled]) -> Compiled:
+    first, last = parts[0], parts[-1]
+    match node.operator:
+        case "not":
+            return lambda g, env: -first(g, env)
+        case "and":
+            return lambda g, env: g.circuit.all(part(g, env) for part in parts)
+        case "or":
+            return lambda g, env: -g.circuit.all(-part(g, env) for part in parts)
+        case "implies":
+            return lambda g, env: TRUE if (a := first(g, env)) == FALSE else g.circuit.either(-a, last(g, env))
+        case _:
+            return lambda g, env: g.circuit.same(first(g, env), last(g, env))
+
+
+def _quantifier(node: Node, parts: list[Compiled]) -> Compiled:
+    sign = -1 if node.operator == "forall" else 1
+    if node.binders[0].type == "dag":
+        return lambda g, env: sign * g.some_dags(node, env)
+    if node.operator == "count":
+        return lambda g, env: g.circuit.count(g.case(node, bound) for bound in g.bindings(node, env))
+    return lambda g, env: -sign * g.circuit.all(-g.case(node, bound) for bound in g.bindings(node, env))
+
+
+def _atom(node: Node, parts: list[Compiled]) -> Compiled:
+    word, target = node.word, node.target
+
+    def indep(g: Grounder, env: Env) -> int:
+        i, j, given = parts[0](g, env), parts[1](g, env), parts[2](g, env)
+        literal = g.facts.get((i, j, given) if i < j else (j, i, given))
+        if literal is None:
+            _require_elementary(node, i, j, given)
+        return literal or FALSE
+
+    def union(g: Grounder, env: Env) -> int:
+        mask = 0
+        for part in parts:
+            mask |= part(g, env)
+        return mask
+
+    def call(g: Grounder, env: Env) -> Any:
+        arguments = tuple([part(g, env) for part in parts])
+        if target is not None and target.built_in and word == "separated":
+            _require_elementary(node, *arguments[1:])
+        return target and g.call(target, arguments)
+
+    constant = [TRUE] * int(word) if node.operator == "number" else TRUE if node.operator == "true" else FALSE
+    atoms: dict[str, Compiled] = {
+        "name": lambda g, env: env[word],
+        "singleton": lambda g, env: 1 << env[word],
+        "+": union,
+        "call": call,
+        "indep": indep,
+        "arrow": lambda g, env: parts[0](g, env).arrow(parts[1](g, env), parts[2](g, env)),
+        "in": lambda g, env: TRUE if parts[1](g, env) >> parts[0](g, env) & 1 else FALSE,
+    } | dict.fromkeys(("number", "true", "false"), lambda g, env: constant)
+    return atoms.get(node.operator) or _comparison(node, *parts)
+
+
+def _comparison(node: Node, left: Compiled, right: Compiled) -> Compiled:
+    sign = -1 if node.operator in ("!=", "<", ">") else 1
+    if node.word != "number":
+        return lambda g, env: sign * (TRUE if left(g, env) == right(g, env) else FALSE)
+
+    def compare(g: Grounder, env: Env) -> int:
+        a, b = left(g, env), right(g, env)
+        below = g.circuit.at_most(a, b) if node.operator not in ("<", ">=") else TRUE
+        above = g.circuit.at_most(b, a) if node.operator not in (">", "<=") else TRUE
+        return sign * g.circuit.both(below, above)
+
+    return compare

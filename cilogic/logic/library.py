@@ -1,0 +1,52 @@
+"""The definitions that ship in `encodings/`, and a user's own on top of them."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from cilogic.logic.checker import check_file, check_formula
+from cilogic.logic.parser import parse_file, parse_formula
+from cilogic.logic.syntax import Definition
+
+OF_THE_DISTRIBUTION = (
+    "semigraphoid",
+    "intersection",
+    "composition",
+    "singleton_transitive",
+    "v_stable",
+    "modified_v_stable",
+)
+OF_A_DAG = (
+    *("markov", "faithful", "adjacency_faithful", "orientation_faithful", "restricted_faithful", "triangle_faithful"),
+    *("ous", "ods", "v_ous", "collider_stable", "admissible", "lons_consistent"),
+    *("sgs_minimal", "p_minimal", "frugal", "smr"),
+)
+ASSUMPTIONS = OF_THE_DISTRIBUTION + OF_A_DAG
+
+
+def encodings_folder() -> Path:
+    """A wheel carries the folder inside the package; an editable install reads the checkout's."""
+    package = Path(__file__).parent.parent
+    return package / "_encodings" if (package / "_encodings").is_dir() else package.parent / "encodings"
+
+
+@cache
+def built_in() -> Mapping[str, Definition]:
+    paths = sorted(encodings_folder().glob("*.cil"))
+    definitions = [found for path in paths for found in parse_file(path.read_text(encoding="utf-8"), path.name)]
+    for definition in definitions:
+        definition.built_in = True
+    return check_file(definitions, {})
+
+
+def read_definitions(text: str, file: str, outer: Mapping[str, Definition] | None = None) -> dict[str, Definition]:
+    """Return a file's own definitions. They may hide built-in ones, so that a new built-in breaks nobody's file."""
+    definitions = parse_file(text, file)
+    for definition in definitions:
+        if definition.name in ASSUMPTIONS:
+            definition.place.fail(f"{definition.name!r} is a built-in assumption. Choose another name.")
+    return check_file(definitions, {**built_in(), **(outer or {})})
+
+
+def read_formula(text: str, outer: Mapping[str, Definition] | None = None) -> Definition:
+    return check_formula(parse_formula(text, "formula"), " ".join(text.split()), {**built_in(), **(outer or {})})

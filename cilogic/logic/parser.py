@@ -1,0 +1,126 @@
+"""From text to a tree."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from cilogic.core.errors import InputError, suggestion
+from cilogic.logic.syntax import Binder, Definition, Node, Place
+
+MOST_CHARACTERS = 100_000
+MOST_DEPTH = 60
+_WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARE": "a comparison", "DAG": "`: dag`", "EMPTY": "`{}`"}
+
+
+@cache
+def _lark() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", start=["file", "formula"], propagate_positions=True)
+
+
+def parse_file(text: str, file: str) -> list[Definition]:
+    builder = _Builder(text, file)
+    return [builder.declaration(tree) for tree in _parse(text, file, "file").children]
+
+
+def parse_formula(text: str, file: str) -> Node:
+    return _Builder(text, file).node(_parse(text, file, "formula"))
+
+
+def _parse(text: str, file: str, start: str) -> Any:
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"{file}: {len(text):,} characters is past the limit of {MOST_CHARACTERS:,}. Shorten it.")
+    _refuse_deep_brackets(text, file)
+    try:
+        return _lark().parse(text, start=start)
+    except UnexpectedCharacters as error:
+        Place(file, error.line, error.column).fail(
+            f"unexpected {error.char!r}. The connectives are the words not, and, or, implies and iff."
+        )
+    except UnexpectedToken as error:
+        _refuse_token(error.token, set(error.accepts or error.expected), file)
+
+
+def _refuse_deep_brackets(text: str, file: str) -> None:
+    depth = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        for bracket in re.finditer(r"[()]", line.partition("#")[0]):
+            depth += 1 if bracket[0] == "(" else -1
+            if depth > MOST_DEPTH:
+                Place(file, number, bracket.end()).fail(_TOO_DEEP)
+
+
+_TOO_DEEP = f"this nests deeper than the limit of {MOST_DEPTH}. Name a part with `define`."
+
+
+def _refuse_token(token: Token, expected: set[str], file: str) -> None:
+    spelt = {terminal.name: terminal.pattern.value for terminal in _lark().terminals}
+    words = sorted(_WORDS.get(name) or f"`{spelt[name]}`" for name in expected - {"$END"})
+    wanted = "a formula" if "FORALL" in expected else " or ".join(words)
+    if token.type == "$END":
+        Place(file, token.end_line or 1, token.end_column or 1).fail(f"the text ends too soon. Continue with {wanted}.")
+    keywords = [spelt[name] for name in sorted(expected - {"$END"}) if spelt[name].isalpha()]
+    hint = suggestion(token, keywords) if keywords else ""
+    Place(file, token.line or 1, token.column or 1).fail(
+        f"unexpected {str(token)!r}. {hint if hint.startswith('Did') else f'Expected {wanted}.'}"
+    )
+
+
+class _Builder:
+    def __init__(self, text: str, file: str) -> None:
+        self.text, self.file, self.lines = text, file, text.expandtabs(4).split("\n")
+
+    def place(self, token: Any) -> Place:
+        return Place(self.file, token.line, token.column)
+
+    def declaration(self, tree: Any) -> Definition:
+        keyword, name, binders, body = tree.children
+        return Definition(str(name), self.binders(binders), self.node(body), self.place(name), keyword == "theorem")
+
+    def binders(self, tree: Any) -> tuple[Binder, ...]:
+        pairs = [binder.children for binder in tree.children] if tree else []
+        return tuple(
+            Binder(str(name), "dag" if dag else "set" if name[0].isupper() else "variable", self.place(name))
+            for name, dag in pairs
+        )
+
+    def node(self, tree: Any, depth: int = 0) -> Node:
+        parts = tree.children
+        token = next(part for part in parts if isinstance(part, Token))
+        place = self.place(token)
+        if depth > MOST_DEPTH:
+            place.fail(_TOO_DEEP)
+
+        def nodes(trees: Any) -> list[Node]:
+            return [self.node(part, depth + 1) for part in trees if isinstance(part, Tree)]
+
+        def union(terms: Any) -> Node:
+            return Node("+", place, nodes(terms.children if terms else []))
+
+        if tree.data == "name":
+            return Node("name", place, word=str(token))
+        if tree.data == "constant":
+            return Node({"NUMBER": "number", "EMPTY": "+"}.get(token.type, str(token)), place, word=str(token))
+        if tree.data == "call":
+            return Node("call", place, nodes(parts[1].children) + ([union(parts[3])] if parts[2] else []), str(token))
+        if tree.data != "quantified":
+            return Node(str(token), place, nodes(parts))
+        _, binders, excluded, guard, body = parts
+        if token != "count":
+            self._refuse_misleading_layout(token, tree.meta.end_line)
+        text = " ".join(re.sub("#.*", "", self.text[tree.meta.start_pos : tree.meta.end_pos]).split())
+        operands = [union(excluded), *(nodes([guard]) or [Node("true", place)]), *nodes([body])]
+        return Node(str(token), place, operands, binders=self.binders(binders), text=text)
+
+    def _refuse_misleading_layout(self, keyword: Any, last: int) -> None:
+        """A line that is not indented under its quantifier looks as if it stood outside, and it does not."""
+        indents = [len(line) - len(line.lstrip()) for line in self.lines[keyword.line - 1 : last]]
+        for offset, line in enumerate(self.lines[keyword.line : last], 1):
+            if indents[offset] <= indents[0] and line.strip()[:1] not in "#)":
+                Place(self.file, keyword.line + offset, indents[offset] + 1).fail(
+                    f"this line belongs to the `{keyword}` on line {keyword.line}, but is not indented under it. "
+                    f"Indent it, or put that `{keyword}` in parentheses."
+                )

@@ -1,0 +1,168 @@
+"""Why a formula has its value: the bindings and facts that settle it, in the user's names."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cilogic.core.facts import Statement, fact_line, members_of, statement
+from cilogic.core.names import counted, written
+from cilogic.logic.circuit import FALSE, TRUE
+from cilogic.logic.graphs import DagTerm
+from cilogic.logic.grounder import Env, environment
+from cilogic.logic.syntax import Binder, Definition, Node
+from cilogic.logic.world import World
+
+# How a built-in notion reads when it holds and when it fails. None looks inside its definition; "" says nothing.
+PHRASES: dict[str, tuple[str | None, str | None]] = {
+    "arrow": ("{0} has {1} → {2}", "{0} lacks {1} → {2}"),
+    "adjacent": ("{1} and {2} are adjacent in {0}", "{1} and {2} are not adjacent in {0}"),
+    "ancestor": ("{1} is an ancestor of {2} in {0}", "{1} is no ancestor of {2} in {0}"),
+    "ancestor_of_set": ("{1} is an ancestor of {2} in {0}", "{1} is no ancestor of {2} in {0}"),
+    "v_configuration": ("{0} has the v-configuration {1} -- {2} -- {3}", None),
+    "triangle": ("{0} has the triangle {1}, {2}, {3}", None),
+    "head_to_head": ("{1} → {2} ← {3}", "its arrows do not meet at {2}"),
+    "collider": ("{1} → {2} ← {3} is a collider of {0}", "{1} -- {2} -- {3} is no collider of {0}"),
+    "noncollider": ("{1} -- {2} -- {3} is a non-collider of {0}", "{1} -- {2} -- {3} is no non-collider of {0}"),
+    "separated": ("{0} d-separates {1} and {2} given {3}", "{0} does not d-separate {1} and {2} given {3}"),
+    "subgraph": ("{0} is a subgraph of {1}", ""),
+    "keeps_separations": ("{0} has every d-separation of {1}", None),
+    "equivalent": ("{0} and {1} are Markov equivalent", "{0} and {1} are not Markov equivalent"),
+    "separable": (None, "no set separates {0} and {1}"),
+    "separable_without": (None, "no set without {2} separates {0} and {1}"),
+    "unshielded": ("the skeleton has the v-configuration {0} -- {1} -- {2}", None),
+    "markov": ("{0} is Markov", None),
+    "admissible": ("{0} is admissible", None),
+    "follows_rule": ("{0} fits the facts", None),
+    "some_admissible": (None, "no DAG is admissible"),
+}
+THE_GRAPH = "the graph"
+
+
+class Witness:
+    """The reasons why `definition` has a constant value in `world`."""
+
+    def __init__(
+        self, world: World, names: Sequence[str], definition: Definition, arguments: Sequence[DagTerm]
+    ) -> None:
+        self.world, self.names = world, names
+        self.bindings: dict[str, Any] = {}
+        self.facts: dict[Statement, bool] = {}
+        self.clauses: list[str] = []
+        self._graphs = dict.fromkeys(arguments, THE_GRAPH)
+        self._explain(definition.body, environment(definition, arguments))
+
+    @property
+    def text(self) -> str:
+        # That the graph itself is Markov only repeats another line of the table.
+        return "; ".join(
+            dict.fromkeys(clause for clause in self.clauses if clause not in ("", f"{THE_GRAPH} is Markov"))
+        )
+
+    def _explain(self, node: Node, env: Env) -> None:
+        value = self.world.ground(node, env)
+        if node.binders:
+            self._quantifier(node, env, value)
+        elif node.operator in ("call", "arrow"):
+            self._call(node, env, value)
+        elif node.operator == "indep":
+            i, j, given = (self.world.ground(operand, env) for operand in node.operands)
+            claim = statement(i, j, members_of(given))
+            self.facts[claim] = value == TRUE
+            pair, condition = ([self.names[v] for v in part] for part in (claim[:2], claim.given))
+            self.clauses.append(fact_line(pair, condition, value == TRUE, "⊥"))
+        elif node.operator in ("true", "false"):
+            self.clauses += ["it is `false`"] if value == FALSE else []
+        elif node.operator in ("not", "and", "or", "implies", "iff") or node.word == "number":
+            for operand in self._decisive(node, env, value):
+                self._explain(operand, env)
+
+    def _decisive(self, node: Node, env: Env, value: int) -> list[Node]:
+        """Return the one operand that settles a connective, or all of them where it takes all."""
+        settling = {("and", FALSE): [FALSE], ("or", TRUE): [TRUE], ("implies", TRUE): [FALSE, TRUE]}.get(
+            (node.operator, value)
+        )
+        for place, operand in enumerate(node.operands if settling else ()):
+            if settling and self.world.ground(operand, env) == settling[place % len(settling)]:
+                return [operand]
+        return node.operands
+
+    def _call(self, node: Node, env: Env, value: Any) -> None:
+        arguments = [self.world.ground(operand, env) for operand in node.operands]
+        target = node.target
+        types = [binder.type for binder in target.parameters] if target else ["dag", "variable", "variable"]
+        shown = list(map(self._shown, types, arguments))
+        if target and target.type == "number":
+            number = sum(literal == TRUE for literal in value)
+            is_edges = target.built_in and target.name == "edges"
+            self.clauses.append(
+                f"{shown[0]} has {counted(number, 'edge')}" if is_edges else f"{_usage(node, shown)} is {number}"
+            )
+            return
+        phrase = PHRASES.get(node.word, (None, None))[value == FALSE] if not target or target.built_in else None
+        if phrase is not None:
+            said = [*self.clauses, phrase.format(*shown)]
+            if target and target.name.startswith("separable"):
+                # The phrase sums up one dependence for each set, and the facts list them.
+                for bound in self.world.bindings(target.body, environment(target, arguments)):
+                    self._explain(target.body.operands[2], bound)
+            self.clauses = said
+        elif target and target.body.binders and not _has_a_case(target.body, value) and arguments:
+            self.clauses.append(f"{_usage(node, shown)} {'holds' if value == TRUE else 'fails'}")
+        elif target:
+            self._explain(target.body, environment(target, arguments))
+
+    def _quantifier(self, node: Node, env: Env, value: Any) -> None:
+        if node.operator == "count" or not _has_a_case(node, value):
+            outcome = "holds" if value == TRUE else "fails" if value == FALSE else f"is {value.count(TRUE)}"
+            self.clauses.append(f"`{node.text}` {outcome}{self._where()}")
+            return
+        if node.binders[0].type == "dag":
+            dags = self.world.example(node, env) or []
+            # A term of its own, so that a rival which equals the graph still goes by its own name.
+            env = env | {b.name: DagTerm.of(self.world.circuit, dag) for b, dag in zip(node.binders, dags, strict=True)}
+        else:
+            env = next(bound for bound in self.world.bindings(node, env) if self.world.case(node, bound) == TRUE)
+        for binder in node.binders:
+            self._bind(binder, env[binder.name])
+        said = len(self.clauses)
+        for part in node.operands[1:]:
+            self._explain(part, env)
+        if said == len(self.clauses):
+            self.clauses.append(f"`{node.text}` {'holds' if value == TRUE else 'fails'}{self._where()}")
+
+    def _where(self) -> str:
+        plain = {name: value for name, value in self.bindings.items() if name not in self._graphs.values()}
+        shown = [f"{name} = {written(v) if isinstance(v, str) else _braces(v)}" for name, v in plain.items()]
+        return " with " + ", ".join(shown) if shown else ""
+
+    def _bind(self, binder: Binder, value: Any) -> None:
+        name = binder.name
+        while name in self.bindings:
+            name += "'"
+        if binder.type == "dag":
+            self._graphs[value] = name
+            self.bindings[name] = tuple((self.names[a], self.names[b]) for a, b in sorted(value.arrows))
+            arrows = ", ".join(f"{written(a)} → {written(b)}" for a, b in self.bindings[name])
+            self.clauses.append(f"{name} is {arrows or 'the empty graph'}")
+        else:
+            self.bindings[name] = (
+                self.names[value] if binder.type == "variable" else tuple(self.names[v] for v in members_of(value))
+            )
+
+    def _shown(self, type_: str, value: Any) -> str:
+        if type_ == "dag":
+            return self._graphs[value]
+        return (
+            written(self.names[value]) if type_ == "variable" else _braces([self.names[v] for v in members_of(value)])
+        )
+
+
+def _has_a_case(quantifier: Node, value: int) -> bool:
+    return (quantifier.operator == "exists") == (value == TRUE)
+
+
+def _braces(names: Sequence[str]) -> str:
+    return "{" + ", ".join(map(written, names)) + "}"
+
+
+def _usage(node: Node, shown: Sequence[str]) -> str:
+    return f"{node.word}({', '.join(shown)})" if shown else node.word

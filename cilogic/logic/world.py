@@ -1,0 +1,217 @@
+"""Facts, known or not, with a solver that decides formulas about them, quantifiers over DAGs included.
+
+With every fact and outer DAG known, a quantifier over DAGs is one solver call. Otherwise it becomes a `Claim`: a free
+variable that is tied to its meaning only as far as counterexamples require.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, product
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InternalError
+from cilogic.core.facts import Statement, all_statements, mask_of, members_of
+from cilogic.core.graphs import Dag
+from cilogic.logic.circuit import FALSE, TRUE, Circuit
+from cilogic.logic.graphs import DagTerm
+from cilogic.logic.grounder import Env, Grounder, Key
+from cilogic.logic.library import built_in
+from cilogic.logic.syntax import Node
+from cilogic.solve.sat import ProofSolver
+from cilogic.solve.solver import Solution
+
+MOST_NAMED_TERMS = 8
+"""Trying the DAGs that earlier lemmas introduced can introduce more, so only so many are tried."""
+
+
+def key_of(claim: Statement) -> Key:
+    return claim.x, claim.y, mask_of(claim.given)
+
+
+def statement_of(key: Key) -> Statement:
+    return Statement(key[0], key[1], members_of(key[2]))
+
+
+@dataclass(eq=False)
+class Claim:
+    """Some DAGs are a case of `quantifier`."""
+
+    quantifier: Node
+    env: Env
+    example: int | None = None
+    """The case for DAGs of its own, which the claim implies."""
+    cases: set[int] = field(default_factory=set)
+    """Cases that are known to imply the claim."""
+
+
+class World(Grounder):
+    def __init__(self, size: int, known: Mapping[Key, bool | None], clock: Clock) -> None:
+        """A statement that `known` lacks, or maps to None, is unknown."""
+        circuit = Circuit()
+        keys = [key_of(claim) for claim in all_statements(range(size))]
+        self.unknown = circuit.cnf.group((key for key in keys if known.get(key) is None), _fact_label)
+        facts = {key: self.unknown.get(key) or (TRUE if known[key] else FALSE) for key in keys}
+        super().__init__(circuit, size, facts, clock)
+        self.solver = ProofSolver(circuit.cnf, clock)
+        self.claims: dict[int, Claim] = {}
+        self._named: list[DagTerm] = []
+        self._spare: list[DagTerm] = []
+        self._terms: dict[object, DagTerm] = {}
+        self._decided: dict[object, list[Dag] | None] = {}
+
+    def term(self, dag: Dag) -> DagTerm:
+        if dag not in self._terms:
+            self._terms[dag] = DagTerm.of(self.circuit, dag)
+        return self._terms[dag]
+
+    def unknown_dag(self, name: str, ordered: bool = False) -> DagTerm:
+        self._named.append(DagTerm.unknown(self.circuit, self.size, name, ordered))
+        return self._named[-1]
+
+    def spare_dags(self, count: int) -> list[DagTerm]:
+        """Return unknown DAGs for one query. Queries share them, and so the circuits built on them."""
+        self._spare += [DagTerm.unknown(self.circuit, self.size, "a DAG") for _ in range(len(self._spare), count)]
+        return self._spare[:count]
+
+    def completion(self, solution: Solution) -> dict[Key, bool]:
+        return {key: literal in solution for key, literal in self.facts.items()}
+
+    def some_dags(self, quantifier: Node, env: Env) -> int:
+        if not self.unknown and all(value.known for value in env.values() if isinstance(value, DagTerm)):
+            return FALSE if self.example(quantifier, env) is None else TRUE
+        literal = self.circuit.cnf.fresh()
+        self.claims[literal] = Claim(quantifier, dict(env))
+        return literal
+
+    def example(self, quantifier: Node, env: Env) -> list[Dag] | None:
+        """With everything else known, return DAGs that are a case of the quantifier. Plain evaluation confirms them."""
+        key = (quantifier, *env.items())
+        if key not in self._decided:
+            terms = self.spare_dags(len(quantifier.binders))
+            found = self.satisfy(self.case(quantifier, _bound(quantifier, env, terms)))
+            dags = None if found is None else [term.value(found) for term in terms]
+            if dags is not None and not self.is_case(quantifier, env, dags):
+                raise InternalError("a solver's DAG is no case of its quantifier")
+            self._decided[key] = dags
+        return self._decided[key]
+
+    def is_case(self, quantifier: Node, env: Env, dags: Sequence[Dag]) -> bool:
+        if any(len(dag.order) < self.size for dag in dags):
+            raise InternalError("a solver's graph has a cycle")
+        return self.case(quantifier, _bound(quantifier, env, [self.term(dag) for dag in dags])) == TRUE
+
+    def satisfy(self, *literals: int) -> Solution | None:
+        """Return a solution in which the literals hold, and each claim that they rest on has its true value."""
+        if FALSE in literals:
+            return None
+        while (found := self.solver.find([self.circuit.wired(literal) for literal in literals])) is not None:
+            if not self.claims or not _Refinement(self, found).mend(literals):
+                return found
+            self.clock.tick("refining")
+        return None
+
+    def along(self, order: Sequence[int], joined: "Joined") -> DagTerm:
+        """Return the DAG that follows `order`, with the edges that a rule about the facts gives it."""
+        key = (joined, *order)
+        if key not in self._terms:
+            places = combinations(range(self.size), 2)
+            arrows = {(order[a], order[b]): joined(self, order[a], order[b], mask_of(order[:b])) for a, b in places}
+            self._terms[key] = DagTerm(
+                self.circuit, self.size, {arrow: self.circuit.wired(lit) for arrow, lit in arrows.items()}
+            )
+        return self._terms[key]
+
+    @property
+    def named(self) -> list[DagTerm]:
+        return self._named[:MOST_NAMED_TERMS]
+
+
+Joined = Callable[[World, int, int, int], int]
+Option = tuple[Callable[[], DagTerm], Dag]
+
+
+def _inseparable(world: World, a: int, b: int, earlier: int) -> int:
+    return -int(world.call(built_in()["separable"], (min(a, b), max(a, b))))
+
+
+def _dependent_given_earlier(world: World, a: int, b: int, earlier: int) -> int:
+    return -world.facts[min(a, b), max(a, b), earlier & ~(1 << a)]
+
+
+def _bound(quantifier: Node, env: Env, terms: Sequence[DagTerm]) -> Env:
+    return env | {binder.name: term for binder, term in zip(quantifier.binders, terms, strict=True)}
+
+
+def _fact_label(key: Key) -> str:
+    return f"X{key[0] + 1} _||_ X{key[1] + 1} | {', '.join(f'X{v + 1}' for v in members_of(key[2]))}".rstrip("| ")
+
+
+class _Refinement:
+    """Looks for a claim that one solution gets wrong, and adds a lemma about it."""
+
+    def __init__(self, world: World, solution: Solution) -> None:
+        self.world, self.solution = world, solution
+        self.actual = World(world.size, world.completion(solution), world.clock) if world.unknown else world
+
+    def mend(self, literals: Sequence[int]) -> bool:
+        """Return whether a lemma was added."""
+        reasons = [lit for lit in self.world.circuit.reasons(literals, self.solution) if abs(lit) in self.world.claims]
+        # A claim that is taken as true is the cheaper to check, and brings DAGs that the others can use.
+        return any(self._justify(lit) if lit > 0 else self._refute(-lit) for lit in sorted(reasons, reverse=True))
+
+    def _justify(self, literal: int) -> bool:
+        world, claim = self.world, self.world.claims[literal]
+        if claim.example is not None:
+            return self.mend([claim.example])
+        terms = [world.unknown_dag(binder.name) for binder in claim.quantifier.binders]
+        claim.example = world.case(claim.quantifier, _bound(claim.quantifier, claim.env, terms))
+        world.circuit.require(-literal, claim.example)
+        return True
+
+    def _refute(self, literal: int) -> bool:
+        world, claim = self.world, self.world.claims[literal]
+        env = {name: self.actual.term(self._value(v)) if isinstance(v, DagTerm) else v for name, v in claim.env.items()}
+        for choice in self._choices(claim.quantifier, env):
+            if self.actual.is_case(claim.quantifier, env, [dag for _, dag in choice]):
+                case = world.case(claim.quantifier, _bound(claim.quantifier, claim.env, [make() for make, _ in choice]))
+                if case not in claim.cases:
+                    claim.cases.add(case)
+                    world.circuit.require(-case, literal)
+                elif not self.mend([-case]):
+                    raise InternalError("a lemma did not rule out the solution that it was made for")
+                return True
+        return False
+
+    def _value(self, term: DagTerm) -> Dag:
+        return term.known or term.value(self.solution)
+
+    def _choices(self, quantifier: Node, env: Env) -> Iterator[Sequence[Option]]:
+        """Yield DAGs to try as a case, the most general first, each with a maker of its term.
+
+        A DAG that the problem already names settles a claim for all facts at once. A rule along a variable order
+        settles it for all facts that share the order. The example itself always serves.
+        """
+        world, actual = self.world, self.actual
+
+        def itself(term: DagTerm) -> Option:
+            return (lambda: term), self._value(term)
+
+        def option(make: Callable[[World], DagTerm]) -> Option:
+            return (lambda: make(world)), make(actual).value(_CONSTANTS)
+
+        named = list(map(itself, world.named))
+        yield from product(named, repeat=len(quantifier.binders))
+        dags = actual.example(quantifier, env)
+        if dags is not None:
+            yield from product(*([*named, *map(option, _generalisations(dag))] for dag in dags))
+
+
+def _generalisations(dag: Dag) -> list[Callable[[World], DagTerm]]:
+    return [
+        lambda world: world.along(dag.order, _inseparable),
+        lambda world: world.along(dag.order, _dependent_given_earlier),
+        lambda world: world.term(dag),
+    ]
+
+
+_CONSTANTS = Solution([TRUE])

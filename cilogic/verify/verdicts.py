@@ -1,0 +1,59 @@
+"""Does an assumption hold of a source? With statements unknown, it must hold, or fail, however they turn out."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import NamedTuple, NoReturn
+
+from cilogic.core.clock import Clock
+from cilogic.core.facts import Fact, Statement, all_statements
+from cilogic.core.graphs import Dag
+from cilogic.logic.circuit import FALSE, TRUE
+from cilogic.logic.grounder import Key
+from cilogic.logic.syntax import Definition
+from cilogic.logic.witness import Witness
+from cilogic.logic.world import World, key_of
+from cilogic.sources.source import Source
+
+
+class Verdict(Enum):
+    """`undetermined`: it depends on statements with no answer. `unknown`: a limit stopped the work."""
+
+    HOLDS, FAILS, UNDETERMINED, UNKNOWN = "holds", "fails", "undetermined", "unknown"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("A verdict has four values; write `verdict is Verdict.HOLDS`.")
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    witness: Witness | None = None
+    completions: tuple[Mapping[Key, bool], Mapping[Key, bool]] | None = None
+    """Where it is undetermined, all facts of a case in which it holds, and of one in which it fails."""
+
+
+class Judge:
+    """Asks a source every statement once, and then decides definitions from the answers."""
+
+    def __init__(self, source: Source, clock: Clock) -> None:
+        self.names, self.clock = source.names, clock
+        claims = list(all_statements(range(len(self.names))))
+        self.facts: dict[Statement, Fact] = {fact.statement: fact for fact in source.facts(claims, clock)}
+        self.world = World(
+            len(self.names), {key_of(claim): fact.independent for claim, fact in self.facts.items()}, clock
+        )
+
+    def decide(self, definition: Definition, graphs: Sequence[Dag]) -> Finding:
+        world = self.world
+        literal = world.call(definition, tuple(map(world.term, graphs)))
+        if literal == FALSE:
+            return Finding(Verdict.FAILS, self._witness(world, definition, graphs))
+        against = None if literal == TRUE else world.satisfy(-literal)
+        if against is None:
+            return Finding(Verdict.HOLDS)
+        if (supporting := world.satisfy(literal)) is not None:
+            return Finding(Verdict.UNDETERMINED, None, (world.completion(supporting), world.completion(against)))
+        completed = World(world.size, world.completion(against), self.clock)
+        return Finding(Verdict.FAILS, self._witness(completed, definition, graphs))
+
+    def _witness(self, world: World, definition: Definition, graphs: Sequence[Dag]) -> Witness:
+        return Witness(world, self.names, definition, [world.term(graph) for graph in graphs])
