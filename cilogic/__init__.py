@@ -4,6 +4,8 @@ from cilogic.api.checking import CheckResult, check
 from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
 from cilogic.api.inputs import load, oracle, parse
 from cilogic.api.learning import LearnResult, learn
+from cilogic.api.proving import FindResult, ProveResult, find, prove
+from cilogic.api.realising import RealiseResult, realise
 from cilogic.api.result import Graph
 from cilogic.api.sampling import sample
 from cilogic.api.statements import FactsResult, facts
@@ -17,20 +19,26 @@ __all__ = [
     "CilogicError",
     "CountResult",
     "FactsResult",
+    "FindResult",
     "Graph",
     "InputError",
     "LearnResult",
     "Model",
+    "ProveResult",
+    "RealiseResult",
     "TimeLimitError",
     "Verdict",
     "check",
     "count",
     "facts",
+    "find",
     "iter_classes",
     "iter_dags",
     "learn",
     "load",
     "oracle",
     "parse",
+    "prove",
+    "realise",
     "sample",
 ]

@@ -120,6 +120,14 @@ def user_definitions(path: str | os.PathLike[str] | None) -> dict[str, Definitio
     return {} if path is None else read_definitions(read_text(Path(path)), str(path))
 
 
+def chosen_names(only: str | Iterable[str], known: Mapping[str, Definition], kind: str) -> list[str]:
+    wanted = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
+    for name in wanted:
+        if name not in known:
+            raise InputError(f"--only: unknown {kind} {name!r}. {suggestion(name, known)}")
+    return wanted
+
+
 def _true_graph(model: Model, names: Sequence[str]) -> Dag:
     if model.graph is None:
         raise InputError(f"--graph: {model.place} holds no DAG. Give a file with `graph` lines and only arrows.")
@@ -142,10 +150,8 @@ def _chosen(own: Mapping[str, Definition], only: str | Iterable[str] | None, has
     }
     if only is None:
         return {name: definition for name, definition in known.items() if has_graph or not definition.parameters}
-    wanted = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
+    wanted = chosen_names(only, known, "assumption")
     for name in wanted:
-        if name not in known:
-            raise InputError(f"--only: unknown assumption {name!r}. {suggestion(name, known)}")
         if known[name].parameters and not has_graph:
             raise InputError(f"--only: {name!r} needs a true graph. Add `graph` lines, or --graph FILE.")
     return {name: known[name] for name in wanted}

@@ -11,10 +11,13 @@ from cilogic.cli.check import check
 from cilogic.cli.count import count
 from cilogic.cli.enumerate import enumerate_
 from cilogic.cli.facts import facts
+from cilogic.cli.find import find
 from cilogic.cli.learn import learn
+from cilogic.cli.prove import prove
+from cilogic.cli.realise import realise
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (learn, facts, count, enumerate_, check):
+for command in (learn, facts, count, enumerate_, check, prove, find, realise):
     app.command(command.__name__.rstrip("_"))(command)
 
 

@@ -27,3 +27,8 @@ Repair = Annotated[bool, Option("--repair", help="In a conflict, drop the labels
 GraphOnly = Annotated[bool, Option("--graph-only", help="Use the input's true graph as the oracle.")]
 Algorithm = Annotated[str, Option(metavar="melons|pc|cpc|ic", help="The rule that labels the v-configurations.")]
 Definitions = Annotated[Path | None, Option(metavar="FILE.cil", help="Your own definitions.")]
+Variables = Annotated[int, Option("-n", metavar="N", help="The number of variables.")]
+Over = Annotated[str, Option(metavar="semigraphoid|any", help="The sets of facts to range over.")]
+RealiseTime = Annotated[
+    float, Option(metavar="SECONDS", help="How long to look for an example that a distribution has.")
+]

@@ -67,8 +67,15 @@ class Clock:
             self._noticed.add(message)
             self.monitor.notice(message)
 
-    def within(self, seconds: float) -> "Clock":
-        """Return a clock for one step, which ends after `seconds` or with this one."""
-        step = Clock()
-        step.deadline, step.monitor = min(self.deadline, time.monotonic() + seconds), self.monitor
-        return step
+    @contextmanager
+    def at_most(self, seconds: float, quietly: bool = False) -> Iterator[None]:
+        """Leave the block after `seconds`. The call's own deadline still raises, unless the block is to end `quietly`."""
+        deadline, self.deadline = self.deadline, min(self.deadline, time.monotonic() + seconds)
+        try:
+            yield
+        except TimeLimitError:
+            self.deadline = deadline
+            if not quietly:
+                self.check()
+        finally:
+            self.deadline = deadline

@@ -47,7 +47,7 @@ def require_share(option: str, value: float, example: float) -> None:
         raise InputError(f"{option}: {value} is not between 0 and 1. Use a value such as {example}.")
 
 
-def require_at_least(option: str, value: int, least: int) -> None:
-    """Refuse a count below `least`."""
+def require_at_least(option: str, value: float, least: int) -> None:
+    """Refuse a number below `least`."""
     if not value >= least:
         raise InputError(f"{option}: {value} is too small. Use {least} or more.")

@@ -80,6 +80,9 @@ class Circuit:
                     stack += map(abs, inputs)
         return literal
 
+    def is_wired(self, node: int) -> bool:
+        return node in self._wired
+
     def reasons(self, literals: Iterable[int], solution: Solution) -> set[int]:
         """Return input literals of `solution` that are enough to make `literals` hold."""
         seen, stack = set(), list(literals)

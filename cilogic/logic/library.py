@@ -32,7 +32,7 @@ def encodings_folder() -> Path:
 
 @cache
 def built_in() -> Mapping[str, Definition]:
-    paths = sorted(encodings_folder().glob("*.cil"))
+    paths = [encodings_folder() / name for name in ("graphs.cil", "axioms.cil", "lons.cil", "faithfulness.cil")]
     definitions = [found for path in paths for found in parse_file(path.read_text(encoding="utf-8"), path.name)]
     for definition in definitions:
         definition.built_in = True

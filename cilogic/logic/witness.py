@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cilogic.core.facts import Statement, fact_line, members_of, statement
+from cilogic.core.graphs import Dag
 from cilogic.core.names import counted, written
 from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.graphs import DagTerm
@@ -40,22 +41,21 @@ THE_GRAPH = "the graph"
 class Witness:
     """The reasons why `definition` has a constant value in `world`."""
 
-    def __init__(
-        self, world: World, names: Sequence[str], definition: Definition, arguments: Sequence[DagTerm]
-    ) -> None:
+    def __init__(self, world: World, names: Sequence[str], definition: Definition, arguments: Sequence[Dag]) -> None:
         self.world, self.names = world, names
         self.bindings: dict[str, Any] = {}
         self.facts: dict[Statement, bool] = {}
         self.clauses: list[str] = []
-        self._graphs = dict.fromkeys(arguments, THE_GRAPH)
-        self._explain(definition.body, environment(definition, arguments))
+        # A term of its own for each DAG, so that one which equals another still goes by its own name.
+        terms = [DagTerm.of(world.circuit, dag) for dag in arguments]
+        self._graphs = dict(
+            zip(terms, [THE_GRAPH, *(binder.name for binder in definition.parameters[1:])], strict=False)
+        )
+        self._explain(definition.body, environment(definition, terms))
 
     @property
     def text(self) -> str:
-        # That the graph itself is Markov only repeats another line of the table.
-        return "; ".join(
-            dict.fromkeys(clause for clause in self.clauses if clause not in ("", f"{THE_GRAPH} is Markov"))
-        )
+        return "; ".join(dict.fromkeys(filter(None, self.clauses)))
 
     def _explain(self, node: Node, env: Env) -> None:
         value = self.world.ground(node, env)
@@ -105,7 +105,7 @@ class Witness:
                 for bound in self.world.bindings(target.body, environment(target, arguments)):
                     self._explain(target.body.operands[2], bound)
             self.clauses = said
-        elif target and target.body.binders and not _has_a_case(target.body, value) and arguments:
+        elif target and _is_summed_up(target, value):
             self.clauses.append(f"{_usage(node, shown)} {'holds' if value == TRUE else 'fails'}")
         elif target:
             self._explain(target.body, environment(target, arguments))
@@ -117,7 +117,6 @@ class Witness:
             return
         if node.binders[0].type == "dag":
             dags = self.world.example(node, env) or []
-            # A term of its own, so that a rival which equals the graph still goes by its own name.
             env = env | {b.name: DagTerm.of(self.world.circuit, dag) for b, dag in zip(node.binders, dags, strict=True)}
         else:
             env = next(bound for bound in self.world.bindings(node, env) if self.world.case(node, bound) == TRUE)
@@ -158,6 +157,14 @@ class Witness:
 
 def _has_a_case(quantifier: Node, value: int) -> bool:
     return (quantifier.operator == "exists") == (value == TRUE)
+
+
+def _is_summed_up(definition: Definition, value: int) -> bool:
+    """A definition with no single case to show is better named than spelt out."""
+    body = definition.body
+    if body.binders:
+        return not _has_a_case(body, value)
+    return value == TRUE and body.operator == "and"
 
 
 def _braces(names: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from cilogic.logic.graphs import DagTerm
 from cilogic.logic.grounder import Env, Grounder, Key
 from cilogic.logic.library import built_in
 from cilogic.logic.syntax import Node
-from cilogic.solve.sat import ProofSolver
+from cilogic.solve.sat import SatSolver
 from cilogic.solve.solver import Solution
 
 MOST_NAMED_TERMS = 8
@@ -52,7 +52,7 @@ class World(Grounder):
         self.unknown = circuit.cnf.group((key for key in keys if known.get(key) is None), _fact_label)
         facts = {key: self.unknown.get(key) or (TRUE if known[key] else FALSE) for key in keys}
         super().__init__(circuit, size, facts, clock)
-        self.solver = ProofSolver(circuit.cnf, clock)
+        self.solver = SatSolver(circuit.cnf, clock)
         self.claims: dict[int, Claim] = {}
         self._named: list[DagTerm] = []
         self._spare: list[DagTerm] = []
@@ -85,7 +85,7 @@ class World(Grounder):
 
     def example(self, quantifier: Node, env: Env) -> list[Dag] | None:
         """With everything else known, return DAGs that are a case of the quantifier. Plain evaluation confirms them."""
-        key = (quantifier, *env.items())
+        key = (quantifier, *(value.known if isinstance(value, DagTerm) else value for value in env.values()))
         if key not in self._decided:
             terms = self.spare_dags(len(quantifier.binders))
             found = self.satisfy(self.case(quantifier, _bound(quantifier, env, terms)))

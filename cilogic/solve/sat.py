@@ -1,9 +1,8 @@
 """The PySAT back end."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
-from pysat.solvers import Cadical195, Glucose4
+from pysat.solvers import Glucose4
 
 from cilogic.core.clock import Clock
 from cilogic.solve.cnf import Clause, Cnf
@@ -16,11 +15,9 @@ CONFLICTS_PER_SLICE = 2000
 class SatSolver(Solver):
     """Glucose, run in slices of conflicts so that a time limit and Ctrl-C are heard."""
 
-    engine = Glucose4
-
     def __init__(self, cnf: Cnf, clock: Clock, lazy: LazyClauses | None = None) -> None:
         super().__init__(cnf, clock, lazy)
-        self._engine = self.engine()
+        self._engine = Glucose4()
 
     def prefer(self, literals: Sequence[int]) -> None:
         self._engine.set_phases(literals)
@@ -45,16 +42,3 @@ class SatSolver(Solver):
         literals = self._engine.get_model() or []
         # The engine has not heard of variables that no clause mentions.
         return Solution(literals + [-v for v in range(len(literals) + 1, self.cnf.size + 1)])
-
-
-class ProofSolver(SatSolver):
-    """CaDiCaL, which is slower to start and much faster on a hard proof."""
-
-    engine = Cadical195
-
-    def _slice(self, assumptions: Sequence[int]) -> bool | None:
-        self._engine.conf_budget(CONFLICTS_PER_SLICE)
-        # PySAT leaves Ctrl-C alone only off the main thread.
-        with ThreadPoolExecutor(1) as pool:
-            satisfiable: bool | None = pool.submit(self._engine.solve_limited, assumptions).result()
-        return satisfiable

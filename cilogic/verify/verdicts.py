@@ -46,14 +46,11 @@ class Judge:
         world = self.world
         literal = world.call(definition, tuple(map(world.term, graphs)))
         if literal == FALSE:
-            return Finding(Verdict.FAILS, self._witness(world, definition, graphs))
+            return Finding(Verdict.FAILS, Witness(world, self.names, definition, graphs))
         against = None if literal == TRUE else world.satisfy(-literal)
         if against is None:
             return Finding(Verdict.HOLDS)
         if (supporting := world.satisfy(literal)) is not None:
             return Finding(Verdict.UNDETERMINED, None, (world.completion(supporting), world.completion(against)))
         completed = World(world.size, world.completion(against), self.clock)
-        return Finding(Verdict.FAILS, self._witness(completed, definition, graphs))
-
-    def _witness(self, world: World, definition: Definition, graphs: Sequence[Dag]) -> Witness:
-        return Witness(world, self.names, definition, [world.term(graph) for graph in graphs])
+        return Finding(Verdict.FAILS, Witness(completed, self.names, definition, graphs))

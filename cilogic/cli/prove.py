@@ -1,0 +1,25 @@
+"""`cilogic prove`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import cilogic
+from cilogic.cli import options
+from cilogic.cli.terminal import answer
+
+
+def prove(
+    source: Annotated[str, Argument(metavar="FORMULA|FILE.cil", help="A free DAG in a formula means 'for all'.")],
+    n: options.Variables,
+    over: options.Over = "semigraphoid",
+    only: Annotated[str | None, Option(metavar="NAME,…", help="Prove only these theorems of the file.")] = None,
+    definitions: options.Definitions = None,
+    dimacs: Annotated[Path | None, Option(metavar="FILE", help="Write the clauses for N variables.")] = None,
+    realise_time: options.RealiseTime = 20,
+    time_limit: options.TimeLimit = None,
+    as_json: options.Json = False,
+) -> None:
+    """Is it true on up to N variables? Exits with 1 if it is refuted."""
+    answer(cilogic.prove, **locals())

@@ -1,0 +1,44 @@
+"""Output files: refused before the work if they cannot be written, and written whole or not at all."""
+
+import os
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+from cilogic.core.errors import InputError
+
+
+def writable(option: str, target: str | os.PathLike[str], inputs: Iterable[object] = ()) -> Path:
+    """Return the path, if a file can be made there and it is none of the `inputs`."""
+    path = Path(target)
+    files = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
+    try:
+        if path.exists() and any(file.exists() and path.samefile(file) for file in files):
+            raise InputError(f"{option}: {path} is an input, and would be lost. Choose another name.")
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise InputError(f"{option}: {path} is not a file that can be replaced. Choose another name.")
+        probe = _beside(path)
+        probe.touch(exist_ok=False)
+        probe.unlink()
+    except OSError as error:
+        raise _unwritable(f"{option}: {path}", error) from None
+    return path
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    draft = _beside(path)
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise _unwritable(str(path), error) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _beside(path: Path) -> Path:
+    return path.resolve().with_name(f".cilogic-{uuid.uuid4().hex}")
+
+
+def _unwritable(place: str, error: OSError) -> InputError:
+    return InputError(f"{place}: cannot write it: {error.strerror}. Choose a folder that exists and can be written to.")

@@ -1,0 +1,128 @@
+"""One claim on exactly n variables, with the facts and its DAGs unknown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InternalError
+from cilogic.core.facts import Statement
+from cilogic.core.graphs import Dag
+from cilogic.logic.circuit import FALSE, TRUE
+from cilogic.logic.grounder import environment
+from cilogic.logic.library import built_in
+from cilogic.logic.syntax import Definition, Node
+from cilogic.logic.witness import Witness
+from cilogic.logic.world import World, statement_of
+from cilogic.solve.solver import Solution
+
+STRUCTURES = ("semigraphoid", "any")
+SECONDS_TO_SHRINK = 5
+
+
+class Example(NamedTuple):
+    size: int
+    independent: frozenset[Statement]
+    dags: dict[str, Dag]
+    reason: str
+    """Why the formula has the value that was sought."""
+
+
+def opened(definition: Definition, quantifier: str) -> Definition:
+    """Make the DAGs of leading quantifiers into parameters, so that an example comes with them."""
+    body = definition.body
+    if body.operator != quantifier or body.binders[0].type != "dag":
+        return definition
+    inner = Node("implies" if quantifier == "forall" else "and", body.place, body.operands[1:])
+    return opened(replace(definition, parameters=definition.parameters + body.binders, body=inner), quantifier)
+
+
+class Search:
+    """Looks for facts and DAGs on which `definition` has the value `sought`.
+
+    No formula can tell variables apart, so unless they are `labelled`, the first DAG follows their order.
+    """
+
+    def __init__(
+        self, definition: Definition, sought: bool, size: int, over: str, clock: Clock, labelled: bool = False
+    ) -> None:
+        self.definition, self.sought, self.over = definition, sought, over
+        self.world = world = World(size, {}, clock)
+        self.terms = [
+            world.unknown_dag(b.name, not labelled and not place) for place, b in enumerate(definition.parameters)
+        ]
+        self.axioms = [self.assumed("semigraphoid")] if over == "semigraphoid" else []
+        self.goal: int = world.call(definition, tuple(self.terms)) * (1 if sought else -1)
+        for axiom in self.axioms:
+            world.circuit.require(axiom)
+
+    def assumed(self, name: str) -> int:
+        return int(self.world.call(built_in()[name]))
+
+    def premises_can_hold(self) -> bool:
+        """Return whether the left sides of the claim's `implies` can hold together."""
+        env, node, premises = environment(self.definition, self.terms), self.definition.body, []
+        while node.operator == "implies":
+            premises.append(self.world.ground(node.operands[0], env))
+            node = node.operands[1]
+        return self.world.satisfy(*premises) is not None
+
+    def examples(self, *assumed: int) -> Iterator[Example]:
+        """Yield examples with few edges and few facts, each with other facts than any before."""
+        world = self.world
+        while (found := world.satisfy(self.goal, *assumed)) is not None:
+            found = self._shrunk(found, [self.goal, *assumed])
+            example = self._confirmed(found)
+            world.circuit.require(*(-literal for literal in found.on(world.unknown.values())))
+            yield example
+
+    def count(self) -> int:
+        """Count the examples. A statement that nothing constrains doubles the count, and is not enumerated."""
+        world, total = self.world, 0
+        world.circuit.require(self.goal)
+        bound = [v for v in world.unknown.values() if world.claims or world.circuit.is_wired(v)]
+        variables = bound + [arrow for term in self.terms for arrow in term.arrows.values()]
+        while (found := world.satisfy(self.goal)) is not None:
+            total += 1
+            world.clock.tick("counting", total)
+            world.circuit.cnf.add([-literal for literal in found.on(variables)] or [FALSE])
+        return total << len(world.unknown) - len(bound)
+
+    def _shrunk(self, found: Solution, assumed: Sequence[int]) -> Solution:
+        """Find the fewest edges, and then drop facts until none can go, for a few seconds at most."""
+        world, held = self.world, list(assumed)
+        with world.clock.at_most(SECONDS_TO_SHRINK):
+            for term in self.terms[:1]:
+                more_than = [*term.edges(), FALSE]
+                while (edges := len(term.value(found).arrows)) and (
+                    fewer := world.satisfy(*held, -more_than[edges - 1])
+                ):
+                    found = fewer
+                held.append(-more_than[edges])
+            while True:
+                values = found.on(world.unknown.values())
+                dropped = world.circuit.any(-literal for literal in values if literal > 0)
+                if not (fewer := world.satisfy(*held, dropped, *(literal for literal in values if literal < 0))):
+                    break
+                found = fewer
+        return found
+
+    def _confirmed(self, found: Solution) -> Example:
+        """Evaluate the formula on the solution's facts and DAGs alone, with nothing left unknown."""
+        size, facts = self.world.size, self.world.completion(found)
+        plain, dags = World(size, facts, self.world.clock), [term.value(found) for term in self.terms]
+        if any(len(dag.order) < size for dag in dags):
+            raise InternalError("an example's graph has a cycle")
+        terms = list(map(plain.term, dags))
+        if plain.call(self.definition, tuple(terms)) != (TRUE if self.sought else FALSE):
+            raise InternalError("an example does not evaluate as the solver said")
+        if self.axioms and plain.call(built_in()["semigraphoid"]) != TRUE:
+            raise InternalError("an example is no semigraphoid")
+        names = [binder.name for binder in self.definition.parameters]
+        reason = Witness(plain, variable_names(size), self.definition, dags).text
+        independent = frozenset(statement_of(key) for key, holds in facts.items() if holds)
+        return Example(size, independent, dict(zip(names, dags, strict=True)), reason)
+
+
+def variable_names(size: int) -> tuple[str, ...]:
+    return tuple(f"X{v + 1}" for v in range(size))
