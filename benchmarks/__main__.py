@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-SUITES = ("speed", "startup", "agreement", "exhaustive", "assumptions", "proofs", "realisation")
+SUITES = ("speed", "startup", "agreement", "exhaustive", "assumptions", "proofs", "realisation", "classes", "partial")
 
 chosen = sys.argv[1:] or SUITES
 if unknown := set(chosen) - set(SUITES):

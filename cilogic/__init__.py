@@ -1,5 +1,6 @@
 """A logic engine for conditional independence and causal graphs. Only the names in `__all__` are public."""
 
+from cilogic.api.asking import AskResult, ask
 from cilogic.api.checking import CheckResult, check
 from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
 from cilogic.api.inputs import load, oracle, parse
@@ -15,6 +16,7 @@ from cilogic.sources.model import Model
 from cilogic.verify.verdicts import Verdict
 
 __all__ = [
+    "AskResult",
     "CheckResult",
     "CilogicError",
     "CountResult",
@@ -28,6 +30,7 @@ __all__ = [
     "RealiseResult",
     "TimeLimitError",
     "Verdict",
+    "ask",
     "check",
     "count",
     "facts",

@@ -1,6 +1,5 @@
 """`check`: which assumptions hold?"""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,14 +7,15 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from cilogic.api.inputs import Input, load
+from cilogic.api.inputs import Input, PathLike, load
 from cilogic.api.result import Graph, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
 from cilogic.api.setting import open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, suggestion
-from cilogic.core.facts import Fact
+from cilogic.core.facts import Fact, statement_of
 from cilogic.core.graphs import Dag
 from cilogic.core.names import listing
+from cilogic.formats.model_text import graph_line, structure_text
 from cilogic.formats.text import read_text
 from cilogic.logic.library import ASSUMPTIONS, built_in, read_definitions
 from cilogic.logic.syntax import Definition
@@ -40,6 +40,8 @@ class NamedWitness(Record):
 class Assumption(Record):
     verdict: Verdict
     witness: NamedWitness | None = None
+    completions: Mapping[str, str] | None = None
+    """Where the verdict is undetermined, model-file text for a case in which it `holds` and one in which it `fails`."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def check(
     *,
     graph: Input | None = None,
     only: str | Iterable[str] | None = None,
-    definitions: str | os.PathLike[str] | None = None,
+    definitions: PathLike | None = None,
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
@@ -82,7 +85,9 @@ def check(
     >>> check(xor).assumptions["composition"].witness.text
     'A ⊥ B; A ⊥ C; A not ⊥ B | C'
     """
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(
@@ -99,7 +104,7 @@ def check(
         for done, name in enumerate(sorted(chosen, key=lambda name: name in SEARCHES)):
             setting.clock.tick(name, done, len(chosen))
             graphs = [truth] if truth and chosen[name].parameters else []
-            assumptions[name] = _assumption(judge.decide(chosen[name], graphs), judge)
+            assumptions[name] = _assumption(judge.decide(chosen[name], graphs), judge, truth)
         if truth is not None:
             for name in algorithms:
                 recovers, returns, note = recovery(name, judge, truth)
@@ -116,7 +121,7 @@ def check(
     )
 
 
-def user_definitions(path: str | os.PathLike[str] | None) -> dict[str, Definition]:
+def user_definitions(path: PathLike | None) -> dict[str, Definition]:
     return {} if path is None else read_definitions(read_text(Path(path)), str(path))
 
 
@@ -157,7 +162,14 @@ def _chosen(own: Mapping[str, Definition], only: str | Iterable[str] | None, has
     return {name: known[name] for name in wanted}
 
 
-def _assumption(finding: Finding, judge: Judge) -> Assumption:
+def _assumption(finding: Finding, judge: Judge, truth: Dag | None) -> Assumption:
+    if finding.completions:
+        graph = "" if truth is None else graph_line(truth, judge.names) + "\n"
+        texts = [
+            structure_text([statement_of(key) for key in facts if facts[key]], judge.names) + graph
+            for facts in finding.completions
+        ]
+        return Assumption(finding.verdict, None, MappingProxyType(dict(zip(("holds", "fails"), texts, strict=True))))
     witness = finding.witness
     if witness is None:
         return Assumption(finding.verdict)

@@ -1,23 +1,22 @@
 """`count`, `iter_classes` and `iter_dags`: how many DAGs fit, and which?"""
 
-from collections.abc import Iterator
+import random
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, repeat
 
-from cilogic.api.inputs import Input
-from cilogic.api.result import Graph, Result
+from cilogic.api.inputs import Input, PathLike
+from cilogic.api.result import Graph, Result, named_edges
 from cilogic.api.setting import Setting, open_setting
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_at_least, require_choice
-from cilogic.core.graphs import Pattern
 from cilogic.discovery import census
+from cilogic.discovery.family import Family
 from cilogic.discovery.orientation import Orientation
+from cilogic.discovery.solutions import Solutions
 from cilogic.report.counting import count_text
 from cilogic.solve.backends import BACKENDS
-
-NEEDS_REPAIR = (
-    "No DAG fits, because the labels conflict. `learn` shows why; --repair takes the optimal repairs instead."
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +41,7 @@ def count(
     repair: bool = False,
     scope: str | None = None,
     solver: str = "sat",
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
@@ -54,10 +54,14 @@ def count(
     (25, 11)
     """
     if source is None and variables is not None:
+        if knowledge is not None:
+            raise InputError("--knowledge: with --variables there are no names for it to speak of. Give an input.")
         return _count_all(variables, solver, Clock(time_limit))
     if source is None or variables is not None:
         raise InputError("count: give either an input or --variables N, as in `cilogic count --variables 4`.")
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
     run = setting.discovery(scope, solver)
     try:
         found = run.pose()
@@ -65,12 +69,13 @@ def count(
         dags, classes = _size(found) if found.solvable else (0, 0)
     except TimeLimitError:
         return CountResult(None, None, "unknown", run.scope.name, complete=False, warnings=setting.warnings(run))
-    warnings = setting.warnings(run) + (() if found.solvable else (NEEDS_REPAIR,))
+    warnings = setting.warnings(run, explain_none=not found.solvable)
     return CountResult(dags, classes, found.status, run.scope.name, found.optimal, warnings=warnings)
 
 
-def _size(found: Orientation) -> tuple[int, int]:
-    return sum(1 for _ in found.dags()), sum(1 for _ in found.classes())
+def _size(found: Solutions) -> tuple[int, int]:
+    family = found.family()
+    return family.count_dags(), family.count_classes()
 
 
 def _count_all(variables: int, solver: str, clock: Clock) -> CountResult:
@@ -101,19 +106,25 @@ def iter_classes(
     limit: int | None = None,
     scope: str | None = None,
     solver: str = "sat",
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
 ) -> Iterator[Graph]:
-    """Yield each Markov equivalence class that fits, once. At `time_limit` the iterator raises `TimeLimitError`.
+    """Yield each class that fits, once, as the arrows common to its DAGs. At `time_limit` the iterator raises `TimeLimitError`.
 
     >>> from cilogic import parse
     >>> print(*iter_classes(parse("graph A -> B <- C, C -> D")))
     A → B, C → B, C -- D
     """
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
-    return _listed(setting, scope, solver, repair, limit, dags=False)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
+    names = setting.source.names
+    return _listed(
+        setting, scope, solver, repair, limit, lambda family: (Graph.of(pattern, names) for pattern in family.classes())
+    )
 
 
 def iter_dags(
@@ -122,32 +133,53 @@ def iter_dags(
     *,
     repair: bool = False,
     limit: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
     scope: str | None = None,
     solver: str = "sat",
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
 ) -> Iterator[Graph]:
-    """Yield each DAG that fits, once. At `time_limit` the iterator raises `TimeLimitError`."""
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
-    return _listed(setting, scope, solver, repair, limit, dags=True)
+    """Yield each DAG that fits once, or draw `sample` of them uniformly, with replacement.
+
+    A class is streamed in constant memory. At `time_limit` the iterator raises `TimeLimitError`.
+    """
+    if sample is not None:
+        require_at_least("--sample", sample, 0)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
+    names, rng = setting.source.names, random.Random(seed)
+
+    def dags(family: Family) -> Iterator[Graph]:
+        drawn = (named_edges(family.sample(rng), names) for _ in range(sample or 0))
+        return map(Graph, family.dags(names) if sample is None else drawn, repeat(()))
+
+    return _listed(setting, scope, solver, repair, limit, dags)
 
 
 def _listed(
-    setting: Setting, scope: str | None, solver: str, repair: bool, limit: int | None, dags: bool
+    setting: Setting,
+    scope: str | None,
+    solver: str,
+    repair: bool,
+    limit: int | None,
+    graphs: Callable[[Family], Iterator[Graph]],
 ) -> Iterator[Graph]:
+    """Check the options now, and leave the work until the first graph is asked for."""
     run = setting.discovery(scope, solver)
     if limit is not None:
         require_at_least("--limit", limit, 0)
 
-    def graphs() -> Iterator[Graph]:
+    def solved() -> Iterator[Iterator[Graph]]:
         found = run.pose()
         found.decide(repair)
-        for warning in setting.warnings(run) + (() if found.solvable else (NEEDS_REPAIR,)):
-            setting.clock.monitor.notice(warning)
+        for warning in setting.warnings(run, explain_none=not found.solvable):
+            setting.clock.monitor.notice(f"Warning: {warning}")
         if found.solvable:
-            for dag in found.dags() if dags else found.classes():
-                yield Graph.of(Pattern(tuple(sorted(dag.arrows)), ()) if dags else dag.cpdag(), setting.source.names)
+            yield graphs(found.family())
 
-    return islice(graphs(), limit)
+    return islice(chain.from_iterable(solved()), limit and min(limit, sys.maxsize))

@@ -1,6 +1,7 @@
 """From whatever the user passes to a model."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import networkx
     import pandas
 
+PathLike: TypeAlias = str | os.PathLike[str]
 Input: TypeAlias = Union[str, os.PathLike[str], Model, "pandas.DataFrame", "np.ndarray[Any, Any]", "networkx.DiGraph"]
 
 
@@ -29,6 +31,10 @@ def load(source: Input, /) -> Model:
     """
     if isinstance(source, Model):
         return source
+    if isinstance(source, str) and re.search(r"\n|_\|\|_|^graph .*-[->]", source):
+        raise InputError(
+            f"{source[:40]!r} is the text of a model, not a path. Pass it through cilogic.parse, or save it as a .ci file."
+        )
     if isinstance(source, str | os.PathLike):
         return read_model(Path(source))
     if isinstance(source, np.ndarray):

@@ -1,43 +1,30 @@
 """`learn`: which DAGs fit?"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from itertools import combinations
 
-from cilogic.api.inputs import Input
-from cilogic.api.result import Graph, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
+from cilogic.api.explaining import Explanation, Reasons, chosen_pair, explanation
+from cilogic.api.inputs import Input, PathLike
+from cilogic.api.result import Graph, LabelledTriple, NamedEdge, Record, Result, SourceInfo, named_edges
 from cilogic.api.setting import Setting, open_setting
 from cilogic.core.clock import TimeLimitError
-from cilogic.core.graphs import Dag
-from cilogic.discovery.labels import WEIGHT_UNIT, Label
+from cilogic.core.graphs import Dag, Edge
+from cilogic.discovery.labels import WEIGHT_UNIT
 from cilogic.discovery.melons import Discovery
-from cilogic.discovery.orientation import Orientation
+from cilogic.discovery.possible import PossibleDags
+from cilogic.discovery.solutions import Solutions
 from cilogic.report.learning import learn_text
 
 
 @dataclass(frozen=True)
-class LabelledTriple(Record):
-    nodes: tuple[str, str, str]
-    label: str
-    evidence: tuple[NamedFact, ...]
-    weight: float
+class Edges(Record):
+    """Under a partial oracle, the pairs that are adjacent in all possible DAGs, in some, and in none."""
 
-    @staticmethod
-    def of(label: Label, names: Sequence[str]) -> "LabelledTriple":
-        i, k, j = label.triple
-        evidence = tuple([NamedFact.of(fact, names) for fact in label.evidence])
-        return LabelledTriple((names[i], names[k], names[j]), label.kind, evidence, label.weight / WEIGHT_UNIT)
-
-    def to_dict(self) -> dict[str, Any]:
-        evidence = [fact.to_dict() for fact in self.evidence]
-        return {"nodes": list(self.nodes), "label": self.label, "evidence": evidence, "weight": self.weight}
-
-
-@dataclass(frozen=True)
-class Conflict(Record):
-    """Labels that no DAG obeys together, though one does without any one of them."""
-
-    labels: tuple[LabelledTriple, ...]
+    certain: tuple[NamedEdge, ...]
+    possible: tuple[NamedEdge, ...]
+    impossible: tuple[NamedEdge, ...]
 
 
 @dataclass(frozen=True)
@@ -64,8 +51,10 @@ class LearnResult(Result):
     rival: tuple[NamedEdge, ...] | None
     skeleton: tuple[NamedEdge, ...]
     triples: tuple[LabelledTriple, ...]
-    conflict: Conflict | None
+    conflict: Reasons | None
     repair: Repair | None
+    edges: Edges | None
+    explanation: Explanation | None
 
     def __str__(self) -> str:
         return learn_text(self.to_dict())
@@ -79,6 +68,8 @@ def learn(
     scope: str | None = None,
     solver: str = "sat",
     repair: bool = False,
+    explain: str | Sequence[str] | None = None,
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
@@ -96,31 +87,30 @@ def learn(
     >>> result.status, [triple.label for triple in result.triples]
     ('unique', ['unassigned', 'collider'])
     """
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
     run = setting.discovery(scope, solver, algorithm)
-    try:
-        orientation = run.pose()
-        orientation.decide(repair or not setting.source.exact)
-        if orientation.solvable:
-            orientation.describe()
-        return _result(setting, run, True, run.modified_v_stable())
-    except TimeLimitError:
-        return _result(setting, run, False, None)
+    pair = None if explain is None else chosen_pair(explain, setting.source.names)
+    explained, stable, complete = None, None, False
+    with suppress(TimeLimitError):
+        found = run.pose()
+        run.problem()
+        found.decide(repair or not setting.source.exact)
+        if found.solvable:
+            found.describe()
+        explained = pair and explanation(run, found, pair)
+        stable, complete = run.modified_v_stable(), True
+    return _result(setting, run, explained, stable, complete)
 
 
-def _result(setting: Setting, run: Discovery, complete: bool, modified_v_stable: bool | None) -> LearnResult:
-    names, found = setting.source.names, run.orientation
-    triples = {label.triple: LabelledTriple.of(label, names) for label in run.labels}
-
-    def shown(labels: Sequence[Label]) -> tuple[LabelledTriple, ...]:
-        return tuple(triples[label.triple] for label in labels)
+def _result(
+    setting: Setting, run: Discovery, explained: Explanation | None, stable: bool | None, complete: bool
+) -> LearnResult:
+    names, found, edges = setting.source.names, run.solutions, run.edges
 
     def arrows(dag: Dag | None) -> tuple[NamedEdge, ...] | None:
         return None if dag is None else named_edges(sorted(dag.arrows), names)
-
-    def repair(found: Orientation, dropped: Sequence[Label]) -> Repair:
-        weight = sum(label.weight for label in dropped) / WEIGHT_UNIT
-        return Repair(shown(dropped), weight, found.optimal, named_edges(found.disputed, names))
 
     return LearnResult(
         status=found.status if found else "unknown",
@@ -128,14 +118,30 @@ def _result(setting: Setting, run: Discovery, complete: bool, modified_v_stable:
         source=setting.info,
         algorithm=run.algorithm,
         scope=run.scope.name,
-        modified_v_stable=modified_v_stable,
+        modified_v_stable=stable,
         graph=Graph.of(found.pattern, names) if found and found.pattern else None,
         dag=arrows(found.dag if found else None),
         rival=arrows(found.rival if found else None),
-        skeleton=named_edges(run.edges, names),
-        triples=tuple(triples.values()),
-        conflict=Conflict(shown(found.conflict)) if found and found.conflict is not None else None,
-        repair=repair(found, found.dropped) if found and found.dropped is not None else None,
+        skeleton=named_edges(edges, names),
+        triples=tuple([LabelledTriple.of(label, names) for label in run.labels]),
+        conflict=Reasons.of(found.conflict, names) if found and found.conflict else None,
+        repair=_repair(found, names) if found else None,
+        edges=_edges(edges, found.uncertain, names) if isinstance(found, PossibleDags) and found.pattern else None,
+        explanation=explained,
         complete=complete,
         warnings=setting.warnings(run),
     )
+
+
+def _repair(found: Solutions, names: Sequence[str]) -> Repair | None:
+    if found.dropped is None:
+        return None
+    dropped = tuple(LabelledTriple.of(label, names) for label in found.dropped)
+    weight = sum(label.weight for label in found.dropped) / WEIGHT_UNIT
+    return Repair(dropped, weight, found.optimal, named_edges(found.disputed, names))
+
+
+def _edges(edges: Sequence[Edge], uncertain: Sequence[Edge], names: Sequence[str]) -> Edges:
+    certain = [edge for edge in edges if edge not in uncertain]
+    impossible = [pair for pair in combinations(range(len(names)), 2) if pair not in edges]
+    return Edges(*(named_edges(pairs, names) for pairs in (certain, uncertain, impossible)))

@@ -1,12 +1,12 @@
 """`prove` and `find`: is a claim true on up to n variables, and what is its smallest example?"""
 
-import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cilogic.api.checking import chosen_names, user_definitions
+from cilogic.api.inputs import PathLike
 from cilogic.api.result import Record, Result
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, InternalError, require_at_least, require_choice
@@ -24,7 +24,6 @@ from cilogic.verify.exhibits import Exhibit, exhibit
 from cilogic.verify.search import STRUCTURES, Search, opened, variable_names
 
 MOST_VARIABLES = 8
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from cilogic.api.inputs import Input, parse
+from cilogic.api.inputs import Input, PathLike, parse
 from cilogic.api.result import Result, SourceInfo
 from cilogic.api.setting import Setting, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, InternalError
 from cilogic.core.facts import Statement, all_statements, statement_line
 from cilogic.core.names import written
+from cilogic.formats.model_text import graph_line
 from cilogic.report.realising import realise_text
+from cilogic.sources.partial import closed
 from cilogic.verify.realisation import MOST_VARIABLES, find_distribution
 
 
@@ -31,6 +33,7 @@ def realise(
     source: Input,
     /,
     *,
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
@@ -44,7 +47,9 @@ def realise(
     >>> result.model, result.impossible
     (None, True)
     """
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(
@@ -66,7 +71,7 @@ def realise(
 
 def _independencies(setting: Setting) -> frozenset[Statement]:
     names = setting.source.names
-    facts = list(setting.source.facts(list(all_statements(range(len(names)))), setting.clock))
+    facts = list(closed(setting.source, setting.clock).facts(list(all_statements(range(len(names)))), setting.clock))
     for fact in facts:
         if fact.independent is None:
             raise InputError(
@@ -81,9 +86,7 @@ def _checked_model(distribution: str, setting: Setting, independent: frozenset[S
     names, variables, graph = setting.source.names, setting.model.variables, setting.model.graph
     lines = [f"variables {', '.join(map(written, variables))}"]
     if graph is not None:
-        arrows = [f"{written(names[a])} -> {written(names[b])}" for a, b in sorted(graph.arrows)]
-        isolated = [written(name) for v, name in enumerate(names) if not graph.parents[v] | graph.children[v]]
-        lines.append(f"graph {', '.join(arrows + isolated)}")
+        lines.append(graph_line(graph, names))
     text = "\n".join([*lines, distribution])
     reread = open_setting(parse(text))
     if reread.source.names != names or _independencies(reread) != independent:

@@ -7,6 +7,7 @@ from typing import Any
 
 from cilogic.core.facts import Fact
 from cilogic.core.graphs import Edge, Pattern
+from cilogic.discovery.labels import WEIGHT_UNIT, Label
 from cilogic.report.wording import graph_line
 
 NamedEdge = tuple[str, str]
@@ -56,15 +57,50 @@ class NamedFact(Record):
     independent: bool | None
     p: float | None
     origin: str
+    because: tuple["NamedFact", ...] = ()
 
     @staticmethod
     def of(fact: Fact, names: Sequence[str]) -> "NamedFact":
         x, y, given = fact.statement
-        return NamedFact((names[x], names[y]), tuple([names[v] for v in given]), fact.independent, fact.p, fact.origin)
+        because = tuple([NamedFact.of(ground, names) for ground in fact.because]) if fact.because else ()
+        return NamedFact(
+            (names[x], names[y]), tuple([names[v] for v in given]), fact.independent, fact.p, fact.origin, because
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        document = {"pair": list(self.pair), "given": list(self.given), "independent": self.independent}
-        return document | ({"p": self.p, "origin": "data"} if self.origin == "data" else {"origin": self.origin})
+        document = {
+            "pair": [*self.pair],
+            "given": [*self.given],
+            "independent": self.independent,
+            "origin": self.origin,
+        }
+        if self.origin == "data":
+            return document | {"p": self.p}
+        return document | {"because": [fact.to_dict() for fact in self.because]} if self.because else document
+
+
+@dataclass(frozen=True)
+class NamedQuote(Record):
+    place: str
+    text: str
+
+
+@dataclass(frozen=True)
+class LabelledTriple(Record):
+    nodes: tuple[str, str, str]
+    label: str
+    evidence: tuple[NamedFact, ...]
+    weight: float
+
+    @staticmethod
+    def of(label: Label, names: Sequence[str]) -> "LabelledTriple":
+        i, k, j = label.triple
+        evidence = tuple([NamedFact.of(fact, names) for fact in label.evidence])
+        return LabelledTriple((names[i], names[k], names[j]), label.kind, evidence, label.weight / WEIGHT_UNIT)
+
+    def to_dict(self) -> dict[str, Any]:
+        evidence = [fact.to_dict() for fact in self.evidence]
+        return {"nodes": list(self.nodes), "label": self.label, "evidence": evidence, "weight": self.weight}
 
 
 @dataclass(frozen=True)

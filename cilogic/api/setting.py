@@ -1,66 +1,121 @@
 """An input with the options that say how to question it, checked before any long work starts."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import comb
+from pathlib import Path
 
-from cilogic.api.inputs import Input, load
-from cilogic.api.result import SourceInfo
-from cilogic.core.clock import Clock
+from cilogic.api.inputs import Input, PathLike, load
+from cilogic.api.result import NamedFact, SourceInfo, named_edges
+from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_choice, require_share
-from cilogic.core.names import counted, listing, written
-from cilogic.discovery.melons import ALGORITHMS, Discovery
-from cilogic.discovery.skeleton import Scope
+from cilogic.core.graphs import Edge
+from cilogic.core.names import counted
+from cilogic.discovery.arrows import require_consistent
+from cilogic.discovery.melons import ALGORITHMS, Discovery, needs_no_search
+from cilogic.discovery.skeleton import ALL_BY_DEFAULT, Scope
+from cilogic.formats.knowledge_file import read_knowledge
+from cilogic.report.wording import edge_texts, fact_text
 from cilogic.solve.backends import BACKENDS
-from cilogic.sources.graph import GraphOracle
+from cilogic.sources import partial
+from cilogic.sources.expert import Overridden
+from cilogic.sources.graph import GraphOracle, NoExtension
+from cilogic.sources.knowledge import Knowledge
+from cilogic.sources.listed import PartialList
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 from cilogic.sources.table import Table
 
 TESTS = ("fisherz", "g2", "chi2")
-ALL_BY_DEFAULT = 14
 MOST_FOR_ALL = 20
+MOST_OVERRULED = 10
 
 
 @dataclass(frozen=True)
 class Setting:
     model: Model
     source: Source
+    knowledge: Knowledge
     info: SourceInfo
     clock: Clock
 
     def discovery(self, scope: str | None, solver: str, algorithm: str = "melons") -> Discovery:
         require_choice("--algorithm", algorithm, ALGORITHMS)
+        require_choice("--solver", solver, BACKENDS)
         if algorithm == "ic" and scope == "local":
             raise InputError("--scope local: IC tries every set. Leave --scope out, or use --algorithm pc.")
-        require_choice("--solver", solver, BACKENDS)
-        return Discovery(self.source, self._scope("all" if algorithm == "ic" else scope), solver, self.clock, algorithm)
-
-    def warnings(self, run: Discovery | None = None) -> tuple[str, ...]:
-        warnings = self.source.warnings()
-        if run is not None and (doubtful := run.doubtful):
-            names = self.source.names
-            shown = ", ".join(f"{written(names[a])} -- {written(names[b])}" for a, b in doubtful[:6])
-            warnings.append(
-                f"Some statements were untestable, and removed no edge. That concerns {counted(len(doubtful), 'edge')}: "
-                f"{shown}{', …' if len(doubtful) > 6 else '.'}"
-            )
-        return tuple(warnings)
+        chosen = self._scope("all" if algorithm == "ic" else scope)
+        return Discovery(self.source, chosen, solver, self.clock, algorithm, self.knowledge)
 
     def _scope(self, name: str | None) -> Scope:
-        size, direct = len(self.source.names), isinstance(self.source, GraphOracle)
+        size, direct = len(self.source.names), needs_no_search(self.source, self.knowledge)
         if name is None:
             name = "all" if direct or (self.source.exact and size <= ALL_BY_DEFAULT) else "local"
         require_choice("--scope", name, ("all", "local"))
-        if name == "all" and size > MOST_FOR_ALL and not direct:
+        most = min(size, size if self.knowledge.most is None else self.knowledge.most)
+        if name == "all" and not direct and _statements(size, most) > _statements(MOST_FOR_ALL, MOST_FOR_ALL):
             raise InputError(
                 f"--scope all: {self.model.place} has {size} variables, past the limit of {MOST_FOR_ALL}, since each "
-                "one doubles the sets to try. Use --scope local."
+                "one doubles the sets to try. Use --scope local, or a small `max conditioning`."
             )
-        return Scope(name, size)
+        return Scope(name, most)
+
+    def warnings(self, run: Discovery | None = None, explain_none: bool = False) -> tuple[str, ...]:
+        """Return what the user should know, and with `explain_none` why no DAG fits."""
+        warnings = self.source.warnings()
+        if run is None:
+            if self.knowledge.constrains_graph or self.knowledge.bounds:
+                warnings.append(
+                    "Rules about the graph and `max conditioning` play no part here, since this is about the facts."
+                )
+            return tuple(warnings)
+        if doubtful := run.doubtful:
+            warnings.append(
+                f"Some statements were untestable, and removed no edge. That concerns {counted(len(doubtful), 'edge')}: "
+                f"{self._shown(doubtful)}."
+            )
+        warnings += self._overruled(run)
+        if explain_none and run.solutions and not isinstance(self.source, NoExtension):
+            repair = (
+                "; --repair takes the optimal repairs instead"
+                if run.solutions.conflict and run.solutions.conflict.labels
+                else ""
+            )
+            warnings.append(f"No DAG fits. `learn` shows the conflict{repair}.")
+        return tuple(warnings)
+
+    def _overruled(self, run: Discovery) -> Iterator[str]:
+        """Say where the knowledge and the source disagree about an edge."""
+        if run.search is None or run.solutions is None or not self.knowledge.constrains_graph:
+            return
+        tested, subject = set(run.search.edges), "the data" if self.info.kind == "data" else "the facts"
+        added = sorted(self.knowledge.required_edges.keys() - tested)
+        try:
+            separations = run.separations(added[:MOST_OVERRULED])
+        except TimeLimitError:
+            separations = {}
+        for edge, fact in separations.items():
+            evidence = fact_text(NamedFact.of(fact, self.source.names).to_dict())
+            quote = self.knowledge.required_edges[edge]
+            yield f"{self._shown([edge])} stays as required ({quote}), though {subject} separate the pair: {evidence}."
+        if rest := [edge for edge in added if edge not in separations]:
+            yield f"Kept as required, though {subject} give no such edge: {self._shown(rest)}."
+        if removed := sorted(edge for edge in tested if self.knowledge.removing(*edge)):
+            yield f"Removed as forbidden, though {subject} do not separate the pair: {self._shown(removed)}."
+
+    def _shown(self, edges: Sequence[Edge]) -> str:
+        rest = f" and {len(edges) - 6:,} more" if len(edges) > 6 else ""
+        return ", ".join(edge_texts([], named_edges(edges[:6], self.source.names))) + rest
+
+
+def _statements(size: int, most: int) -> int:
+    return comb(size, 2) * sum(comb(max(0, size - 2), members) for members in range(min(most, MOST_FOR_ALL) + 1))
 
 
 def open_setting(
     source: Input,
     *,
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
@@ -71,22 +126,35 @@ def open_setting(
     if test is not None:
         require_choice("--test", test, TESTS)
     model = load(source)
-    if graph_only:
+    names = model.content.names
+    if graph_only and not isinstance(model.content, GraphOracle | NoExtension):
         if model.graph is None:
             raise InputError(
                 f"--graph-only: {model.place} has no true graph. Add `graph` lines, or leave the flag out."
             )
-        model = replace(model, content=GraphOracle(model.content.names, model.graph))
+        model = replace(model, content=GraphOracle(names, model.graph))
+    if isinstance(model.content, PartialList) and len(names) > partial.MOST_VARIABLES:
+        raise InputError(
+            f"{model.place}: {len(names)} variables is past the limit of {partial.MOST_VARIABLES} for `otherwise unknown`. "
+            "Use fewer, or complete the list."
+        )
+    known = model.knowledge if knowledge is None else model.knowledge + read_knowledge(Path(knowledge), names)
+    require_consistent(known, len(names), Clock())
+    answers, info = _source(model, test, alpha)
+    if known.facts and not isinstance(answers, NoExtension):
+        answers = Overridden(answers, {claim: answer for claim, (answer, _) in known.facts.items()})
+    return Setting(model, answers, known, info, clock)
+
+
+def _source(model: Model, test: str | None, alpha: float) -> tuple[Source, SourceInfo]:
     if not isinstance(model.content, Table):
         if test is not None:
-            raise InputError(
-                f"--test {test}: {model.place} holds no data to test, but facts about "
-                f"{listing(model.variables, 4)}. Leave --test out."
-            )
-        return Setting(model, model.content, SourceInfo(model.content.kind), clock)
+            raise InputError(f"--test {test}: {model.place} holds exact facts, and no data to test. Leave --test out.")
+        return model.content, SourceInfo(model.content.kind)
     from cilogic.sources.data import DataSource
     from cilogic.sources.tests import prepare
 
     prepared = prepare(model.content, test, model.place)
-    info = SourceInfo("data", prepared.name, prepared.reason, alpha, prepared.rows)
-    return Setting(model, DataSource(model.content.names, prepared, alpha), info, clock)
+    return DataSource(model.content.names, prepared, alpha), SourceInfo(
+        "data", prepared.name, prepared.reason, alpha, prepared.rows
+    )

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from math import comb
 
-from cilogic.api.inputs import Input
+from cilogic.api.inputs import Input, PathLike
 from cilogic.api.result import NamedFact, Result, SourceInfo
 from cilogic.api.setting import open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError
 from cilogic.core.facts import all_statements
 from cilogic.report.facts import facts_text
+from cilogic.sources.partial import closed
 
 MOST_VARIABLES = 16
 
@@ -28,6 +29,7 @@ def facts(
     source: Input,
     /,
     *,
+    knowledge: PathLike | None = None,
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
@@ -39,7 +41,9 @@ def facts(
     >>> [(fact.pair, fact.given) for fact in facts(parse("graph A -> B <- C")).facts if fact.independent]
     [(('A', 'C'), ())]
     """
-    setting = open_setting(source, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit)
+    setting = open_setting(
+        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
+    )
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(
@@ -48,7 +52,7 @@ def facts(
         )
     found, complete = [], True
     try:
-        for fact in setting.source.facts(list(all_statements(range(len(names)))), setting.clock):
+        for fact in closed(setting.source, setting.clock).facts(list(all_statements(range(len(names)))), setting.clock):
             setting.clock.check()
             found.append(NamedFact.of(fact, names))
     except TimeLimitError:

@@ -15,6 +15,7 @@ def check(
     graph: Annotated[Path | None, Option(metavar="FILE", help="The true graph, in place of the input's own.")] = None,
     only: Annotated[str | None, Option(metavar="NAME,…", help="Check only these assumptions.")] = None,
     definitions: options.Definitions = None,
+    knowledge: options.Knowledge = None,
     graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,

@@ -15,6 +15,7 @@ def count(
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
+    knowledge: options.Knowledge = None,
     graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,

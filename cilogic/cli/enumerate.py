@@ -14,9 +14,12 @@ def enumerate_(
     source: options.Input,
     dags: Annotated[bool, Option("--dags", help="List the DAGs, not their classes.")] = False,
     limit: Annotated[int | None, Option(metavar="N", help="Stop after N.")] = None,
+    sample: Annotated[int | None, Option(metavar="N", help="Draw N DAGs uniformly, with replacement.")] = None,
+    seed: options.Seed = 0,
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
+    knowledge: options.Knowledge = None,
     graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,
@@ -27,8 +30,13 @@ def enumerate_(
     _print_each(**locals())
 
 
-def _print_each(source: Any, dags: bool, as_json: bool, **options: Any) -> None:
+def _print_each(source: Any, dags: bool, sample: int | None, seed: int, as_json: bool, **options: Any) -> None:
     with attended() as terminal:
-        for graph in (cilogic.iter_dags if dags else cilogic.iter_classes)(source, **options):
+        of_dags = dags or sample is not None
+        for graph in (
+            cilogic.iter_dags(source, sample=sample, seed=seed, **options)
+            if of_dags
+            else cilogic.iter_classes(source, **options)
+        ):
             terminal.clear()
             print(json.dumps(graph.to_dict()) if as_json else graph, flush=True)

@@ -1,5 +1,9 @@
 """`cilogic learn`."""
 
+from typing import Annotated
+
+from typer import Option
+
 import cilogic
 from cilogic.cli import options
 from cilogic.cli.terminal import answer
@@ -11,6 +15,8 @@ def learn(
     scope: options.Scope = None,
     solver: options.Solver = "sat",
     repair: options.Repair = False,
+    explain: Annotated[str | None, Option(metavar="A,B", help="Give the reason for this pair.")] = None,
+    knowledge: options.Knowledge = None,
     graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cilogic.cli.ask import ask
 from cilogic.cli.check import check
 from cilogic.cli.count import count
 from cilogic.cli.enumerate import enumerate_
@@ -17,7 +18,7 @@ from cilogic.cli.prove import prove
 from cilogic.cli.realise import realise
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (learn, facts, count, enumerate_, check, prove, find, realise):
+for command in (learn, facts, count, enumerate_, check, prove, find, realise, ask):
     app.command(command.__name__.rstrip("_"))(command)
 
 
@@ -37,4 +38,6 @@ def _root(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # A count can have any number of digits.
+    sys.set_int_max_str_digits(0)
     app(prog_name="cilogic")

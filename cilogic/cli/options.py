@@ -32,3 +32,7 @@ Over = Annotated[str, Option(metavar="semigraphoid|any", help="The sets of facts
 RealiseTime = Annotated[
     float, Option(metavar="SECONDS", help="How long to look for an example that a distribution has.")
 ]
+Knowledge = Annotated[
+    Path | None, Option(metavar="FILE", help="An expert's rules and facts, in .ci or Tetrad's format.")
+]
+Seed = Annotated[int, Option(metavar="S", min=0, help="The seed of the random draws.")]

@@ -7,6 +7,7 @@ from cilogic.cli.terminal import answer
 
 def realise(
     source: options.Input,
+    knowledge: options.Knowledge = None,
     graph_only: options.GraphOnly = False,
     test: options.Test = None,
     alpha: options.Alpha = 0.05,

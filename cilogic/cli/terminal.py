@@ -1,6 +1,7 @@
 """Progress and notices on stderr, results on stdout, Ctrl-C, and the exit statuses."""
 
 import json
+import os
 import signal
 import sys
 import time
@@ -74,6 +75,9 @@ def attended() -> Iterator[Terminal]:
     except (InputError, InternalError) as error:
         terminal.notice(f"Error: {error}")
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else BUG) from None
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would flush the closed stream again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except TimeLimitError as error:
         terminal.notice(f"Cut short: {error}.")
         raise terminal.stop() from None

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from cilogic.core.names import written
 
 Given = tuple[int, ...]
+Key = tuple[int, int, int]
+"""A statement as (x, y, mask), with x < y, for work on all the statements of a few variables."""
 
 
 class Statement(NamedTuple):
@@ -26,6 +28,8 @@ class Fact(NamedTuple):
     p: float | None = None
     margin: float = 1.0
     """The strength of the answer. For a test, its distance from the threshold on the z scale."""
+    because: tuple["Fact", ...] = ()
+    """For a fact that the axioms add, stated facts that imply it."""
 
 
 def statement(x: int, y: int, given: Iterable[int] = ()) -> Statement:
@@ -58,6 +62,14 @@ def members_of(mask: int) -> Given:
         members.append(lowest.bit_length() - 1)
         mask ^= lowest
     return tuple(members)
+
+
+def key_of(claim: Statement) -> Key:
+    return claim.x, claim.y, mask_of(claim.given)
+
+
+def statement_of(key: Key) -> Statement:
+    return Statement(key[0], key[1], members_of(key[2]))
 
 
 def fact_line(pair: Sequence[str], given: Sequence[str], independent: bool = True, sign: str = "_||_") -> str:

@@ -59,6 +59,10 @@ class Dag:
                     heapq.heappush(ready, child)
         return order
 
+    @cached_property
+    def position(self) -> dict[int, int]:
+        return {v: place for place, v in enumerate(self.order)}
+
     def is_collider(self, triple: Triple) -> bool:
         i, k, j = triple
         return (i, k) in self.arrows and (j, k) in self.arrows
@@ -92,12 +96,11 @@ class Dag:
         >>> Dag(4, frozenset({(0, 1), (1, 2), (3, 2)})).cpdag()
         Pattern(directed=((1, 2), (3, 2)), undirected=((0, 1),))
         """
-        position = {v: place for place, v in enumerate(self.order)}
         compelled: list[set[int]] = [set() for _ in range(self.size)]
         for y in self.order:
             parents = self.parents[y]
             if parents:
-                x = max(parents, key=position.__getitem__)
+                x = max(parents, key=self.position.__getitem__)
                 reversible = compelled[x] <= parents and parents - {x} <= self.parents[x]
                 compelled[y] = compelled[x] if reversible else parents
         return Pattern.of(self.edges, ((x, y) for y in range(self.size) for x in compelled[y]))
@@ -198,6 +201,32 @@ def cycles(arrows: Collection[Edge]) -> Iterator[list[Edge]]:
         for a in gone:
             del waiting[a]
         peel(gone)
+
+
+def strong_components(arrows: Collection[Edge]) -> list[set[int]]:
+    """Group the variables that reach one another (Kosaraju's two passes). Linear time."""
+    children, parents = children_of(arrows), children_of((b, a) for a, b in arrows)
+    finished, seen = [], set()
+    for root in list(children):
+        stack = [] if root in seen else [(root, iter(children[root]))]
+        seen.add(root)
+        while stack:
+            child = next((child for child in stack[-1][1] if child not in seen), None)
+            if child is None:
+                finished.append(stack.pop()[0])
+            else:
+                seen.add(child)
+                stack.append((child, iter(children[child])))
+    components = []
+    for root in reversed(finished):
+        component = [root] if root in seen else []
+        seen.discard(root)
+        for v in component:
+            above = [parent for parent in dict.fromkeys(parents[v]) if parent in seen]
+            seen.difference_update(above)
+            component += above
+        components += [set(component)] if component else []
+    return components
 
 
 def path_text(path: Sequence[Edge], names: Sequence[str]) -> str:

@@ -1,18 +1,17 @@
 """The orientation problem as clauses."""
 
-from collections.abc import Iterable
 from itertools import combinations
 
 from cilogic.core.clock import Clock
-from cilogic.core.graphs import Dag, Edge, adjacency, cycles
+from cilogic.core.graphs import Dag, adjacency
+from cilogic.discovery.arrows import ArrowEncoding
 from cilogic.discovery.labels import Label
 from cilogic.discovery.problem import Problem
-from cilogic.solve.backends import open_solver
-from cilogic.solve.cnf import Clause, Cnf
+from cilogic.solve.cnf import Cnf
 from cilogic.solve.solver import Solution
 
 
-class Encoding:
+class Encoding(ArrowEncoding):
     """One variable for each edge and each v-configuration. A label is one literal, which can be assumed or wished for.
 
     A Markov equivalence class is then an assignment to `collider`, and a DAG one to `forward`.
@@ -23,12 +22,12 @@ class Encoding:
         cnf = Cnf()
         self.forward = cnf.group(problem.edges, lambda edge: "{} -> {}".format(*edge))
         self.collider = cnf.group((label.triple for label in problem.labels), lambda t: "{} -> {} <- {}".format(*t))
-        self.literal: dict[Edge, int] = {(b, a): -variable for (a, b), variable in self.forward.items()} | self.forward
-        self.arrow = {literal: arrow for arrow, literal in self.literal.items()}
+        literal = self.forward | {(b, a): -variable for (a, b), variable in self.forward.items()}
+        super().__init__(cnf, literal, problem.knowledge, backend, clock)
         self.labels: dict[int, Label] = {}
         for label in problem.labels:
             i, k, j = label.triple
-            collider, left, right = self.collider[label.triple], self.literal[i, k], self.literal[j, k]
+            collider, left, right = self.collider[label.triple], literal[i, k], literal[j, k]
             cnf.add([-collider, left], [-collider, right], [collider, -left, -right])
             if label.kind != "unassigned":
                 self.labels[collider if label.kind == "collider" else -collider] = label
@@ -37,15 +36,8 @@ class Encoding:
             for b, c in combinations([v for v in around if v > a], 2):
                 if c in neighbours[b]:
                     cnf.add(self.not_all([(a, b), (b, c), (c, a)]), self.not_all([(a, c), (c, b), (b, a)]))
-        self.solver = open_solver(backend, cnf, clock, self._broken)
         # Arrows that follow one order of the variables make no cycle, so this start saves rounds of lazy clauses.
         self.solver.prefer(list(self.forward.values()))
-
-    def not_all(self, arrows: Iterable[Edge]) -> Clause:
-        return [-self.literal[arrow] for arrow in arrows]
-
-    def arrows(self, solution: Solution) -> list[Edge]:
-        return [self.arrow[literal] for literal in solution.on(self.forward.values())]
 
     def dropped(self, solution: Solution) -> list[Label]:
         return [label for literal, label in self.labels.items() if literal not in solution]
@@ -54,8 +46,3 @@ class Encoding:
         """Read a solution's DAG, and have plain code check it."""
         dag = Dag(self.problem.size, frozenset(self.arrows(solution)))
         return self.problem.audit(dag, self.dropped(solution) if repaired else ())
-
-    def _broken(self, solution: Solution) -> list[Clause]:
-        """Cycles longer than a triangle are ruled out as they appear, in both directions."""
-        found = cycles(self.arrows(solution))
-        return [self.not_all(way) for cycle in found for way in (cycle, [(b, a) for a, b in cycle])]

@@ -41,15 +41,19 @@ def melons_label(triple: Triple, survey: Survey) -> Label:
     return Label(triple, "unassigned", evidence, 0, not (gap_without or gap_within))
 
 
+def graph_separation(dag: Dag, x: int, y: int) -> Fact:
+    """The parents of the later of two non-adjacent variables separate it from the other."""
+    return Fact(statement(x, y, dag.parents[max(x, y, key=dag.position.__getitem__)]), True, "graph")
+
+
 def graph_labels(dag: Dag) -> list[Label]:
-    """Return the labels of a DAG's own oracle. The parents of the later end of a triple separate it from the other."""
-    position = {v: place for place, v in enumerate(dag.order)}
+    """Return the labels of a DAG's own oracle."""
     labels = []
     for triple in v_configurations(dag.edges):
         i, k, j = triple
-        given = dag.parents[max(i, j, key=position.__getitem__)]
-        evidence = (Fact(statement(i, j, given), True, "graph"), Fact(statement(i, j, given ^ {k}), False, "graph"))
-        labels.append(Label(triple, "collider" if dag.is_collider(triple) else "noncollider", evidence))
+        separation = graph_separation(dag, i, j)
+        dependence = Fact(statement(i, j, set(separation.statement.given) ^ {k}), False, "graph")
+        labels.append(Label(triple, "collider" if dag.is_collider(triple) else "noncollider", (separation, dependence)))
     return labels
 
 

@@ -1,97 +1,125 @@
 """Solves an orientation problem: its status, a conflict and its repair, one DAG, and the arrows common to all."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
-from cilogic.core.graphs import Dag, Edge, Pattern, undirected
+from cilogic.core.graphs import Dag, Edge, Pattern, Triple, undirected
 from cilogic.discovery.encoding import Encoding
-from cilogic.discovery.labels import Label
+from cilogic.discovery.family import Family, Member, Part, independent_parts
 from cilogic.discovery.problem import Problem
+from cilogic.discovery.solutions import Blame, Solutions
 from cilogic.solve.queries import backbone, first_solution, minimal_core, projections, some_fails
 from cilogic.solve.solver import Core, Solution
 
-Status = Literal["unique", "ambiguous", "conflict", "unknown"]
 
-
-class Orientation:
-    """Each step fills in attributes as it goes, so that what is known survives a time limit.
-
-    Call `decide` first. If it leaves the problem `solvable`, `describe`, `classes` and `dags` may follow.
-    """
+class Orientation(Solutions):
+    """After `decide`, the solver holds exactly the DAGs that fit, or those of the optimal repairs."""
 
     def __init__(self, problem: Problem, backend: str, clock: Clock) -> None:
-        self.problem, self._backend, self.clock = problem, backend, clock
-        self.status: Status = "unknown"
-        self.conflict: list[Label] | None = None
-        self.dropped: list[Label] | None = None
-        """The labels that the best repair so far drops."""
-        self.optimal = False
-        self.disputed: list[Edge] = []
-        """The edges of the labels that some optimal repair drops."""
-        self.dag: Dag | None = None
-        self.rival: Dag | None = None
-        """Where the status is `ambiguous`, a DAG that fits and is not equivalent to `dag`."""
-        self.pattern: Pattern | None = None
+        super().__init__(backend, clock)
+        self.problem = problem
         self._best: Solution | None = None
 
     @cached_property
     def encoding(self) -> Encoding:
-        return Encoding(self.problem, self._backend, self.clock)
-
-    @property
-    def solvable(self) -> bool:
-        return self.status in ("unique", "ambiguous") or self.optimal
+        return Encoding(self.problem, self.backend, self.clock)
 
     def decide(self, repair: bool) -> None:
-        """Find the status. Afterwards the solver holds exactly the DAGs that fit, or those of the optimal repairs."""
         encoding, solver = self.encoding, self.encoding.solver
         strongest_first = sorted(encoding.labels, key=lambda literal: -encoding.labels[literal].weight)
-        found = self._clash(strongest_first) or solver.solve(strongest_first)
+        # Knowledge that fails with every label dropped is the conflict to show, and no repair can help.
+        hopeless = solver.solve(list(encoding.rules)) if encoding.rules else None
+        if isinstance(hopeless, Core):
+            self.status, self.conflict = "conflict", _blame(encoding, hopeless)
+            return
+        found = self._clash(strongest_first) or solver.solve([*encoding.rules, *strongest_first])
         if isinstance(found, Core):
             self.status = "conflict"
-            core = minimal_core(solver, found.literals)
-            self.conflict = sorted(encoding.labels[literal] for literal in core)
+            self.conflict = _blame(encoding, found)
             if repair:
+                solver.cnf.add(*([selector] for selector in encoding.rules))
                 self._repair()
             return
-        solver.cnf.add(*([literal] for literal in encoding.labels))
-        self._best, self.dag = found, encoding.dag(found, repaired=False)
+        solver.cnf.add(*([literal] for literal in (*encoding.rules, *encoding.labels)))
+        self._best, self.dag = found, self._dag(found)
         self.status = "unique" if solver.find([self._another_class(found)]) is None else "ambiguous"
 
-    def describe(self) -> None:
-        """Find the arrows common to all that fit, and the one DAG that the names choose."""
-        encoding, solver, repaired = self.encoding, self.encoding.solver, self.status == "conflict"
+    @cached_property
+    def _fixed(self) -> set[int]:
+        """The literals of edges and triples that hold in every solution."""
+        encoding, solver = self.encoding, self.encoding.solver
         if self._best is None:
             raise InternalError("a problem with no solution was to be described")
+        fixed = backbone(solver, self._best.on([*encoding.forward.values(), *encoding.collider.values()]))
+        solver.cnf.add(*([literal] for literal in fixed))
+        return set(fixed)
+
+    @cached_property
+    def _common(self) -> Pattern:
+        return Pattern.of(
+            self.problem.edges, (arrow for arrow, lit in self.encoding.literal.items() if lit in self._fixed)
+        )
+
+    def describe(self) -> None:
+        encoding, solver, fixed = self.encoding, self.encoding.solver, self._fixed
+        self.pattern = self._common
         open_triples = [encoding.collider[label.triple] for label in self.problem.labels if label.kind == "unassigned"]
         wishes = [*encoding.labels, *(-variable for variable in open_triples), *encoding.forward.values()]
-        fixed = set(backbone(solver, self._best.on(map(abs, wishes))))
-        self.pattern = Pattern.of(self.problem.edges, (encoding.arrow[lit] for lit in fixed if lit in encoding.arrow))
-        solver.cnf.add(*([literal] for literal in sorted(fixed)))
         wishes = [wish for wish in wishes if wish not in fixed and -wish not in fixed]
-        first = first_solution(solver, wishes) or self._best
-        self.dag = encoding.dag(first, repaired)
-        if repaired:
+        if (first := first_solution(solver, wishes)) is None:
+            raise InternalError("a problem lost its solutions")
+        self.dag = self._dag(first)
+        if self.status == "conflict":
             self.dropped = encoding.dropped(first)
             triples = [label.triple for literal, label in encoding.labels.items() if literal not in fixed]
             self.disputed = sorted({undirected(end, k) for i, k, j in triples for end in (i, j)})
         elif self.status == "ambiguous" and (second := first_solution(solver, wishes, [self._another_class(first)])):
-            self.rival = encoding.dag(second, repaired)
+            self.rival = self._dag(second)
 
-    def classes(self) -> Iterator[Dag]:
-        """Yield one DAG of each Markov equivalence class."""
-        return self._each(list(self.encoding.collider.values()))
+    def family(self) -> Family:
+        common, knowledge = self._common, self.problem.knowledge
+        parts = independent_parts(common, knowledge.ancestries)
+        home = {v: number for number, part in enumerate(parts) for v in part.nodes}
+        varying: list[list[Triple]] = [[] for _ in parts]
+        for triple, variable in self.encoding.collider.items():
+            if variable not in self._fixed and -variable not in self._fixed:
+                varying[home[triple[1]]].append(triple)
+        inside = {arrow for part in parts for arrow in part.forced}
+        outside = [arrow for arrow in common.directed if arrow not in inside]
+        return Family(outside, [partial(self._classes, *both) for both in zip(parts, varying, strict=True)], self.clock)
 
-    def dags(self) -> Iterator[Dag]:
-        return self._each(list(self.encoding.forward.values()))
+    def _classes(self, part: Part, varying: Sequence[Triple]) -> Iterator[Member]:
+        """Yield a DAG of each of a part's classes. Parts are independent, so the one solver serves them all."""
+        encoding = self.encoding
+        # Where one arrow into k is common to all, perhaps from outside the part, the class fixes the other edge.
+        ends = ((end, k, other) for i, k, j in varying for end, other in ((i, j), (j, i)))
+        settled = {undirected(end, k) for end, k, other in ends if encoding.literal[other, k] in self._fixed}
+        variables = [encoding.collider[triple] for triple in varying]
+        for dag in map(self._dag, projections(encoding.solver, variables)) if varying else filter(None, [self.dag]):
+            arrows = [(a, b) if (a, b) in dag.arrows else (b, a) for a, b in part.free]
+            yield Member(
+                part.forced + arrows, part.forced + [a for a in arrows if undirected(*a) in settled], part.rules
+            )
 
-    def _each(self, variables: list[int]) -> Iterator[Dag]:
-        for done, solution in enumerate(projections(self.encoding.solver, variables)):
-            self.clock.tick("listing", done)
-            yield self.encoding.dag(solution, self.status == "conflict")
+    def forcing(self, arrow: Edge) -> Blame:
+        fresh, dropped = (
+            Encoding(self.problem, self.backend, self.clock),
+            {label.triple for label in self.dropped or ()},
+        )
+        kept = [literal for literal, label in fresh.labels.items() if label.triple not in dropped]
+        found = fresh.solver.solve([-fresh.literal[arrow], *fresh.rules, *kept])
+        if not isinstance(found, Core):
+            raise InternalError("an arrow that is common to all DAGs can turn round")
+        return _blame(fresh, found, [-fresh.literal[arrow]])
+
+    def example(self, arrow: Edge, present: bool) -> Dag | None:
+        found = self.encoding.solver.find([self.encoding.literal[arrow]]) if present else None
+        return self._dag(found) if found else None
+
+    def _dag(self, solution: Solution) -> Dag:
+        return self.encoding.dag(solution, repaired=self.status == "conflict")
 
     def _another_class(self, solution: Solution) -> int:
         return some_fails(self.encoding.solver, solution.on(self.encoding.collider.values()))
@@ -109,8 +137,7 @@ class Orientation:
         return None
 
     def _repair(self) -> None:
-        encoding = self.encoding
-        wishes = {literal: label.weight for literal, label in encoding.labels.items()}
+        wishes = {literal: label.weight for literal, label in self.encoding.labels.items()}
         least = sum(wishes.values()) + 1
 
         def keep_if_best(solution: Solution) -> None:
@@ -120,29 +147,16 @@ class Orientation:
                 least, self._best = weight, solution
 
         try:
-            encoding.solver.optimise(wishes, keep_if_best)
+            self.encoding.solver.optimise(wishes, keep_if_best)
             self.optimal = True
         finally:
             if self._best is not None:
-                self.dag, self.dropped = encoding.dag(self._best, repaired=True), encoding.dropped(self._best)
+                self.dag, self.dropped = self._dag(self._best), self.encoding.dropped(self._best)
 
 
-class KnownClass(Orientation):
-    """A graph's own oracle: its class is the answer, at any size."""
-
-    def __init__(self, problem: Problem, truth: Dag, backend: str, clock: Clock) -> None:
-        super().__init__(problem, backend, clock)
-        self.truth = truth
-
-    def decide(self, repair: bool) -> None:
-        self.status, self.dag = "unique", self.problem.audit(self.truth)
-
-    def describe(self) -> None:
-        self.pattern = self.truth.cpdag()
-
-    def classes(self) -> Iterator[Dag]:
-        yield self.truth
-
-    def dags(self) -> Iterator[Dag]:
-        super().decide(repair=False)
-        return super().dags()
+def _blame(encoding: Encoding, core: Core, background: Sequence[int] = ()) -> Blame:
+    needed = minimal_core(
+        encoding.solver, [literal for literal in core.literals if literal not in background], background
+    )
+    labels = sorted(encoding.labels[literal] for literal in needed if literal in encoding.labels)
+    return Blame(labels, [quote for selector, quote in encoding.rules.items() if selector in needed], [])

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from cilogic.core.errors import InternalError
-from cilogic.core.graphs import Dag, Edge
+from cilogic.core.graphs import Dag, Edge, children_of, reach
 from cilogic.discovery.labels import Label
+from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Problem:
     size: int
     edges: Sequence[Edge]
     labels: Sequence[Label]
+    knowledge: Knowledge = NO_KNOWLEDGE
 
     def audit(self, dag: Dag, dropped: Collection[Label] = ()) -> Dag:
         """Return `dag` if it fits, `dropped` aside. This shares no code with the encoding."""
@@ -24,4 +26,19 @@ class Problem:
             raise InternalError("a solver's graph has a cycle")
         if {label.triple for label in self.labels if not label.holds_in(dag)} != {label.triple for label in dropped}:
             raise InternalError("a solver's DAG breaks other labels than the solver said")
+        if not _obeys(dag, self.knowledge):
+            raise InternalError("a solver's DAG breaks the knowledge")
         return dag
+
+
+def _obeys(dag: Dag, knowledge: Knowledge) -> bool:
+    children = children_of(dag.arrows if knowledge.ancestries else ())
+    for required, relation, a, b, _ in knowledge.rules:
+        holds = (
+            b in reach(children, a)
+            if relation == "~>"
+            else (a, b) in dag.arrows or (relation == "--" and (b, a) in dag.arrows)
+        )
+        if holds != required:
+            return False
+    return not any(tiers.forbids(*arrow) for tiers in knowledge.tiers for arrow in dag.arrows)

@@ -11,6 +11,9 @@ from cilogic.core.facts import Fact, Statement
 from cilogic.core.graphs import Edge
 from cilogic.sources.source import Matrix, Source, pairs_of
 
+ALL_BY_DEFAULT = 14
+"""Exact sources with up to this many variables get the scope `all` by default."""
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -50,17 +53,21 @@ class SkeletonSearch:
         while self.sizes_done <= self.scope.most:
             pools = self.scope.pools(self.adjacent, self.source)
             if not self.adjacent.any() or np.count_nonzero(pools, axis=1).max() <= self.sizes_done:
-                return
+                break
             separated, unanswered = self.source.sweep(self.adjacent, pools, self.sizes_done, clock)
             self.unanswered |= unanswered
             self.adjacent &= ~separated
             self._survived += self.adjacent
             self.sizes_done += 1
+        for x, y, _ in (fact.statement for fact in self.source.separations):
+            self.adjacent[x, y] = self.adjacent[y, x] = False
 
     def first_separations(self, pairs: Iterable[Edge], clock: Clock) -> dict[Edge, Fact]:
         """Return the fact that removed each pair's edge. Finding them again is cheaper than keeping one for every pair."""
-        found: dict[Edge, Fact] = {}
-        removed = [pair for pair in dict.fromkeys(pairs) if not self.adjacent[pair]]
+        found = {fact.statement[:2]: fact for fact in self.source.separations}
+        removed = [
+            pair for pair in dict.fromkeys(pairs) if not self.adjacent[pair] and not {*pair} & {*self.source.isolated}
+        ]
         for size in {int(self._survived[pair]) for pair in removed}:
             pools = self.scope.pools(self._survived >= size, self.source)
             untried = {
@@ -72,7 +79,7 @@ class SkeletonSearch:
                 for fact in self.source.facts(claims, clock):
                     if fact.independent and untried.pop(fact.statement[:2], None):
                         found[fact.statement[:2]] = fact
-        return found
+        return {pair: found[pair] for pair in removed if pair in found}
 
     @property
     def edges(self) -> list[Edge]:

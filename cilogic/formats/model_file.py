@@ -1,17 +1,20 @@
 """What a model file means: its statements checked against one another, and made into a model."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, product
 
 from cilogic.core.errors import InputError, suggestion
+from cilogic.core.extension import extension
 from cilogic.core.facts import Statement, statement, statement_line, subsets
-from cilogic.core.graphs import Dag, cycles, path_text
+from cilogic.core.graphs import Dag, Pattern, cycles, path_text, undirected
 from cilogic.core.names import in_name_order, written
 from cilogic.formats.distribution_file import build_distribution, distribution_variables
+from cilogic.formats.knowledge_syntax import StatedKnowledge
 from cilogic.formats.model_syntax import Draft, StatedFact, read_draft
 from cilogic.formats.tokens import Line
-from cilogic.sources.graph import GraphOracle
-from cilogic.sources.listed import ListedFacts
+from cilogic.sources.graph import GraphOracle, NoExtension
+from cilogic.sources.knowledge import Knowledge, Quote, Rule, Tiers
+from cilogic.sources.listed import ListedFacts, PartialList
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 
@@ -27,12 +30,17 @@ def build_model(draft: Draft) -> Model:
     variables = distribution_variables(draft) if distribution else _variables(draft)
     names = in_name_order(variables)
     index = {name: v for v, name in enumerate(names)}
+    require_all_known(draft.knowledge.mentions(), names)
+    knowledge = graph_knowledge(draft.knowledge, names)
     graph = _graph(draft, names, index) if draft.nodes else None
+    if graph is not None and draft.edges:
+        source, arrows_kept = _extensions(draft, graph, names, index)
+        return Model(variables, draft.place, source, None, arrows_kept + knowledge)
     if graph is None and draft.equations:
         arrows = ((parent, name) for name, equation in draft.equations.items() for parent in equation.parents)
         graph = Dag(len(names), frozenset((index[a], index[b]) for a, b in arrows))
     source = build_distribution(draft, names) if distribution else _source(draft, names, graph)
-    return Model(variables, draft.place, source, graph)
+    return Model(variables, draft.place, source, graph, knowledge)
 
 
 def _variables(draft: Draft) -> tuple[str, ...]:
@@ -52,6 +60,60 @@ def require_known(name: str, known: Mapping[str, object], line: Line) -> None:
         line.fail(f"unknown variable {name!r}. {suggestion(name, known)}")
 
 
+def require_all_known(mentions: Iterable[tuple[str, Line]], names: Sequence[str]) -> None:
+    """Refuse every unknown name at once, since a file that was written for other data has many."""
+    known, unknown = set(names), dict[str, Line]()
+    for name, line in mentions:
+        if name not in known:
+            unknown.setdefault(name, line)
+    if unknown:
+        lines = [
+            f"{line.place}: unknown variable {name!r}. {suggestion(name, names)}"
+            for name, line in islice(unknown.items(), 12)
+        ]
+        raise InputError("\n".join(lines))
+
+
+def quote_of(line: Line) -> Quote:
+    return Quote(line.place, line.text)
+
+
+def graph_knowledge(stated: StatedKnowledge, names: Sequence[str]) -> Knowledge:
+    index = {name: v for v, name in enumerate(names)}
+    rules = tuple(
+        Rule(required, relation, index[a], index[b], quote_of(line)) for required, relation, a, b, line in stated.rules
+    )
+    tiers = tuple(
+        Tiers(
+            {index[name]: rank for rank, tier in enumerate(order) for name in tier.names},
+            frozenset(rank for rank, tier in enumerate(order) if tier.closed),
+            Quote(order[0].line.place, " < ".join(dict.fromkeys(tier.line.text for tier in order))),
+        )
+        for order in stated.tiers
+    )
+    return Knowledge(rules, tiers, tuple((size, quote_of(line)) for size, line in stated.bounds))
+
+
+def _extensions(draft: Draft, arrows: Dag, names: Sequence[str], index: Mapping[str, int]) -> tuple[Source, Knowledge]:
+    """A partially directed graph is the oracle of any one extension, with its own arrows required."""
+    for (a, b), line in draft.edges.items():
+        if draft.facts or draft.otherwise or draft.equations or draft.table:
+            line.fail(
+                f"{a!r} -- {b!r} has no direction, and a model's true graph is a DAG. Direct it, or keep only the graph."
+            )
+        if (a, b) in draft.arrows or (b, a) in draft.arrows:
+            line.fail(f"{a!r} and {b!r} have both an arrow and an undirected edge. Keep one.")
+    pattern = Pattern.of((undirected(index[a], index[b]) for a, b in draft.edges), arrows.arrows)
+    dag = extension(len(names), pattern)
+    compelled = set(dag.cpdag().directed if dag else ())
+    rules = tuple(
+        Rule(True, "->", index[a], index[b], Quote(line.place, f"graph {written(a)} -> {written(b)}"))
+        for (a, b), line in draft.arrows.items()
+        if (index[a], index[b]) not in compelled
+    )
+    return GraphOracle(names, dag) if dag else NoExtension(names, pattern, draft.place), Knowledge(rules)
+
+
 def _graph(draft: Draft, names: Sequence[str], index: Mapping[str, int]) -> Dag:
     lines = {(index[a], index[b]): line for (a, b), line in draft.arrows.items()}
     for cycle in cycles(lines):
@@ -68,7 +130,7 @@ def _source(draft: Draft, names: Sequence[str], graph: Dag | None) -> Source:
             "the file has a graph and facts, and does not say how they combine. Add `markov` to keep the graph's "
             "d-separations, or `otherwise dependent` to take the listed facts alone."
         )
-    if graph is not None and not draft.facts and (draft.markov or not draft.otherwise):
+    if graph is not None and not draft.facts and (not draft.otherwise or (draft.markov and not draft.partial)):
         return GraphOracle(names, graph)
     stated = stated_facts(draft.facts, names)
     if graph is not None and draft.markov:
@@ -79,7 +141,7 @@ def _source(draft: Draft, names: Sequence[str], graph: Dag | None) -> Source:
                     f"{fact.line.text!r} contradicts `markov` on line {draft.markov.number}, since the graph "
                     "d-separates them. Remove one of the two lines, or change the graph."
                 )
-    return ListedFacts(
+    return (PartialList if draft.partial else ListedFacts)(
         names, {claim: fact.independent for claim, fact in stated.items()}, graph if draft.markov else None
     )
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cilogic.core.errors import suggestion
 from cilogic.formats.equation_syntax import Equation, read_equation
+from cilogic.formats.knowledge_syntax import KEYWORDS, StatedKnowledge
 from cilogic.formats.probability_table import StatedTable
 from cilogic.formats.tokens import Line
 
@@ -28,11 +29,24 @@ class Draft:
     variables: dict[str, Line] = field(default_factory=dict)
     nodes: dict[str, Line] = field(default_factory=dict)
     arrows: dict[tuple[str, str], Line] = field(default_factory=dict)
+    edges: dict[tuple[str, str], Line] = field(default_factory=dict)
+    knowledge: StatedKnowledge = field(default_factory=StatedKnowledge)
     facts: list[StatedFact] = field(default_factory=list)
     markov: Line | None = None
     otherwise: Line | None = None
+    partial: bool = False
     equations: dict[str, Equation] = field(default_factory=dict)
     table: StatedTable | None = None
+
+    def add_edge(self, a: str, mark: str, b: str, line: Line) -> None:
+        """Add an edge marked `->`, `<-` or `--`, and refuse one marked `<->`."""
+        if mark == "<->":
+            line.fail(f"{a!r} <-> {b!r} is a two-headed edge, which a DAG cannot have. Name the common cause.")
+        if mark == "--" and a == b:
+            line.fail(f"{a!r} -- {a!r} joins a variable to itself. Remove the edge.")
+        self.nodes.setdefault(a, line)
+        self.nodes.setdefault(b, line)
+        (self.edges if mark == "--" else self.arrows).setdefault((b, a) if mark == "<-" else (a, b), line)
 
 
 def read_draft(text: str, place: str) -> Draft:
@@ -48,6 +62,8 @@ def read_draft(text: str, place: str) -> Draft:
             _fact(draft, line)
         elif keyword := line.take(*_STATEMENTS):
             _STATEMENTS[keyword](draft, line)
+        elif keyword := line.take(*KEYWORDS):
+            draft.knowledge.read(keyword, line)
         elif draft.table:
             draft.table.rows.append(line)
             continue
@@ -61,10 +77,10 @@ def _refuse(line: Line) -> None:
     if line.has("=") or line.has("~"):
         line.fail(f"{line.text[:60]!r} is not an equation. Start with one name and `=`, as in `X = normal()`.")
     if line.has("->") or line.has("<-") or line.has("--"):
-        line.fail(f"{line.text[:60]!r} has edges but no keyword. Start the line with `graph`.")
+        line.fail(f"{line.text[:60]!r} has edges but no keyword. Start the line with `graph`, `require` or `forbid`.")
     line.fail(
         f"{line.text[:60]!r} is neither a fact, as in `A _||_ B | C`, nor starts with a keyword. "
-        + suggestion(line.tokens[0].text, _STATEMENTS)
+        + suggestion(line.tokens[0].text, [*_STATEMENTS, *KEYWORDS])
     )
 
 
@@ -80,11 +96,9 @@ def _graph(draft: Draft, line: Line) -> None:
     while link:
         name = line.name()
         draft.nodes.setdefault(name, line)
-        if link == "<->":
-            line.fail(f"{last!r} <-> {name!r} is a two-headed edge, which a DAG cannot have. Name the common cause.")
         if link != ",":
-            draft.arrows.setdefault((last, name) if link == "->" else (name, last), line)
-        last, link = name, line.take(",", "->", "<-", "<->") or ""
+            draft.add_edge(last, link, name, line)
+        last, link = name, line.take(",", "->", "<-", "--", "<->") or ""
 
 
 def _markov(draft: Draft, line: Line) -> None:
@@ -92,8 +106,10 @@ def _markov(draft: Draft, line: Line) -> None:
 
 
 def _otherwise(draft: Draft, line: Line) -> None:
-    line.need("dependent")
-    draft.otherwise = line
+    partial = line.need("dependent", "unknown") == "unknown"
+    if draft.otherwise and partial != draft.partial:
+        line.fail(f"{line.text!r} contradicts line {draft.otherwise.number}. Keep one of them.")
+    draft.otherwise, draft.partial = line, partial
 
 
 def _equation(draft: Draft, line: Line) -> None:

@@ -10,7 +10,16 @@ from itertools import combinations, permutations
 from cilogic.core.facts import members_of
 from cilogic.core.graphs import Dag, Edge
 from cilogic.logic.circuit import FALSE, TRUE, Circuit, Number
+from cilogic.solve.cnf import Cnf
 from cilogic.solve.solver import Solution
+
+
+def total_order(cnf: Cnf, size: int, name: str) -> dict[Edge, int]:
+    """Return a variable for "a comes before b", for each a < b. A tournament without a 3-cycle is a total order."""
+    before = cnf.group(combinations(range(size), 2), lambda pair: f"{name}: X{pair[0] + 1} before X{pair[1] + 1}")
+    for a, b, c in combinations(range(size), 3):
+        cnf.add([-before[a, b], -before[b, c], before[a, c]], [before[a, b], before[b, c], -before[a, c]])
+    return before
 
 
 class DagTerm:
@@ -31,12 +40,8 @@ class DagTerm:
         pairs = combinations(nodes, 2) if ordered else permutations(nodes, 2)
         arrows = cnf.group(pairs, lambda edge: f"{name}: X{edge[0] + 1} -> X{edge[1] + 1}")
         if not ordered:
-            # The arrows follow a total order, and a tournament without a 3-cycle is one.
-            before = cnf.group(combinations(nodes, 2), lambda pair: f"{name}: X{pair[0] + 1} before X{pair[1] + 1}")
-            for (a, b), earlier in before.items():
+            for (a, b), earlier in total_order(cnf, size, name).items():
                 cnf.add([-arrows[a, b], earlier], [-arrows[b, a], -earlier])
-            for a, b, c in combinations(nodes, 3):
-                cnf.add([-before[a, b], -before[b, c], before[a, c]], [before[a, b], before[b, c], -before[a, c]])
         return DagTerm(circuit, size, arrows)
 
     def value(self, solution: Solution) -> Dag:

@@ -9,14 +9,12 @@ from functools import cache
 from typing import Any
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import mask_of, members_of, subsets
+from cilogic.core.facts import Key, mask_of, members_of, subsets
 from cilogic.logic.circuit import FALSE, TRUE, Circuit
 from cilogic.logic.graphs import SHORTCUTS
 from cilogic.logic.syntax import Binder, Definition, Node
 
 Env = dict[str, Any]
-Key = tuple[int, int, int]
-"""A statement as (i, j, mask), with i < j."""
 
 
 class Grounder(ABC):

@@ -10,11 +10,11 @@ from itertools import combinations, product
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
-from cilogic.core.facts import Statement, all_statements, mask_of, members_of
+from cilogic.core.facts import Key, all_statements, key_of, mask_of, members_of
 from cilogic.core.graphs import Dag
 from cilogic.logic.circuit import FALSE, TRUE, Circuit
 from cilogic.logic.graphs import DagTerm
-from cilogic.logic.grounder import Env, Grounder, Key
+from cilogic.logic.grounder import Env, Grounder
 from cilogic.logic.library import built_in
 from cilogic.logic.syntax import Node
 from cilogic.solve.sat import SatSolver
@@ -22,14 +22,6 @@ from cilogic.solve.solver import Solution
 
 MOST_NAMED_TERMS = 8
 """Trying the DAGs that earlier lemmas introduced can introduce more, so only so many are tried."""
-
-
-def key_of(claim: Statement) -> Key:
-    return claim.x, claim.y, mask_of(claim.given)
-
-
-def statement_of(key: Key) -> Statement:
-    return Statement(key[0], key[1], members_of(key[2]))
 
 
 @dataclass(eq=False)

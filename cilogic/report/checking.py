@@ -32,7 +32,20 @@ def headline(result: Document) -> str:
 
 
 def reason(found: Document) -> str:
+    if found["completions"]:
+        holds, fails = (set(found["completions"][side].splitlines()) for side in ("holds", "fails"))
+        sides = [
+            f"the one where it {side} has {_some(extra)}"
+            for side, extra in (("holds", holds - fails), ("fails", fails - holds))
+            if extra
+        ]
+        return "of two completions, only " + ", and only ".join(sides)
     return str(found["witness"]["text"]) if found["witness"] else ""
+
+
+def _some(lines: set[str]) -> str:
+    shown = [line.replace("_||_", "⊥") for line in sorted(lines, key=lambda line: (len(line), line))]
+    return "; ".join(shown[:2]) + (f" and {len(shown) - 2} more" if len(shown) > 2 else "")
 
 
 def _together(verdicts: Iterable[str]) -> str:

@@ -17,8 +17,12 @@ def facts_text(result: Document) -> str:
     start = "" if result["complete"] else "Cut short after "
     headline = f"{start}{counted(len(facts), 'statement')}: {', '.join(parts)}."
     groups = [
-        [heading, *(f"  {fact_text(fact)}" for fact in facts if fact["independent"] is answer)]
+        [heading, *(f"  {fact_text(fact)}{_grounds(fact)}" for fact in facts if fact["independent"] is answer)]
         for answer, heading in HEADINGS.items()
         if tally[answer]
     ]
     return paragraphs([headline], *groups, wrapped(f"Based on {source_text(result['source'])}."))
+
+
+def _grounds(fact: Document) -> str:
+    return " from " + "; ".join(map(fact_text, fact["because"])) if "because" in fact else ""

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cilogic.core.names import counted, listing
+from cilogic.core.names import counted, listing, printable, written
 from cilogic.report.wording import (
     ALGORITHM_NAMES,
     Document,
     columns,
     edge_texts,
+    fact_text,
     label_text,
     paragraphs,
     source_text,
@@ -20,7 +21,13 @@ MOST_LABELS = 6
 
 def learn_text(result: Document) -> str:
     return paragraphs(
-        [headline(result)], _graph(result), _conflict(result), _repair(result), _rivals(result), _basis(result)
+        [headline(result)],
+        _explanation(result),
+        _graph(result),
+        _conflict(result),
+        _repair(result),
+        _rivals(result),
+        _basis(result),
     )
 
 
@@ -30,12 +37,20 @@ def headline(result: Document) -> str:
     size = f"{counted(len(result['skeleton']), 'edge')} on {counted(len(result['variables']), 'variable')}"
     if status == "unknown":
         return f"Cut short, so the status is unknown: at most {size} remain."
+    if result["edges"] is not None:
+        certain, possible = (len(result["edges"][key]) for key in ("certain", "possible"))
+        classes = (
+            "Unique: the possible DAGs form one class"
+            if status == "unique"
+            else "Ambiguous: the possible DAGs form several classes"
+        )
+        return f"{classes}, with {counted(certain, 'certain edge')} and {possible} more possible."
     if status == "unique":
         return f"Unique: the DAGs that fit form one Markov equivalence class, with {size}."
     if status == "ambiguous":
         return f"Ambiguous: the DAGs that fit form several Markov equivalence classes, with {size}."
     if repair is None:
-        return f"Conflict: no DAG fits the labels of these {size}."
+        return f"Conflict: no DAG fits, with {size}."
     assigned = sum(triple["label"] != "unassigned" for triple in result["triples"])
     which = "the optimal repair" if repair["optimal"] else "the best repair found, not proven optimal,"
     return f"Conflict: no DAG fits all {counted(assigned, 'label')}, so {which} drops {len(repair['dropped']):,}."
@@ -47,7 +62,9 @@ def _graph(result: Document) -> list[str]:
         title = "Graph (an arrow is common to all DAGs that fit):"
         if result["repair"]:
             title = "Graph, resting on the repair (an arrow is common to all optimal repairs):"
-        edges = edge_texts(graph["directed"], graph["undirected"])
+        possible = result["edges"]["possible"] if result["edges"] else []
+        edges = edge_texts(graph["directed"], [edge for edge in graph["undirected"] if edge not in possible])
+        edges += [f"{edge} (possible)" for edge in edge_texts([], possible)]
     elif result["dag"] is not None:
         title, edges = "One DAG (the work was cut short before the common arrows):", edge_texts(result["dag"])
     else:
@@ -63,15 +80,50 @@ def _labels(triples: Sequence[Document], most: int = MOST_LABELS) -> list[str]:
     return lines + ([f"  … and {len(triples) - most:,} more; --json has them all"] if len(triples) > most else [])
 
 
+def _reasons(reasons: Document) -> list[str]:
+    quotes = [f"{quote['place']}: {quote['text']}" for quote in reasons["knowledge"]]
+    others = [printable(text) for text in quotes + [fact_text(fact) for fact in reasons["facts"]]]
+    rest = [f"  … and {len(others) - 20:,} more; --json has them all"] if len(others) > 20 else []
+    return [*_labels(reasons["labels"], 20), *(line for text in others[:20] for line in wrapped(text, 2)), *rest]
+
+
 def _conflict(result: Document) -> list[str]:
-    if result["conflict"] is None:
+    conflict = result["conflict"]
+    if conflict is None:
         return []
-    labels = result["conflict"]["labels"]
-    verdict = (
-        "Both cannot hold." if len(labels) == 2 else "These cannot all hold in one DAG; without any one, the rest can."
-    )
-    advice = " Add --repair to drop the fewest labels." if result["repair"] is None and result["complete"] else ""
-    return ["A minimal conflict:", *_labels(labels, 20), *wrapped(verdict + advice, 2)]
+    size = sum(map(len, conflict.values()))
+    verdict = "Both cannot hold." if size == 2 else "These cannot all hold in one DAG; without any one, the rest can."
+    if not conflict["labels"] and not conflict["facts"]:
+        verdict = "No DAG with this skeleton obeys that, even with every label dropped, so there is no repair."
+    elif conflict["labels"] and result["repair"] is None and result["complete"]:
+        verdict += " Add --repair to drop the fewest labels."
+    return ["A minimal conflict:", *_reasons(conflict), *wrapped(verdict, 2)]
+
+
+def _fits_nothing(result: Document) -> bool:
+    """Whether the facts alone, by the paper's rule, leave no DAG."""
+    conflict = result["conflict"]
+    return bool(conflict and conflict["labels"] and not conflict["knowledge"] and result["algorithm"] == "melons")
+
+
+def _explanation(result: Document) -> list[str]:
+    found = result["explanation"]
+    if found is None:
+        return []
+    a, b = map(written, found["pair"])
+    if found["kind"] == "absent":
+        reasons = _reasons(found) or [
+            "  one of them is constant" if result["edges"] is None else "  no possible DAG has one"
+        ]
+        return [f"{a} and {b} have no edge, because:", *reasons]
+    if found["kind"] == "arrow":
+        return [f"{a} → {b} is forced by these, and each is needed:", *_reasons(found)]
+    if found["kind"] == "conflict":
+        return [f"{a} -- {b} is an edge of the skeleton. It has no direction, since no DAG fits."]
+    first, second = (columns(edge_texts(dag)) for dag in found["dags"])
+    if found["kind"] == "possible":
+        return [f"{a} -- {b} is only possible. A DAG with it:", *first, "One without:", *second]
+    return [f"{a} -- {b} can run either way. A DAG with {a} → {b}:", *first, f"One with {b} → {a}:", *second]
 
 
 def _repair(result: Document) -> list[str]:
@@ -95,8 +147,7 @@ def _rivals(result: Document) -> list[str]:
         *columns(edge_texts(result["dag"])),
         "The second:",
         *columns(edge_texts(result["rival"])),
-        "They differ at:",
-        *_labels(differing),
+        *(["They differ at:", *_labels(differing)] if differing and not result["edges"] else []),
     ]
 
 
@@ -111,10 +162,6 @@ def _basis(result: Document) -> list[str]:
             f"{kinds['unassigned']:,} unassigned."
         )
     if result["modified_v_stable"] is not None:
-        vacuous = (
-            ", vacuously, since no DAG fits"
-            if (result["status"], result["algorithm"]) == ("conflict", "melons")
-            else ""
-        )
+        vacuous = ", vacuously, since no DAG fits" if _fits_nothing(result) else ""
         lines.append(f"Modified V-stability {'holds' + vacuous if result['modified_v_stable'] else 'fails'}.")
     return lines

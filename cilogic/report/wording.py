@@ -25,6 +25,8 @@ ORIGINS = {
 def fact_text(fact: Document) -> str:
     """Return a fact in the syntax of a model file, with its p-value if it has one."""
     line = fact_line(fact["pair"], fact["given"], fact["independent"] is not False, "⊥")
+    if fact["origin"] in ("expert", "axioms"):
+        return f"{line} (by the {fact['origin']})"
     if fact.get("p") is None:
         return line
     return f"{line} (p = {fact['p']:.2g})" if fact["p"] > 1e-300 else f"{line} (p < 1e-300)"

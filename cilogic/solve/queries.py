@@ -54,10 +54,14 @@ def first_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[
     return best
 
 
-def projections(solver: Solver, variables: Sequence[int], assumptions: Sequence[int] = ()) -> Iterator[Solution]:
-    """Yield one solution for each assignment to `variables` that extends to one."""
+def projections(
+    solver: Solver, variables: Sequence[int], assumptions: Sequence[int] = (), first: Solution | None = None
+) -> Iterator[Solution]:
+    """Yield one solution for each assignment to `variables` that extends to one, starting with `first` if given."""
     switch = solver.cnf.fresh()
-    while (found := solver.find([*assumptions, switch])) is not None:
+    found = first or solver.find(assumptions)
+    while found is not None:
         yield found
         solver.cnf.add([-switch, *(-literal for literal in found.on(variables))])
+        found = solver.find([*assumptions, switch])
     solver.cnf.add([-switch])

@@ -15,6 +15,7 @@ class FunctionOracle(Source):
     """Asks the function each statement at most once, so its answers cannot drift."""
 
     kind = "oracle"
+    may_be_partial = True
 
     def __init__(self, names: Sequence[str], function: OracleFunction) -> None:
         super().__init__(names)

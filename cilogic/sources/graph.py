@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from cilogic.core.errors import InputError
+from cilogic.core.extension import chordless_cycle
 from cilogic.core.facts import Statement
-from cilogic.core.graphs import Dag
+from cilogic.core.graphs import Dag, Pattern
+from cilogic.core.names import written
 from cilogic.sources.source import Source
 
 
@@ -18,3 +21,25 @@ class GraphOracle(Source):
 
     def independent(self, claim: Statement) -> bool:
         return claim.y not in self._connected(claim.x, claim.given)
+
+
+class NoExtension(Source):
+    """A partially directed graph that stands for no DAG, and so answers nothing."""
+
+    kind = "graph"
+
+    def __init__(self, names: Sequence[str], pattern: Pattern, place: str) -> None:
+        super().__init__(names)
+        self.pattern = pattern
+        cycle = [written(names[v]) for v in chordless_cycle(pattern)]
+        self.reason = f"{place}: no DAG has this graph's skeleton, arrows and colliders, because " + (
+            f"the chordless cycle {' -- '.join([*cycle, cycle[0]])} needs a collider or a directed cycle."
+            if cycle
+            else "each way to direct its edges makes a new collider or a cycle. `learn` shows where."
+        )
+
+    def independent(self, claim: Statement) -> bool:
+        raise InputError(f"{self.reason} Direct or add an edge.")
+
+    def warnings(self) -> list[str]:
+        return [self.reason]

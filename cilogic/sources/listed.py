@@ -22,10 +22,22 @@ class ListedFacts(Source):
         for claim in sorted(claim for claim, independent in stated.items() if independent):
             self._separators[claim.x, claim.y].append(claim.given)
 
-    def independent(self, claim: Statement) -> bool:
+    def independent(self, claim: Statement) -> bool | None:
         return self.stated.get(claim, False) or (self._graph is not None and self._graph.independent(claim))
 
     def candidates(self, x: int, y: int, pool: Sequence[int], size: int) -> Iterable[Given]:
         if self._graph is not None and self._graph.dag.arrows.isdisjoint({(x, y), (y, x)}):
             return super().candidates(x, y, pool, size)
         return [given for given in self._separators.get((x, y), ()) if len(given) == size and set(given) <= set(pool)]
+
+
+class PartialList(ListedFacts):
+    """A list under `otherwise unknown`."""
+
+    may_be_partial = True
+
+    def independent(self, claim: Statement) -> bool | None:
+        return super().independent(claim) or self.stated.get(claim)
+
+    def candidates(self, x: int, y: int, pool: Sequence[int], size: int) -> Iterable[Given]:
+        return Source.candidates(self, x, y, pool, size)

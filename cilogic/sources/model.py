@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cilogic.core.graphs import Dag
+from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge
 from cilogic.sources.source import Source
 from cilogic.sources.table import Table
 
@@ -19,6 +20,7 @@ class Model:
     place: str
     content: Source | Table
     graph: Dag | None = None
+    knowledge: Knowledge = NO_KNOWLEDGE
 
     def __repr__(self) -> str:
         return f"<cilogic.Model of {len(self.variables)} variables from {self.place}>"

@@ -44,6 +44,9 @@ class Source(ABC):
     exact = True
     isolated: Sequence[int] = ()
     """Variables that are set aside, with no edges."""
+    separations: Sequence[Fact] = ()
+    """Independencies that remove an edge even if no search would ask about them."""
+    may_be_partial = False
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = tuple(names)
@@ -129,3 +132,11 @@ def pairs_of(matrix: Matrix) -> list[Edge]:
     rows, columns = np.divmod(np.flatnonzero(matrix), len(matrix))
     upper = rows < columns
     return list(zip(rows[upper].tolist(), columns[upper].tolist(), strict=True))
+
+
+def matrix_of(size: int, pairs: Iterable[Edge]) -> Matrix:
+    """Return the symmetric matrix that marks these pairs."""
+    matrix = np.zeros((size, size), dtype=np.bool_)
+    rows, columns = np.array(list(pairs), dtype=np.intp).reshape(-1, 2).T
+    matrix[rows, columns] = matrix[columns, rows] = True
+    return matrix

@@ -32,13 +32,15 @@ def recovery(algorithm: str, judge: Judge, truth: Dag) -> Recovery:
     if algorithm == "sp":
         return _outcome(_sparsest_classes(judge), truth)
     source = ListedFacts(judge.names, {claim: bool(fact.independent) for claim, fact in judge.facts.items()})
-    found = Discovery(source, Scope("all", truth.size), "sat", judge.clock, algorithm).pose()
+    found = Orientation(
+        Discovery(source, Scope("all", truth.size), "sat", judge.clock, algorithm).problem(), "sat", judge.clock
+    )
     return _pc(found, source, truth) if algorithm == "pc" else _outcome(_classes(found), truth)
 
 
 def _classes(found: Orientation) -> list[Pattern]:
     found.decide(repair=False)
-    return [dag.cpdag() for dag in islice(found.classes(), 2)] if found.solvable else []
+    return list(islice(found.family().classes(), 2)) if found.solvable else []
 
 
 def _outcome(classes: list[Pattern], truth: Dag) -> Recovery:

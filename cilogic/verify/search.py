@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
-from cilogic.core.facts import Statement
+from cilogic.core.facts import Statement, statement_of
 from cilogic.core.graphs import Dag
 from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.grounder import environment
 from cilogic.logic.library import built_in
 from cilogic.logic.syntax import Definition, Node
 from cilogic.logic.witness import Witness
-from cilogic.logic.world import World, statement_of
+from cilogic.logic.world import World
 from cilogic.solve.solver import Solution
 
 STRUCTURES = ("semigraphoid", "any")

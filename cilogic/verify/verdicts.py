@@ -5,13 +5,14 @@ from enum import Enum
 from typing import NamedTuple, NoReturn
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Fact, Statement, all_statements
+from cilogic.core.facts import Fact, Key, Statement, all_statements, key_of
 from cilogic.core.graphs import Dag
 from cilogic.logic.circuit import FALSE, TRUE
-from cilogic.logic.grounder import Key
+from cilogic.logic.library import built_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.witness import Witness
-from cilogic.logic.world import World, key_of
+from cilogic.logic.world import World
+from cilogic.sources.partial import PartialOracle, closed
 from cilogic.sources.source import Source
 
 
@@ -35,12 +36,16 @@ class Judge:
     """Asks a source every statement once, and then decides definitions from the answers."""
 
     def __init__(self, source: Source, clock: Clock) -> None:
+        source = closed(source, clock)
         self.names, self.clock = source.names, clock
         claims = list(all_statements(range(len(self.names))))
         self.facts: dict[Statement, Fact] = {fact.statement: fact for fact in source.facts(claims, clock)}
         self.world = World(
             len(self.names), {key_of(claim): fact.independent for claim, fact in self.facts.items()}, clock
         )
+        # Tests need not obey the axioms, but a partial oracle's completions do.
+        if isinstance(source, PartialOracle):
+            self.world.circuit.require(self.world.call(built_in()["semigraphoid"]))
 
     def decide(self, definition: Definition, graphs: Sequence[Dag]) -> Finding:
         world = self.world

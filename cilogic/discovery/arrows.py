@@ -1,0 +1,87 @@
+"""Clauses that make some literals the arrows of a DAG that obeys an expert's rules."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InputError
+from cilogic.core.graphs import Edge, children_of, cycles, reach, shortest_path
+from cilogic.solve.backends import open_solver
+from cilogic.solve.cnf import Clause, Cnf
+from cilogic.solve.queries import minimal_core
+from cilogic.solve.solver import Core, Solution
+from cilogic.sources.knowledge import Knowledge, Quote
+
+MOST_FOR_PATHS = 60
+"""Past this many variables, a required ancestor is not checked against the other rules until there is a skeleton."""
+
+
+class ArrowEncoding:
+    """Each line of knowledge has a selector in `rules`. Cycles and rules about ancestors are lazy clauses."""
+
+    def __init__(self, cnf: Cnf, literal: Mapping[Edge, int], knowledge: Knowledge, backend: str, clock: Clock) -> None:
+        self.literal, self.knowledge = literal, knowledge
+        quotes = [rule.quote for rule in knowledge.rules] + [tiers.quote for tiers in knowledge.tiers]
+        self._selector = cnf.group(dict.fromkeys(quotes), str)
+        self.rules: dict[int, Quote] = {selector: quote for quote, selector in self._selector.items()}
+        for arrow in literal if self.rules else ():
+            cnf.add(*([-self._selector[quote], -literal[arrow]] for quote in knowledge.forbidding(*arrow)))
+        for required, relation, a, b, quote in knowledge.rules:
+            if required and relation != "~>":
+                cnf.add([-self._selector[quote], literal[a, b], *([literal[b, a]] if relation == "--" else [])])
+        self.solver = open_solver(backend, cnf, clock, self._broken)
+
+    def not_all(self, arrows: Iterable[Edge]) -> Clause:
+        return [-self.literal[arrow] for arrow in arrows]
+
+    def arrows(self, solution: Solution) -> list[Edge]:
+        values = solution.literals
+        return [arrow for arrow, literal in self.literal.items() if values[abs(literal) - 1] == literal]
+
+    def _broken(self, solution: Solution) -> list[Clause]:
+        arrows = self.arrows(solution)
+        clauses = [self.not_all(way) for cycle in cycles(arrows) for way in (cycle, [(b, a) for a, b in cycle])]
+        return clauses + list(self._broken_ancestries(solution, arrows))
+
+    def _broken_ancestries(self, solution: Solution, arrows: list[Edge]) -> Iterator[Clause]:
+        children = children_of(arrows if self.knowledge.ancestries else ())
+        for required, _, a, b, quote in self.knowledge.ancestries:
+            if (selector := self._selector[quote]) not in solution:
+                continue
+            path = shortest_path(children, a, b)
+            if path and not required:
+                yield [-selector, *self.not_all(path)]
+            elif required and not path:
+                # Some arrow must lead out of what a reaches, and some into what reaches b.
+                below, above = {a, *reach(children, a)}, {b, *reach(children_of((v, u) for u, v in arrows), b)}
+                yield [-selector, *(lit for (u, v), lit in self.literal.items() if u in below and v not in below)]
+                yield [-selector, *(lit for (u, v), lit in self.literal.items() if v in above and u not in above)]
+
+
+def require_consistent(knowledge: Knowledge, size: int, clock: Clock) -> None:
+    """Refuse rules that no DAG on the variables obeys, quoting a minimal set of lines."""
+    paths = [rule for rule in knowledge.ancestries if rule.required]
+    if not knowledge.required_edges and not paths:
+        return
+    possible = [arrow for edge in knowledge.required_edges for arrow in (edge, edge[::-1])]
+    if paths and size <= MOST_FOR_PATHS:
+        possible = list(permutations(range(size), 2))
+    elif paths:
+        knowledge = Knowledge(tuple(rule for rule in knowledge.rules if rule not in paths), knowledge.tiers)
+    cnf = Cnf()
+    literal = cnf.group(possible, str)
+    # With every arrow open, lazy cycles alone would take exponentially many rounds; transitivity ends that.
+    before = cnf.group(possible if paths and size <= MOST_FOR_PATHS else (), str)
+    for (a, b), earlier in before.items():
+        cnf.add([-literal[a, b], earlier], [-earlier, -before[b, a]])
+        cnf.add(*([-earlier, -literal[b, c], before[a, c]] for c in range(size) if c not in (a, b)))
+    encoding = ArrowEncoding(cnf, literal, knowledge, "sat", clock)
+    for selector, quote in encoding.rules.items() if before else ():
+        for rule in (rule for rule in knowledge.ancestries if rule.quote == quote):
+            cnf.add([-selector, before[rule.a, rule.b] * (1 if rule.required else -1)])
+    if isinstance(found := encoding.solver.solve(list(encoding.rules)), Core):
+        quotes = [str(encoding.rules[selector]) for selector in sorted(minimal_core(encoding.solver, found.literals))]
+        raise InputError(
+            "the knowledge contradicts itself: no DAG obeys these lines. Remove or correct one:\n  "
+            + "\n  ".join(quotes)
+        )

@@ -1,0 +1,72 @@
+"""The questions to an expert whose answers would settle most."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cilogic.core.facts import Statement, statement_of
+from cilogic.core.graphs import Dag, Edge
+from cilogic.discovery.family import cells_of
+from cilogic.discovery.possible import PossibleDags
+from cilogic.discovery.solutions import Solutions
+
+MOST_LISTED_ARROWS = 2_000_000
+MOST_CLASSES = 200
+SAMPLED_DAGS = 1000
+SAMPLED_FOR_STATEMENTS = 100
+
+
+class Question(NamedTuple):
+    subject: Edge | Statement
+    remaining: tuple[int, int]
+    """The DAGs left if the edge runs forwards or the statement holds, and if not."""
+
+
+class Ranking(NamedTuple):
+    dags: int
+    questions: list[Question]
+    sampled: bool
+
+
+def rank_questions(found: Solutions, names: Sequence[str], seed: int) -> Ranking:
+    """Rank by the DAGs that the worse answer leaves, and then by what both leave. Call `describe` first."""
+    family, rng = found.family(), random.Random(seed)
+    total, pattern = family.count_dags(), found.pattern
+    edges = [edge for edge in (pattern.undirected if pattern else ()) if edge not in found.uncertain]
+    sampled = bool(edges and pattern and total * sum(map(len, pattern)) > MOST_LISTED_ARROWS and total > SAMPLED_DAGS)
+    tally: Counter[tuple[str, str]] = Counter()
+    if sampled:
+        tally.update((names[a], names[b]) for _ in range(SAMPLED_DAGS) for a, b in family.sample(rng))
+    elif edges:
+        tally.update(arrow for dag in family.dags(names) for arrow in dag)
+    drawn = SAMPLED_DAGS if sampled else total
+    shares = {(a, b): _between(total * tally[names[a], names[b]] // drawn, total) for a, b in edges}
+    questions = [Question(edge, (forwards, total - forwards)) for edge, forwards in shares.items()]
+    if isinstance(found, PossibleDags):
+        # Whether a DAG fits a completion depends only on its class, so one DAG speaks for all of its class.
+        if many := family.count_classes() > MOST_CLASSES:
+            voters = [(family.sample(rng), 1) for _ in range(SAMPLED_FOR_STATEMENTS)]
+        else:
+            voters = [(list(m.arrows), sum(cell.count() for cell in cells_of(m, found.clock))) for m in found.members()]
+        questions += _statements(found, voters, total)
+        sampled |= many
+    return Ranking(total, sorted(questions, key=lambda q: (max(q.remaining), sum(q.remaining))), sampled)
+
+
+def _between(count: int, total: int) -> int:
+    """An undirected edge has a DAG in each direction, even if a sample missed one."""
+    return min(max(count, 1), total - 1)
+
+
+def _statements(found: PossibleDags, voters: Sequence[tuple[list[Edge], int]], total: int) -> list[Question]:
+    needs: Counter[tuple[Statement, bool]] = Counter()
+    for done, (arrows, weight) in enumerate(voters):
+        found.clock.tick("weighing statements", done, len(voters))
+        for key, answer in found.settled_by(Dag(found.size, frozenset(arrows))).items():
+            needs[statement_of(key), answer] += weight
+    votes = sum(weight for _, weight in voters)
+    claims = sorted({claim for claim, _ in needs}, key=lambda claim: (len(claim.given), claim))
+    return [
+        Question(c, (total - total * needs[c, False] // votes, total - total * needs[c, True] // votes)) for c in claims
+    ]

@@ -1,0 +1,108 @@
+"""What an expert knows: rules about the graph, and independence facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from cilogic.core.facts import Statement
+from cilogic.core.graphs import Edge, undirected
+
+
+class Quote(NamedTuple):
+    """A line of knowledge, as the user wrote it."""
+
+    place: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.text}"
+
+
+class Rule(NamedTuple):
+    required: bool
+    relation: str
+    """`->` an arrow, `--` an adjacency, or `~>` an ancestor."""
+    a: int
+    b: int
+    quote: Quote
+
+
+class Tiers(NamedTuple):
+    """No arrow runs from a later tier to an earlier one, or inside a closed tier."""
+
+    rank: Mapping[int, int]
+    closed: frozenset[int]
+    quote: Quote
+
+    def forbids(self, a: int, b: int) -> bool:
+        if a not in self.rank or b not in self.rank:
+            return False
+        return self.rank[a] > self.rank[b] or (self.rank[a] == self.rank[b] and self.rank[a] in self.closed)
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    rules: tuple[Rule, ...] = ()
+    tiers: tuple[Tiers, ...] = ()
+    bounds: tuple[tuple[int, Quote], ...] = ()
+    """Each `max conditioning` line."""
+    facts: Mapping[Statement, tuple[bool, Quote]] = field(default_factory=dict)
+
+    def __add__(self, other: "Knowledge") -> "Knowledge":
+        return Knowledge(
+            self.rules + other.rules,
+            self.tiers + other.tiers,
+            self.bounds + other.bounds,
+            {**self.facts, **other.facts},
+        )
+
+    @property
+    def most(self) -> int | None:
+        """The size of the largest conditioning set to try."""
+        return min((bound for bound, _ in self.bounds), default=None)
+
+    @property
+    def constrains_graph(self) -> bool:
+        return bool(self.rules or self.tiers)
+
+    @cached_property
+    def ancestries(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.relation == "~>"]
+
+    @cached_property
+    def required_edges(self) -> dict[Edge, Quote]:
+        return {
+            undirected(rule.a, rule.b): rule.quote for rule in self.rules if rule.required and rule.relation != "~>"
+        }
+
+    @cached_property
+    def _against(self) -> dict[Edge, list[Quote]]:
+        against = defaultdict(list)
+        for required, relation, a, b, quote in self.rules:
+            if not required:
+                for arrow in [(a, b), (b, a)] if relation == "--" else [(a, b)]:
+                    against[arrow].append(quote)
+        return dict(against)
+
+    def forbidding(self, a: int, b: int) -> list[Quote]:
+        """Return the lines that forbid the arrow a → b."""
+        return self._against.get((a, b), []) + [tiers.quote for tiers in self.tiers if tiers.forbids(a, b)]
+
+    def removing(self, a: int, b: int) -> list[Quote]:
+        """Return lines that forbid the edge: one for each arrow, since forbidding both forbids the adjacency."""
+        there, back = self.forbidding(a, b), self.forbidding(b, a)
+        return [quote for quote in there if quote in back][:1] or (there[:1] + back[:1] if there and back else [])
+
+    def edited(self, edges: Iterable[Edge]) -> list[Edge]:
+        """Return a skeleton with the required edges added, and the forbidden ones removed."""
+        return sorted({edge for edge in edges if not self.removing(*edge)} | self.required_edges.keys())
+
+    def pinned(self, arrows: Iterable[Edge]) -> list[Edge]:
+        """Return those of the arrows that one rule alone keeps from turning round."""
+        required = {(rule.a, rule.b) for rule in self.rules if rule.required and rule.relation != "--"}
+        return [(a, b) for a, b in arrows if (a, b) in required or self.forbidding(b, a)]
+
+
+NO_KNOWLEDGE = Knowledge()
