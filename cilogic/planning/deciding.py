@@ -1,0 +1,111 @@
+"""The tests that decide an algorithm's answer, found by running it on the answers that endless rows would give."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import takewhile
+
+from cilogic.core.errors import CilogicError
+from cilogic.core.facts import Statement, statement
+from cilogic.core.graphs import Edge, undirected
+from cilogic.discovery.labels import Label
+from cilogic.discovery.melons import Discovery
+from cilogic.planning.effects import Effect
+from cilogic.sources.source import Source
+
+MOST_STATEMENTS = 50_000
+Answers = dict[Statement, bool | None]
+
+
+class TooManyTestsError(CilogicError):
+    """The algorithm asks about more than `MOST_STATEMENTS` statements."""
+
+
+class Rehearsal(Source):
+    """Stands in for the data, and keeps the questions in the order of their asking."""
+
+    kind = "distribution"
+    exact = False
+
+    def __init__(self, like: Source, effect: Callable[[Statement], Effect], judge: Callable[[Statement], bool]) -> None:
+        super().__init__(like.names)
+        self.isolated, self.effect, self._judge = like.isolated, cache(effect), judge
+        self.asked: Answers = {}
+
+    def independent(self, claim: Statement) -> bool | None:
+        if claim not in self.asked:
+            if len(self.asked) >= MOST_STATEMENTS:
+                raise TooManyTestsError
+            self.asked[claim] = self._judge(claim) if self.effect(claim).freedom else None
+        return self.asked[claim]
+
+
+@dataclass
+class Demands:
+    """What the tests must do for the answer to be right."""
+
+    accept: set[Statement] = field(default_factory=set)
+    reject: set[frozenset[Statement]] = field(default_factory=set)
+    """In each group, at least one test must reject."""
+
+    def each_rejects(self, claims: Iterator[Statement]) -> None:
+        self.reject.update(frozenset([claim]) for claim in claims)
+
+    @property
+    def dependencies(self) -> list[Statement]:
+        return sorted({claim for group in self.reject for claim in group})
+
+
+def demands_of(run: Discovery, rehearsal: Rehearsal) -> Demands:
+    """Return the demands of a run that has been posed. What an expert settles makes none."""
+    knowledge, edges, demands = run.knowledge, set(run.edges), Demands()
+    stated = {claim: answer for claim, (answer, _) in knowledge.facts.items()}
+    by_pair: defaultdict[Edge, Answers] = defaultdict(dict)
+    for claim, answer in (stated | rehearsal.asked).items():
+        by_pair[claim.x, claim.y][claim] = answer
+    for pair, answers in by_pair.items():
+        if pair in edges and pair not in knowledge.required_edges:
+            demands.each_rejects(claim for claim, answer in answers.items() if answer is False)
+        elif pair not in edges and not knowledge.removing(*pair):
+            demands.accept.update([claim for claim, answer in answers.items() if answer][:1])
+    openings: defaultdict[Edge, set[Statement]] = defaultdict(set)
+    for label in run.labels:
+        i, k, j = label.triple
+        if run.algorithm == "melons" and label.kind == "collider":
+            before, after = _best_opening(k, by_pair[i, j], stated, rehearsal)
+            demands.accept.add(before)
+            # A collider that the tests miss is left unassigned, which is harmless if others direct both its edges.
+            for end in (i, j):
+                openings[end, k].add(after)
+        else:
+            _demand_label(demands, label, by_pair[undirected(i, j)], run.algorithm in ("pc", "ic"))
+    pinned = set(knowledge.pinned(openings))
+    demands.reject.update(frozenset(group) for arrow, group in openings.items() if arrow not in pinned)
+    return Demands(demands.accept - stated.keys(), {group for group in demands.reject if group.isdisjoint(stated)})
+
+
+def _best_opening(
+    k: int, answers: Answers, stated: Collection[Statement], rehearsal: Rehearsal
+) -> tuple[Statement, Statement]:
+    """Return the separation that adding k undoes most plainly, without k and with it."""
+
+    def plainness(opening: tuple[Statement, Statement]) -> tuple[bool, float]:
+        effect = rehearsal.effect(opening[1])
+        return opening[1] in stated, effect.strength / max(1, effect.freedom) ** 0.25
+
+    widened = ((c, statement(c.x, c.y, (*c.given, k))) for c, answer in answers.items() if answer and k not in c.given)
+    return max((opening for opening in widened if answers.get(opening[1]) is False), key=plainness)
+
+
+def _demand_label(demands: Demands, label: Label, answers: Answers, first_set: bool) -> None:
+    """The label's own separations must show, and no set on the other side of k may seem to separate."""
+    demands.accept.update(fact.statement for fact in label.evidence if fact.independent)
+    if label.kind != "unassigned":
+        k, collider = label.triple[1], label.kind == "collider"
+        rivals = takewhile(lambda claim: not (first_set and answers[claim]), sorted(answers, key=_size))
+        demands.each_rejects(claim for claim in rivals if answers[claim] is False and (k in claim.given) == collider)
+
+
+def _size(claim: Statement) -> int:
+    return len(claim.given)
