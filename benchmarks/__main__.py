@@ -5,7 +5,20 @@ import os
 import platform
 import sys
 
-SUITES = ("speed", "startup", "agreement", "exhaustive", "assumptions", "proofs", "realisation", "classes", "partial")
+SUITES = (
+    "speed",
+    "startup",
+    "agreement",
+    "exhaustive",
+    "assumptions",
+    "proofs",
+    "realisation",
+    "classes",
+    "partial",
+    "budgets",
+    "practical",
+    "papers",
+)
 
 chosen = sys.argv[1:] or SUITES
 if unknown := set(chosen) - set(SUITES):

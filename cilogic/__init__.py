@@ -1,6 +1,7 @@
 """A logic engine for conditional independence and causal graphs. Only the names in `__all__` are public."""
 
 from cilogic.api.asking import AskResult, ask
+from cilogic.api.budgeting import BudgetResult, budget
 from cilogic.api.checking import CheckResult, check
 from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
 from cilogic.api.inputs import load, oracle, parse
@@ -9,6 +10,7 @@ from cilogic.api.proving import FindResult, ProveResult, find, prove
 from cilogic.api.realising import RealiseResult, realise
 from cilogic.api.result import Graph
 from cilogic.api.sampling import sample
+from cilogic.api.simulation import SimulateResult, simulate
 from cilogic.api.statements import FactsResult, facts
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import CilogicError, InputError
@@ -17,6 +19,7 @@ from cilogic.verify.verdicts import Verdict
 
 __all__ = [
     "AskResult",
+    "BudgetResult",
     "CheckResult",
     "CilogicError",
     "CountResult",
@@ -28,9 +31,11 @@ __all__ = [
     "Model",
     "ProveResult",
     "RealiseResult",
+    "SimulateResult",
     "TimeLimitError",
     "Verdict",
     "ask",
+    "budget",
     "check",
     "count",
     "facts",
@@ -44,4 +49,5 @@ __all__ = [
     "prove",
     "realise",
     "sample",
+    "simulate",
 ]

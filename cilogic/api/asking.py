@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike
+from cilogic.api.inputs import Input
 from cilogic.api.result import NamedEdge, Record, Result
-from cilogic.api.setting import open_setting
+from cilogic.api.setting import InputOptions, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import require_at_least
 from cilogic.core.facts import Statement, statement_line
@@ -50,11 +51,7 @@ def ask(
     repair: bool = False,
     scope: str | None = None,
     solver: str = "sat",
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> AskResult:
     """Rank the unknown statements and the undirected edges by how few DAGs the worse answer leaves.
 
@@ -65,9 +62,7 @@ def ask(
     [('require B -> C', 2), ('require C -> B', 2)]
     """
     require_at_least("--limit", limit, 1)
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     run, names = setting.discovery(scope, solver), setting.source.names
     try:
         found = run.pose()

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Unpack
 
 from cilogic.api.inputs import Input, PathLike, load
 from cilogic.api.result import Graph, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
-from cilogic.api.setting import open_setting
+from cilogic.api.setting import InputOptions, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, suggestion
 from cilogic.core.facts import Fact, statement_of
@@ -70,11 +70,7 @@ def check(
     graph: Input | None = None,
     only: str | Iterable[str] | None = None,
     definitions: PathLike | None = None,
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> CheckResult:
     """Decide each assumption of the distribution and its true graph, with a witness for each failure.
 
@@ -85,9 +81,7 @@ def check(
     >>> check(xor).assumptions["composition"].witness.text
     'A ⊥ B; A ⊥ C; A not ⊥ B | C'
     """
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
+from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike
+from cilogic.api.inputs import Input
 from cilogic.api.result import Graph, Result, named_edges
-from cilogic.api.setting import Setting, open_setting
+from cilogic.api.setting import InputOptions, Setting, open_setting
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_at_least, require_choice
 from cilogic.discovery import census
@@ -41,11 +42,7 @@ def count(
     repair: bool = False,
     scope: str | None = None,
     solver: str = "sat",
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> CountResult:
     """Count the DAGs that fit an input and their Markov equivalence classes, or all those on so many `variables`.
 
@@ -54,14 +51,12 @@ def count(
     (25, 11)
     """
     if source is None and variables is not None:
-        if knowledge is not None:
+        if options.get("knowledge") is not None:
             raise InputError("--knowledge: with --variables there are no names for it to speak of. Give an input.")
-        return _count_all(variables, solver, Clock(time_limit))
+        return _count_all(variables, solver, Clock(options.get("time_limit")))
     if source is None or variables is not None:
         raise InputError("count: give either an input or --variables N, as in `cilogic count --variables 4`.")
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     run = setting.discovery(scope, solver)
     try:
         found = run.pose()
@@ -106,11 +101,7 @@ def iter_classes(
     limit: int | None = None,
     scope: str | None = None,
     solver: str = "sat",
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> Iterator[Graph]:
     """Yield each class that fits, once, as the arrows common to its DAGs. At `time_limit` the iterator raises `TimeLimitError`.
 
@@ -118,9 +109,7 @@ def iter_classes(
     >>> print(*iter_classes(parse("graph A -> B <- C, C -> D")))
     A → B, C → B, C -- D
     """
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     names = setting.source.names
     return _listed(
         setting, scope, solver, repair, limit, lambda family: (Graph.of(pattern, names) for pattern in family.classes())
@@ -137,11 +126,7 @@ def iter_dags(
     seed: int = 0,
     scope: str | None = None,
     solver: str = "sat",
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> Iterator[Graph]:
     """Yield each DAG that fits once, or draw `sample` of them uniformly, with replacement.
 
@@ -149,9 +134,7 @@ def iter_dags(
     """
     if sample is not None:
         require_at_least("--sample", sample, 0)
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     names, rng = setting.source.names, random.Random(seed)
 
     def dags(family: Family) -> Iterator[Graph]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Unpack
 
 from cilogic.api.explaining import Explanation, Reasons, chosen_pair, explanation
-from cilogic.api.inputs import Input, PathLike
+from cilogic.api.inputs import Input
 from cilogic.api.result import Graph, LabelledTriple, NamedEdge, Record, Result, SourceInfo, named_edges
-from cilogic.api.setting import Setting, open_setting
+from cilogic.api.setting import InputOptions, Setting, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.graphs import Dag, Edge
 from cilogic.discovery.labels import WEIGHT_UNIT
@@ -69,11 +70,7 @@ def learn(
     solver: str = "sat",
     repair: bool = False,
     explain: str | Sequence[str] | None = None,
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> LearnResult:
     """Find every DAG that obeys the V-OUS and collider-stable rule (Teh, Sadeghi and Soo, 2024, Definition 10).
 
@@ -87,9 +84,7 @@ def learn(
     >>> result.status, [triple.label for triple in result.triples]
     ('unique', ['unassigned', 'collider'])
     """
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     run = setting.discovery(scope, solver, algorithm)
     pair = None if explain is None else chosen_pair(explain, setting.source.names)
     explained, stable, complete = None, None, False

@@ -1,10 +1,11 @@
 """`realise`: which distribution has exactly these facts?"""
 
 from dataclasses import dataclass
+from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike, parse
+from cilogic.api.inputs import Input, parse
 from cilogic.api.result import Result, SourceInfo
-from cilogic.api.setting import Setting, open_setting
+from cilogic.api.setting import InputOptions, Setting, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, InternalError
 from cilogic.core.facts import Statement, all_statements, statement_line
@@ -32,12 +33,7 @@ class RealiseResult(Result):
 def realise(
     source: Input,
     /,
-    *,
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> RealiseResult:
     """Look for a distribution with exactly the input's facts, and verify it in exact arithmetic.
 
@@ -47,9 +43,7 @@ def realise(
     >>> result.model, result.impossible
     (None, True)
     """
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(

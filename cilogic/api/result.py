@@ -13,7 +13,7 @@ from cilogic.report.wording import graph_line
 NamedEdge = tuple[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Record:
     """A frozen value whose fields are the keys of its JSON."""
 
@@ -50,7 +50,7 @@ class Result(Record):
         return "\n".join([str(self), *(f"Warning: {warning}" for warning in self.warnings)])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class NamedFact(Record):
     pair: NamedEdge
     given: tuple[str, ...]
@@ -85,7 +85,7 @@ class NamedQuote(Record):
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class LabelledTriple(Record):
     nodes: tuple[str, str, str]
     label: str
@@ -103,7 +103,7 @@ class LabelledTriple(Record):
         return {"nodes": list(self.nodes), "label": self.label, "evidence": evidence, "weight": self.weight}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Graph(Record):
     """A partially directed graph: a DAG, or the arrows common to several."""
 
@@ -127,6 +127,7 @@ class SourceInfo(Record):
     reason: str | None = None
     alpha: float | None = None
     rows: int | None = None
+    epsilon: float | None = None
 
 
 def named_edges(edges: Iterable[Edge], names: Sequence[str]) -> tuple[NamedEdge, ...]:

@@ -4,21 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import comb
 from pathlib import Path
+from typing import TypedDict
 
 from cilogic.api.inputs import Input, PathLike, load
 from cilogic.api.result import NamedFact, SourceInfo, named_edges
 from cilogic.core.clock import Clock, TimeLimitError
-from cilogic.core.errors import InputError, require_choice, require_share
+from cilogic.core.errors import InputError, require_choice
 from cilogic.core.graphs import Edge
 from cilogic.core.names import counted
 from cilogic.discovery.arrows import require_consistent
+from cilogic.discovery.learner import Learner
 from cilogic.discovery.melons import ALGORITHMS, Discovery, needs_no_search
 from cilogic.discovery.skeleton import ALL_BY_DEFAULT, Scope
 from cilogic.formats.knowledge_file import read_knowledge
 from cilogic.report.wording import edge_texts, fact_text
 from cilogic.solve.backends import BACKENDS
 from cilogic.sources import partial
-from cilogic.sources.expert import Overridden
+from cilogic.sources.choice import DEFAULT_EPSILON, Choice
+from cilogic.sources.expert import with_expert
 from cilogic.sources.graph import GraphOracle, NoExtension
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.listed import PartialList
@@ -26,9 +29,19 @@ from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 from cilogic.sources.table import Table
 
-TESTS = ("fisherz", "g2", "chi2")
 MOST_FOR_ALL = 20
 MOST_OVERRULED = 10
+
+
+class InputOptions(TypedDict, total=False):
+    """The keyword options of every function that questions an input. `open_setting` has their defaults."""
+
+    knowledge: PathLike | None
+    graph_only: bool
+    test: str | None
+    alpha: float
+    epsilon: float | None
+    time_limit: float | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,9 @@ class Setting:
             raise InputError("--scope local: IC tries every set. Leave --scope out, or use --algorithm pc.")
         chosen = self._scope("all" if algorithm == "ic" else scope)
         return Discovery(self.source, chosen, solver, self.clock, algorithm, self.knowledge)
+
+    def learner(self, choice: Choice, scope: str | None, solver: str, algorithm: str) -> Learner:
+        return Learner(choice, self.discovery(scope, solver, algorithm).scope, solver, algorithm, self.knowledge)
 
     def _scope(self, name: str | None) -> Scope:
         size, direct = len(self.source.names), needs_no_search(self.source, self.knowledge)
@@ -119,12 +135,10 @@ def open_setting(
     graph_only: bool = False,
     test: str | None = None,
     alpha: float = 0.05,
+    epsilon: float | None = None,
     time_limit: float | None = None,
 ) -> Setting:
-    clock = Clock(time_limit)
-    require_share("--alpha", alpha, 0.05)
-    if test is not None:
-        require_choice("--test", test, TESTS)
+    clock, choice = Clock(time_limit), Choice(test, alpha, epsilon)
     model = load(source)
     names = model.content.names
     if graph_only and not isinstance(model.content, GraphOracle | NoExtension):
@@ -140,21 +154,20 @@ def open_setting(
         )
     known = model.knowledge if knowledge is None else model.knowledge + read_knowledge(Path(knowledge), names)
     require_consistent(known, len(names), Clock())
-    answers, info = _source(model, test, alpha)
-    if known.facts and not isinstance(answers, NoExtension):
-        answers = Overridden(answers, {claim: answer for claim, (answer, _) in known.facts.items()})
-    return Setting(model, answers, known, info, clock)
+    if isinstance(model.content, Table):
+        answers, info = tested(model.content, choice, model.place)
+    elif test is not None:
+        raise InputError(f"--test {test}: {model.place} holds exact facts, and no data to test. Leave --test out.")
+    else:
+        answers, info = model.content, SourceInfo(model.content.kind)
+    if epsilon is not None and test != "canonne":
+        raise InputError(f"--epsilon: {epsilon} is for --test canonne alone. Add that, or use --alpha.")
+    return Setting(model, with_expert(answers, known), known, info, clock)
 
 
-def _source(model: Model, test: str | None, alpha: float) -> tuple[Source, SourceInfo]:
-    if not isinstance(model.content, Table):
-        if test is not None:
-            raise InputError(f"--test {test}: {model.place} holds exact facts, and no data to test. Leave --test out.")
-        return model.content, SourceInfo(model.content.kind)
+def tested(table: Table, choice: Choice, place: str) -> tuple[Source, SourceInfo]:
     from cilogic.sources.data import DataSource
-    from cilogic.sources.tests import prepare
 
-    prepared = prepare(model.content, test, model.place)
-    return DataSource(model.content.names, prepared, alpha), SourceInfo(
-        "data", prepared.name, prepared.reason, alpha, prepared.rows
-    )
+    source = DataSource(table, choice, place)
+    alpha, epsilon = (None, choice.epsilon or DEFAULT_EPSILON) if choice.name == "canonne" else (choice.alpha, None)
+    return source, SourceInfo("data", source.test.name, source.test.reason, alpha, table.rows, epsilon)

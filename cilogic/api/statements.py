@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from math import comb
+from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike
+from cilogic.api.inputs import Input
 from cilogic.api.result import NamedFact, Result, SourceInfo
-from cilogic.api.setting import open_setting
+from cilogic.api.setting import InputOptions, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError
 from cilogic.core.facts import all_statements
@@ -28,12 +29,7 @@ class FactsResult(Result):
 def facts(
     source: Input,
     /,
-    *,
-    knowledge: PathLike | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
+    **options: Unpack[InputOptions],
 ) -> FactsResult:
     """Answer each of the n(n−1)·2ⁿ⁻³ elementary statements.
 
@@ -41,9 +37,7 @@ def facts(
     >>> [(fact.pair, fact.given) for fact in facts(parse("graph A -> B <- C")).facts if fact.independent]
     [(('A', 'C'), ())]
     """
-    setting = open_setting(
-        source, knowledge=knowledge, graph_only=graph_only, test=test, alpha=alpha, time_limit=time_limit
-    )
+    setting = open_setting(source, **options)
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(

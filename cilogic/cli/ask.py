@@ -1,6 +1,6 @@
 """`cilogic ask`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,6 +9,7 @@ from cilogic.cli import options
 from cilogic.cli.terminal import answer
 
 
+@options.questioning
 def ask(
     source: options.Input,
     limit: Annotated[int, Option(metavar="N", help="How many questions to show.")] = 10,
@@ -16,12 +17,7 @@ def ask(
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
-    knowledge: options.Knowledge = None,
-    graph_only: options.GraphOnly = False,
-    test: options.Test = None,
-    alpha: options.Alpha = 0.05,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """What should I ask an expert next?"""
     answer(cilogic.ask, **locals())

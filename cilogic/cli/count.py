@@ -1,6 +1,6 @@
 """`cilogic count`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,18 +9,14 @@ from cilogic.cli import options
 from cilogic.cli.terminal import answer
 
 
+@options.questioning
 def count(
     source: options.OptionalInput = None,
     variables: Annotated[int | None, Option(metavar="N", help="Count all DAGs on N variables instead.")] = None,
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
-    knowledge: options.Knowledge = None,
-    graph_only: options.GraphOnly = False,
-    test: options.Test = None,
-    alpha: options.Alpha = 0.05,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """How many DAGs and classes fit, or exist at all?"""
     answer(cilogic.count, **locals())

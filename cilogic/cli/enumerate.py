@@ -10,6 +10,7 @@ from cilogic.cli import options
 from cilogic.cli.terminal import attended
 
 
+@options.questioning
 def enumerate_(
     source: options.Input,
     dags: Annotated[bool, Option("--dags", help="List the DAGs, not their classes.")] = False,
@@ -19,15 +20,10 @@ def enumerate_(
     repair: options.Repair = False,
     scope: options.Scope = None,
     solver: options.Solver = "sat",
-    knowledge: options.Knowledge = None,
-    graph_only: options.GraphOnly = False,
-    test: options.Test = None,
-    alpha: options.Alpha = 0.05,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """List the classes that fit, or the DAGs, one a line."""
-    _print_each(**locals())
+    _print_each(source, dags, sample, seed, limit=limit, repair=repair, scope=scope, solver=solver, **shared)
 
 
 def _print_each(source: Any, dags: bool, sample: int | None, seed: int, as_json: bool, **options: Any) -> None:

@@ -1,18 +1,16 @@
 """`cilogic facts`."""
 
+from typing import Any
+
 import cilogic
 from cilogic.cli import options
 from cilogic.cli.terminal import answer
 
 
+@options.questioning
 def facts(
     source: options.Input,
-    knowledge: options.Knowledge = None,
-    graph_only: options.GraphOnly = False,
-    test: options.Test = None,
-    alpha: options.Alpha = 0.05,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Which statements hold? Lists all of them, once each."""
     answer(cilogic.facts, **locals())

@@ -1,6 +1,6 @@
 """`cilogic learn`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,6 +9,7 @@ from cilogic.cli import options
 from cilogic.cli.terminal import answer
 
 
+@options.questioning
 def learn(
     source: options.Input,
     algorithm: options.Algorithm = "melons",
@@ -16,12 +17,7 @@ def learn(
     solver: options.Solver = "sat",
     repair: options.Repair = False,
     explain: Annotated[str | None, Option(metavar="A,B", help="Give the reason for this pair.")] = None,
-    knowledge: options.Knowledge = None,
-    graph_only: options.GraphOnly = False,
-    test: options.Test = None,
-    alpha: options.Alpha = 0.05,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
+    **shared: Any,
 ) -> None:
     """Which DAGs fit? A conflict in data is shown, and then repaired."""
     answer(cilogic.learn, **locals())

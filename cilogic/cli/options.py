@@ -1,5 +1,7 @@
 """The arguments and flags that several commands share. Their values are checked by the functions, once."""
 
+from collections.abc import Callable
+from inspect import Signature, signature
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +14,8 @@ OptionalInput = Annotated[Path | None, Argument(metavar="[INPUT]", help=INPUT_HE
 Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop then, print what is known, and exit with 3.")]
 Test = Annotated[
-    str | None, Option(metavar="fisherz|g2|chi2", help="The test on data. By default, the one that suits the columns.")
+    str | None,
+    Option(metavar="fisherz|g2|chi2|canonne", help="The test on data. By default, the one that suits the columns."),
 ]
 Alpha = Annotated[float, Option(metavar="LEVEL", help="The level of each test on data.")]
 Scope = Annotated[
@@ -36,3 +39,31 @@ Knowledge = Annotated[
     Path | None, Option(metavar="FILE", help="An expert's rules and facts, in .ci or Tetrad's format.")
 ]
 Seed = Annotated[int, Option(metavar="S", min=0, help="The seed of the random draws.")]
+Epsilon = Annotated[
+    float | None, Option(metavar="E", help="The least dependence that canonne must find; 0.1 by default.")
+]
+Jobs = Annotated[int, Option(metavar="J", help="The number of processes.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask cluster.")]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw the result as .svg, .png or .pdf.")]
+
+
+def _shared(
+    *,
+    knowledge: Knowledge = None,
+    graph_only: GraphOnly = False,
+    test: Test = None,
+    alpha: Alpha = 0.05,
+    epsilon: Epsilon = None,
+    time_limit: TimeLimit = None,
+    as_json: Json = False,
+) -> None:
+    """The flags of every command that questions an input."""
+
+
+def questioning(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the shared flags in place of a command's `**shared`."""
+    *own, _ = signature(command).parameters.values()
+    shown = Signature([*own, *signature(_shared).parameters.values()])
+    vars(command)["__signature__"] = shown
+    command.__annotations__ = {name: parameter.annotation for name, parameter in shown.parameters.items()}
+    return command

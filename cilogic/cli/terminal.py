@@ -86,8 +86,10 @@ def attended() -> Iterator[Terminal]:
         signal.signal(signal.SIGINT, before)
 
 
-def answer(function: Callable[..., Result], /, source: object, as_json: bool, **options: Any) -> None:
+def answer(function: Callable[..., Result], /, shared: dict[str, Any] | None = None, **own: Any) -> None:
     """Call a command's function and print its result. Commands pass `**locals()`, as flags are named like options."""
+    options = own | (shared or {})
+    source, as_json = options.pop("source"), options.pop("as_json")
     with attended() as terminal:
         result = function(source, **options)
         terminal.clear()

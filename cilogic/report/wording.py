@@ -100,8 +100,13 @@ def source_text(source: Document) -> str:
     """Say what the facts rest on."""
     if source["kind"] != "data":
         return ORIGINS[source["kind"]]
-    rows = counted(source["rows"], "row")
-    return f"{TEST_NAMES[source['test']]} tests at level {source['alpha']:g} on {rows} ({source['reason']})"
+    return f"{method_text(source)} on {counted(source['rows'], 'row')} ({source['reason']})"
+
+
+def method_text(source: Document) -> str:
+    if source["test"] == "canonne":
+        return f"Algorithm 2 of Wadhwa and Dong at ε = {source['epsilon']:g}"
+    return f"{TEST_NAMES[source['test']]} tests at level {source['alpha']:g}"
 
 
 def paragraphs(*blocks: Sequence[str]) -> str:

@@ -9,10 +9,12 @@ import numpy as np
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
 from cilogic.core.graphs import Triple
+from cilogic.sources.choice import Choice
 from cilogic.sources.kernels import walks
 from cilogic.sources.kernels.runner import run_tasks
 from cilogic.sources.source import Matrix, Source, Survey, Sweep
-from cilogic.sources.tests import PreparedTest
+from cilogic.sources.table import Table
+from cilogic.sources.tests import prepare
 
 BATCH = 1 << 16
 
@@ -23,11 +25,12 @@ class DataSource(Source):
     kind = "data"
     exact = False
 
-    def __init__(self, names: Sequence[str], test: PreparedTest, alpha: float) -> None:
-        super().__init__(names)
-        self.test, self.alpha = test, alpha
-        self.isolated = np.flatnonzero(test.isolated).tolist()
-        self.threshold = -NormalDist().inv_cdf(alpha / 2)
+    def __init__(self, table: Table, choice: Choice, place: str, expected_rows: int | None = None) -> None:
+        super().__init__(table.names)
+        self.test, self.alpha = prepare(table, choice, place, expected_rows), choice.alpha
+        self.isolated = np.flatnonzero(table.constant).tolist()
+        self._has_p = self.test.name != "canonne"
+        self.threshold = -NormalDist().inv_cdf(choice.alpha / 2) if self._has_p else 0.0
 
     def independent(self, claim: Statement) -> bool | None:
         return self.fact(claim).independent
@@ -41,7 +44,7 @@ class DataSource(Source):
             depth = max(len(claim.given) for claim in batch)
             rows = np.array([(x, y, len(given), *given, *(0,) * (depth - len(given))) for x, y, given in batch])
             scores = np.empty(len(batch))
-            run_tasks(walks.score_each, self.test.workspace, depth, (rows, scores), len(batch), "testing", clock)
+            run_tasks(walks.score_each, self.test, depth, (rows, scores), len(batch), len(batch), "testing", clock)
             yield from map(self._fact, batch, scores.tolist())
 
     def warnings(self) -> list[str]:
@@ -49,22 +52,33 @@ class DataSource(Source):
 
     def sweep(self, alive: Matrix, pools: Matrix, size: int, clock: Clock) -> Sweep:
         found = Sweep(np.zeros_like(alive), np.zeros_like(alive))
+        tests = int(np.count_nonzero(alive)) * math.comb(_widest(pools) if size else 0, size)
         # Each pair is tried from its lower end and then from its upper end, so no two threads share one.
         for upper in (False, True) if size else (False,):
             arguments = (alive, pools, size, upper, self.threshold, *found)
             task = f"skeleton, sets of {size}"
-            run_tasks(walks.sweep, self.test.workspace, size, arguments, len(alive), task, clock)
+            run_tasks(walks.sweep, self.test, size, arguments, len(alive), tests, task, clock)
         return found
 
     def survey(self, triples: Sequence[Triple], pools: Matrix, most: int, clock: Clock) -> list[Survey]:
         if not triples:
             return []
-        depth = min(most + 1, int(np.count_nonzero(pools, axis=1).max()))
+        widest = _widest(pools)
+        depth = min(most + 1, widest)
         scores = np.full((len(triples), 4), np.nan)
         sets = np.zeros((len(triples), 3, depth + 1), dtype=np.int64)
         gaps = np.zeros((len(triples), 2), dtype=np.bool_)
         arguments = (np.array(triples), pools, most, self.threshold, scores, sets, gaps)
-        run_tasks(walks.survey, self.test.workspace, depth, arguments, len(triples), "labels", clock)
+        run_tasks(
+            walks.survey,
+            self.test,
+            depth,
+            arguments,
+            len(triples),
+            len(triples) << min(widest + 1, 60),
+            "labels",
+            clock,
+        )
         return list(map(self._survey, triples, scores.tolist(), sets.tolist(), gaps.tolist()))
 
     def _survey(self, triple: Triple, scores: list[float], sets: list[list[int]], gaps: list[bool]) -> Survey:
@@ -85,4 +99,14 @@ class DataSource(Source):
     def _fact(self, claim: Statement, z: float) -> Fact:
         if math.isnan(z):
             return Fact(claim, None, self.kind, None, 0.0)
-        return Fact(claim, z < self.threshold, self.kind, math.erfc(z / math.sqrt(2)), abs(z - self.threshold))
+        return Fact(
+            claim,
+            z < self.threshold,
+            self.kind,
+            math.erfc(z / math.sqrt(2)) if self._has_p else None,
+            abs(z - self.threshold),
+        )
+
+
+def _widest(pools: Matrix) -> int:
+    return int(np.count_nonzero(pools, axis=1).max())

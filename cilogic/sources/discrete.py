@@ -96,6 +96,13 @@ class DiscreteDistribution(Distribution):
         self._weights = weights if self._total >> 31 else weights.astype(np.int64)
         self._margin = lru_cache(maxsize=min(1 << 16, max(8, _CACHED_CELLS // len(weights))))(self._sum_out)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return DiscreteDistribution, (self.names, Support(self._columns, self._weights.astype(object)))
+
+    @property
+    def level_counts(self) -> tuple[int, ...]:
+        return self.levels
+
     def marginal(self, variables: Sequence[int]) -> dict[tuple[int, ...], Fraction]:
         """Return the positive probabilities of the codes of `variables`, which keep the order given."""
         margin = self._margin(mask_of(set(variables)))

@@ -14,6 +14,11 @@ class Distribution(Source):
 
     kind = "distribution"
 
+    @property
+    @abstractmethod
+    def level_counts(self) -> tuple[int, ...]:
+        """How many values each variable takes; 0 for a continuous one."""
+
     @abstractmethod
     def independent(self, claim: Statement) -> bool: ...
 

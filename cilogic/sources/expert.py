@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Given, Statement
 from cilogic.core.graphs import Edge, Triple
+from cilogic.sources.graph import NoExtension
+from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Matrix, Source, Survey, Sweep, matrix_of
 
 CERTAIN = 1000.0
@@ -63,3 +65,8 @@ class Overridden(Source):
         ours = iter(super().survey([t for t in triples if t[::2] in self._sets], pools, most, clock))
         theirs = iter(self.inner.survey([t for t in triples if t[::2] not in self._sets], pools, most, clock))
         return [next(ours if triple[::2] in self._sets else theirs) for triple in triples]
+
+
+def with_expert(source: Source, knowledge: Knowledge) -> Source:
+    stated = {claim: answer for claim, (answer, _) in knowledge.facts.items()}
+    return Overridden(source, stated) if stated and not isinstance(source, NoExtension) else source

@@ -39,6 +39,13 @@ class GaussianDistribution(Distribution):
         self.equations = tuple(equations)
         self._minor = lru_cache(maxsize=1 << 19)(self._eliminate)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return GaussianDistribution, (self.names, self.equations)
+
+    @property
+    def level_counts(self) -> tuple[int, ...]:
+        return (0,) * len(self.names)
+
     @cached_property
     def covariance(self) -> tuple[tuple[Fraction, ...], ...]:
         """The covariance matrix, in name order. O(variables × edges)."""

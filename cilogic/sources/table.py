@@ -1,6 +1,7 @@
 """A table of data as numbers, with each column's type."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +36,12 @@ class Table:
 
     def named(self, chosen: NDArray[np.bool_]) -> list[str]:
         return [self.names[v] for v in np.flatnonzero(chosen)]
+
+
+def coded_table(names: tuple[str, ...], values: NDArray[np.float64], levels: Sequence[int]) -> Table:
+    """Return a complete sample whose types are known. Its codes may be used as numbers."""
+    none = np.zeros(len(names), dtype=np.bool_)
+    return Table(names, values, np.array(levels, dtype=np.int64), none, values.min(axis=1) == values.max(axis=1), none)
 
 
 def table_of(frame: Any, place: str) -> Table:

@@ -9,62 +9,73 @@ from numpy.typing import NDArray
 from cilogic.core.errors import InputError
 from cilogic.core.names import counted, listing
 from cilogic.sources import diagnostics
-from cilogic.sources.kernels.contingency import Contingency, contingency
+from cilogic.sources.choice import DEFAULT_EPSILON, FEWEST_ROWS, Choice
+from cilogic.sources.kernels.canonne import Canonne
+from cilogic.sources.kernels.contingency import Contingency
 from cilogic.sources.kernels.fisherz import FisherZ, fisher_z
+from cilogic.sources.kernels.strata import strata_of
 from cilogic.sources.table import Table
-
-FEWEST_ROWS = 4
 
 
 class PreparedTest(ABC):
     """A test with what it needs of the data."""
 
-    name: str
-    rows: int
-    reason: str
-    isolated: NDArray[np.bool_]
-    """The constant columns, which are set aside."""
+    cost: float
+    """About how many nanoseconds one statement takes."""
+
+    def __init__(self, table: Table, name: str, reason: str) -> None:
+        self.table, self.name, self.reason = table, name, reason
 
     @abstractmethod
     def workspace(self, depth: int) -> Any:
         """Return the test as the compiled loops take it, for one thread and sets of up to `depth` members."""
 
-    @abstractmethod
-    def warnings(self) -> list[str]: ...
+    def warnings(self) -> list[str]:
+        return diagnostics.of_table(self.table)
 
 
 class CorrelationTest(PreparedTest):
+    cost = 50
+
     def __init__(self, table: Table, reason: str) -> None:
-        self.name, self.rows, self.reason, self.isolated = "fisherz", table.rows, reason, table.constant
+        super().__init__(table, "fisherz", reason)
         self.correlation = correlation_of(table)
-        self._warnings = diagnostics.of_table(table) + diagnostics.of_correlation(
-            table.names, self.correlation, self.rows
-        )
 
     def workspace(self, depth: int) -> FisherZ:
-        return fisher_z(self.correlation, self.rows, depth)
+        return fisher_z(self.correlation, self.table.rows, depth)
 
     def warnings(self) -> list[str]:
-        return list(self._warnings)
+        return super().warnings() + diagnostics.of_correlation(self.table.names, self.correlation, self.table.rows)
 
 
 class ContingencyTest(PreparedTest):
     def __init__(self, table: Table, name: str, reason: str) -> None:
         import pandas as pd
 
-        self.name, self.rows, self.reason, self.isolated = name, table.rows, reason, table.constant
-        self.names = table.names
+        super().__init__(table, name, reason)
+        self.cost = 500 + 5 * table.rows
         self.codes = np.array([pd.factorize(column)[0] for column in table.values], dtype=np.int32)
         self.levels = self.codes.max(axis=1).astype(np.int64) + 1
         self._sparse = np.zeros(len(self.codes), dtype=np.bool_)
-        self._warnings = diagnostics.of_table(table) + diagnostics.of_codes(table.names, self.codes, self.levels)
 
-    def workspace(self, depth: int) -> Contingency:
-        return contingency(self.codes, self.levels, self.name == "g2", self._sparse, depth)
+    def workspace(self, depth: int) -> Any:
+        present = np.zeros(len(self.codes), dtype=np.int64)
+        return Contingency(strata_of(self.codes, self.levels, depth), self.name == "g2", self._sparse, present)
 
     def warnings(self) -> list[str]:
-        return self._warnings + diagnostics.of_sparsity(
-            [self.names[v] for v in np.flatnonzero(self._sparse)], self.name
+        of_codes = diagnostics.of_codes(self.table.names, self.codes, self.levels)
+        return super().warnings() + of_codes + diagnostics.of_sparsity(self.table.named(self._sparse), self.name)
+
+
+class CanonneTest(ContingencyTest):
+    def __init__(self, table: Table, epsilon: float, expected_rows: int) -> None:
+        super().__init__(table, "canonne", "as asked")
+        self.epsilon, self.expected_rows = float(epsilon), float(expected_rows)
+
+    def workspace(self, depth: int) -> Canonne:
+        present = np.zeros(len(self.codes), dtype=np.int64)
+        return Canonne(
+            strata_of(self.codes, self.levels, depth), self.levels, present, self.epsilon, self.expected_rows
         )
 
 
@@ -78,21 +89,24 @@ def correlation_of(table: Table) -> NDArray[np.float64]:
     return product
 
 
-def prepare(table: Table, name: str | None, place: str) -> PreparedTest:
+def prepare(table: Table, choice: Choice, place: str, expected_rows: int | None = None) -> PreparedTest:
     """Return the test that was asked for, or else the one that suits the columns."""
+    name = choice.name
     if table.rows < FEWEST_ROWS:
         raise InputError(
             f"{place}: the table has {counted(table.rows, 'row')}, and a test needs at least {FEWEST_ROWS} rows "
             "(Fisher-z needs one more for each variable in its conditioning set). Collect more rows."
         )
     continuous = (table.levels == 0) & ~table.constant
-    if name in ("g2", "chi2") or (name is None and not continuous.any()):
+    if name in ("g2", "chi2", "canonne") or (name is None and not continuous.any()):
         for v in np.flatnonzero(continuous):
             if (np.floor(table.values[v]) < table.values[v]).any():
                 raise InputError(
                     f"{place}: --test {name} needs categories, but column {table.names[v]!r} is continuous. "
                     "Leave --test out, or cut the column into a few levels."
                 )
+        if name == "canonne":
+            return CanonneTest(table, choice.epsilon or DEFAULT_EPSILON, expected_rows or table.rows)
         return ContingencyTest(table, name or "chi2", "as asked" if name else "every column is categorical")
     wide = table.nominal & (table.levels > 2) if name else table.levels > 2
     if wide.any() or table.incomplete.any():

@@ -23,6 +23,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(**OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True})(function))
 
 
+def inlined(function: Function) -> Function:
+    """Compile a function into its callers, which lets it return a slice of an array."""
+    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
+
+
 def entry_point(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk, and releases the interpreter lock."""
     return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))

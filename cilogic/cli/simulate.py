@@ -1,0 +1,30 @@
+"""`cilogic simulate`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import cilogic
+from cilogic.cli import options
+from cilogic.cli.terminal import answer
+
+
+def simulate(
+    source: options.Input,
+    rows: Annotated[str, Option(metavar="M[,M…]", help="The sizes of the samples.")],
+    trials: Annotated[int, Option(metavar="T", help="How many samples of each size.")] = 100,
+    seed: options.Seed = 0,
+    algorithm: options.Algorithm = "melons",
+    scope: options.Scope = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    plot: options.Plot = None,
+    knowledge: options.Knowledge = None,
+    test: options.Test = None,
+    alpha: options.Alpha = 0.05,
+    epsilon: options.Epsilon = None,
+    time_limit: options.TimeLimit = None,
+    as_json: options.Json = False,
+) -> None:
+    """How often is the true class recovered from samples of a model?"""
+    answer(cilogic.simulate, **locals())
