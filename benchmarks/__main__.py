@@ -9,6 +9,7 @@ SUITES = (
     "speed",
     "startup",
     "agreement",
+    "interchange",
     "exhaustive",
     "assumptions",
     "proofs",

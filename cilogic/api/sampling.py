@@ -12,6 +12,7 @@ from cilogic.api.inputs import Input, load
 from cilogic.core.errors import InputError, require_at_least
 from cilogic.sources.discrete import DiscreteDistribution, Value
 from cilogic.sources.distribution import Distribution
+from cilogic.sources.network import Network
 
 if TYPE_CHECKING:
     import pandas
@@ -20,7 +21,7 @@ MOST_CELLS = 1_000_000_000
 
 
 def sample(source: Input, /, rows: int, *, seed: int) -> "pandas.DataFrame":
-    """Draw independent rows from equations or a probability table. The same seed gives the same rows.
+    """Draw independent rows from equations, a probability table or a BIF network. The same seed gives the same rows.
 
     Numbers and text stand for themselves. A tuple is coded by its rank among the variable's values:
 
@@ -44,7 +45,7 @@ def sample(source: Input, /, rows: int, *, seed: int) -> "pandas.DataFrame":
     try:
         with np.errstate(over="raise"):
             columns = list(distribution.sample(rows, np.random.default_rng(seed)))
-        if isinstance(distribution, DiscreteDistribution):
+        if isinstance(distribution, DiscreteDistribution | Network):
             columns = [_labels(v)[codes.astype(np.intp)] for v, codes in zip(distribution.values, columns, strict=True)]
     except (OverflowError, FloatingPointError):
         raise InputError(f"{model.place}: its values are too large for floating point. Use smaller numbers.") from None
