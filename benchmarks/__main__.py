@@ -19,6 +19,8 @@ SUITES = (
     "budgets",
     "practical",
     "papers",
+    "interchange",
+    "scale",
 )
 
 chosen = sys.argv[1:] or SUITES

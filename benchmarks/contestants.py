@@ -1,9 +1,10 @@
 """One tool's work, from a DataFrame to its finished result. This file also runs in the peers' environment."""
 
 import json
-import resource
+import re
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,11 @@ def causal_learn_pc(frame, alpha, test="fisherz"):
     return lambda: marked(frame.columns, (matrix == -1) | (matrix == 1) & (matrix.T == 1))
 
 
+def peak_memory():
+    """Return the bytes of the whole process at its peak, from Linux. `getrusage` would count the parent's peak too."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
+
+
 def measure(contestant, frame, repeats, options):
     walls, cpus = [], []
     for _ in range(repeats):
@@ -36,9 +42,7 @@ def measure(contestant, frame, repeats, options):
         answer = contestant(frame, **options)
         walls.append(time.perf_counter() - wall)
         cpus.append(time.process_time() - cpu)
-    # ru_maxrss is in kibibytes on Linux, and covers the whole process: the interpreter, the imports and the data.
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    return {"answer": answer(), "wall": min(walls), "cpu": min(cpus), "memory": memory}
+    return {"answer": answer(), "wall": min(walls), "cpu": min(cpus), "memory": peak_memory()}
 
 
 def main(name, paths, repeats, options):

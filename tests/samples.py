@@ -21,3 +21,16 @@ def discrete(size, rows, seed, levels=3):
     """Return such a sample cut into levels."""
     frame = gaussian(size, rows, seed)[0]
     return frame.apply(lambda column: pd.qcut(column, levels, labels=False))
+
+
+def categorical(size, rows, seed):
+    """Return a sample in which each column copies one of up to two earlier ones, or else is noise on three levels."""
+    rng = np.random.default_rng(seed)
+    values = np.random.default_rng([seed, 1]).integers(3, size=(size, rows))
+    for child in range(1, size):
+        chances = np.random.default_rng([seed, 2, child]).random(rows)
+        for place, parent in enumerate(rng.integers(child, size=rng.integers(1, 3))):
+            values[child] = np.where(
+                (chances > 0.3 * place) & (chances < 0.3 * place + 0.3), values[parent], values[child]
+            )
+    return pd.DataFrame(values.T).add_prefix("X")

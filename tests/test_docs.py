@@ -5,6 +5,7 @@ doctest. A block whose opening line ends in `file=NAME` is saved under that name
 """
 
 import doctest
+import json
 import re
 import shlex
 import shutil
@@ -42,3 +43,16 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_notebook_runs_and_its_results_show_themselves(monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    names, drawn = {}, []
+    for cell in json.loads((ROOT / "examples" / "tour.ipynb").read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            *statements, last = cell["source"]
+            exec("".join(statements), names)
+            result = eval(last, names)
+            assert repr(result).startswith(str(result))
+            drawn += [getattr(result, method)() for method in ("_repr_svg_", "_repr_html_") if hasattr(result, method)]
+    assert ["<svg" in picture for picture in drawn] == [True] * 3

@@ -14,6 +14,7 @@ from scipy import stats
 
 import cilogic
 from cilogic.api.setting import open_setting
+from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement
 from cilogic.planning.trials import wilson_interval
 
@@ -26,8 +27,8 @@ def estimate(table):
     cells = [(x, y) for (x, y), count in np.ndenumerate(table) for _ in range(count)]
     # A second stratum, too small to count, shows each variable's two levels without adding to the statistic.
     frame = pd.DataFrame([(x, y, 0) for x, y in cells] + [(0, 0, 1), (1, 1, 1)], columns=["x", "y", "z"])
-    fact = open_setting(frame, test="canonne", epsilon=1e-9).source.fact(Statement(0, 1, (2,)))
-    return fact.margin * (-1 if fact.independent else 1) / len(cells)
+    (score,) = open_setting(frame, test="canonne", epsilon=1e-9).source.scores([Statement(0, 1, (2,))], Clock())
+    return score / len(cells)
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike
+from cilogic.api.inputs import Input, PathLike, ReadOptions
 from cilogic.api.levels import Levels, input_levels, stated_levels
+from cilogic.api.outputs import Outputs
 from cilogic.api.practical import Practical, practical_budget
 from cilogic.api.result import Record, Result
 from cilogic.api.setting import open_setting
@@ -18,12 +20,14 @@ from cilogic.discovery.arrows import require_consistent
 from cilogic.discovery.melons import ALGORITHMS
 from cilogic.formats.knowledge_file import read_knowledge
 from cilogic.formats.questions_file import read_questions
+from cilogic.formats.table_options import TableOptions
 from cilogic.planning.equation5 import SummedErrors, corollary_weight, log_rate, total_weight
 from cilogic.planning.expertise import weights_saved
 from cilogic.planning.logarithms import ZERO, as_log10, log_sum
 from cilogic.planning.purchase import Candidate, best_purchase
 from cilogic.planning.settled import Settled, settled_by
 from cilogic.planning.workload import Batch, Kind, Workload
+from cilogic.report import html
 from cilogic.report.budgeting import budget_text
 from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge, Quote
 
@@ -134,7 +138,9 @@ def budget(
     scope: str | None = None,
     knowledge: PathLike | None = None,
     test: str | None = None,
+    report: PathLike | None = None,
     time_limit: float | None = None,
+    **options: Unpack[ReadOptions],
 ) -> BudgetResult:
     """Return the samples that Wadhwa and Dong's (2021) bound asks for and, from a model or data, a realistic figure.
 
@@ -144,6 +150,7 @@ def budget(
     >>> result.tests, round(result.equation5.samples)
     (80, 127519575)
     """
+    files = Outputs("budget", locals())
     _require_options(epsilon, confidence, constant, rows, questions, cost_limit)
     require_choice("--algorithm", algorithm, ALGORITHMS)
     if scope is not None:
@@ -151,6 +158,7 @@ def budget(
     if source is None:
         if test not in (None, "canonne"):
             raise InputError(f"--test {test}: there are no data to test. Give a pilot sample, or leave --test out.")
+        TableOptions(**options).require_unused("--levels")
         setting, clock, stated = None, Clock(time_limit), stated_levels(levels, variables)
         counts: list[int] | None = stated
         names = tuple(f"X{v + 1}" for v in range(len(stated)))
@@ -158,7 +166,7 @@ def budget(
         require_consistent(known, len(names), Clock())
     else:
         own_test = None if test == "canonne" else test
-        setting = open_setting(source, knowledge=knowledge, test=own_test, time_limit=time_limit)
+        setting = open_setting(source, knowledge=knowledge, test=own_test, time_limit=time_limit, **options)
         clock, known, names = setting.clock, setting.knowledge, tuple(setting.source.names)
         counts = input_levels(setting.model, levels, variables)
         needs = {"--test canonne": test == "canonne", "--questions": questions is not None, "--rows": rows is not None}
@@ -182,7 +190,9 @@ def budget(
             result = replace(result, practical=found)
     except TimeLimitError:
         result = replace(result, complete=False)
-    return replace(result, warnings=(*result.warnings, *(setting.source.warnings() if setting else ())))
+    result = replace(result, warnings=(*result.warnings, *(setting.source.warnings() if setting else ())))
+    files.write(result.to_dict, page=html.budget_page)
+    return result
 
 
 def _require_options(

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Unpack
 
 from cilogic.api.inputs import Input, PathLike, load
+from cilogic.api.outputs import Outputs
 from cilogic.api.result import Graph, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
 from cilogic.api.setting import InputOptions, open_setting
 from cilogic.core.clock import TimeLimitError
@@ -19,6 +21,7 @@ from cilogic.formats.model_text import graph_line, structure_text
 from cilogic.formats.text import read_text
 from cilogic.logic.library import ASSUMPTIONS, built_in, read_definitions
 from cilogic.logic.syntax import Definition
+from cilogic.report import html, pictures
 from cilogic.report.checking import check_text
 from cilogic.sources.model import Model
 from cilogic.verify.recovery import ALGORITHMS, recovery
@@ -62,6 +65,10 @@ class CheckResult(Result):
     def __str__(self) -> str:
         return check_text(self.to_dict())
 
+    def _repr_html_(self) -> str:
+        picture = pictures.check_picture(self.to_dict(), "svg").decode()
+        return f"<pre>{escape(repr(self))}</pre>" + picture[picture.index("<svg") :]
+
 
 def check(
     source: Input,
@@ -70,6 +77,8 @@ def check(
     graph: Input | None = None,
     only: str | Iterable[str] | None = None,
     definitions: PathLike | None = None,
+    plot: PathLike | None = None,
+    report: PathLike | None = None,
     **options: Unpack[InputOptions],
 ) -> CheckResult:
     """Decide each assumption of the distribution and its true graph, with a witness for each failure.
@@ -81,6 +90,7 @@ def check(
     >>> check(xor).assumptions["composition"].witness.text
     'A ⊥ B; A ⊥ C; A not ⊥ B | C'
     """
+    files = Outputs("check", locals())
     setting = open_setting(source, **options)
     names = setting.source.names
     if len(names) > MOST_VARIABLES:
@@ -104,7 +114,7 @@ def check(
                 recovers, returns, note = recovery(name, judge, truth)
                 algorithms[name] = Algorithm(recovers, tuple(Graph.of(pattern, names) for pattern in returns), note)
         complete = True
-    return CheckResult(
+    result = CheckResult(
         setting.model.variables,
         setting.info,
         None if truth is None else named_edges(sorted(truth.arrows), names),
@@ -113,6 +123,8 @@ def check(
         complete=complete,
         warnings=setting.warnings(),
     )
+    files.write(result.to_dict, pictures.check_picture, html.check_page)
+    return result
 
 
 def user_definitions(path: PathLike | None) -> dict[str, Definition]:

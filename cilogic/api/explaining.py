@@ -1,6 +1,5 @@
 """`learn --explain`: why this edge, or why none?"""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from cilogic.core.errors import InputError, suggestion
 from cilogic.core.graphs import Dag, Edge, undirected
 from cilogic.discovery.melons import Discovery
 from cilogic.discovery.solutions import Blame, Solutions
+from cilogic.formats.table_options import name_list
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,7 @@ class Explanation(Reasons):
 
 
 def chosen_pair(text: str | Sequence[str], names: Sequence[str]) -> Edge:
-    pair = (
-        [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]
-        if isinstance(text, str)
-        else list(text)
-    )
+    pair = name_list(text)
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError(f"--explain: {text!r} is not a pair. Name two variables, as in --explain A,B.")
     for name in pair:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Union, Unpack
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from cilogic.core.errors import InputError
 from cilogic.core.names import in_name_order, written
 from cilogic.formats.files import frame_model, read_model
 from cilogic.formats.model_file import parse_model
+from cilogic.formats.table_options import Names, TableOptions
 from cilogic.sources.function import FunctionOracle, OracleFunction
 from cilogic.sources.model import Model
 
@@ -24,30 +25,43 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Input: TypeAlias = Union[str, os.PathLike[str], Model, "pandas.DataFrame", "np.ndarray[Any, Any]", "networkx.DiGraph"]
 
 
-def load(source: Input, /) -> Model:
+class ReadOptions(TypedDict, total=False):
+    """How to read a table. Lists of names may be written as "a,b"."""
+
+    columns: Names
+    categorical: Names
+    continuous: Names
+    separator: str | None
+    decimal: str | None
+    header_row: int | None
+    sheet: str | None
+
+
+def load(source: Input, /, **options: Unpack[ReadOptions]) -> Model:
     """Read a file, a DataFrame, an array or a `networkx.DiGraph` once, for use in several calls.
 
     An array has one observation in each row, and its columns are named X1, X2, …
     """
-    if isinstance(source, Model):
-        return source
+    reading = TableOptions(**options)
     if isinstance(source, str) and re.search(r"\n|_\|\|_|^graph .*-[->]", source):
         raise InputError(
             f"{source[:40]!r} is the text of a model, not a path. Pass it through cilogic.parse, or save it as a .ci file."
         )
     if isinstance(source, str | os.PathLike):
-        return read_model(Path(source))
+        return read_model(Path(source), reading)
     if isinstance(source, np.ndarray):
-        return _array_model(source)
+        return frame_model(_array_frame(source), "the array", reading)
     # The packages that define these classes are slow to import, so the classes are known by their methods.
     if hasattr(source, "iloc") and hasattr(source, "columns"):
-        return frame_model(source, "the DataFrame")
-    if hasattr(source, "successors"):
-        return _digraph_model(source)
-    raise InputError(
-        f"the input is a {type(source).__name__}. Pass a path, a DataFrame, an array, a networkx.DiGraph, "
-        "or a model from cilogic.load, cilogic.parse or cilogic.oracle."
-    )
+        return frame_model(source, "the DataFrame", reading)
+    if not isinstance(source, Model) and not hasattr(source, "successors"):
+        raise InputError(
+            f"the input is a {type(source).__name__}. Pass a path, a DataFrame, an array, a networkx.DiGraph, "
+            "or a model from cilogic.load, cilogic.parse or cilogic.oracle."
+        )
+    model = source if isinstance(source, Model) else _digraph_model(source)
+    reading.require_unused(model.place)
+    return model
 
 
 def parse(text: str, /) -> Model:
@@ -74,18 +88,19 @@ def _require_distinct(names: Iterable[str], place: str) -> None:
             raise InputError(f"{place}: two variables are named {name!r}. Give each its own name.")
 
 
-def _array_model(array: "np.ndarray[Any, Any]") -> Model:
+def _array_frame(array: "np.ndarray[Any, Any]") -> Any:
     import pandas as pd
 
     if array.ndim != 2:
         raise InputError(f"the array has the shape {array.shape}. Give it two dimensions: rows, then variables.")
-    return frame_model(
-        pd.DataFrame(array, columns=[f"X{v + 1}" for v in range(array.shape[1])], copy=False), "the array"
-    )
+    return pd.DataFrame(array, columns=[f"X{v + 1}" for v in range(array.shape[1])], copy=False)
 
 
 def _digraph_model(graph: Any) -> Model:
     _require_distinct(map(str, graph), "the DiGraph")
     nodes = [f"graph {written(str(node))}" for node in graph]
-    edges = [f"graph {written(str(a))} -> {written(str(b))}" for a, b in graph.edges()]
+    edges = [
+        f"graph {written(str(a))} {'->' if directed else '--'} {written(str(b))}"
+        for a, b, directed in graph.edges(data="directed", default=True)
+    ]
     return parse_model("\n".join(nodes + edges), "the DiGraph")

@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
+from cilogic.api.bootstrapping import Bootstrap, edge_shares, resampling
 from cilogic.api.explaining import Explanation, Reasons, chosen_pair, explanation
-from cilogic.api.inputs import Input
-from cilogic.api.result import Graph, LabelledTriple, NamedEdge, Record, Result, SourceInfo, named_edges
+from cilogic.api.inputs import Input, PathLike
+from cilogic.api.outputs import Outputs
+from cilogic.api.result import Graph, LabelledTriple, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
 from cilogic.api.setting import InputOptions, Setting, open_setting
 from cilogic.core.clock import TimeLimitError
+from cilogic.core.errors import InputError
 from cilogic.core.graphs import Dag, Edge
 from cilogic.discovery.labels import WEIGHT_UNIT
 from cilogic.discovery.melons import Discovery
 from cilogic.discovery.possible import PossibleDags
 from cilogic.discovery.solutions import Solutions
+from cilogic.formats.graph_output import graph_writer
+from cilogic.formats.output import write_whole
+from cilogic.planning.workers import Workers
+from cilogic.report import html, pictures
 from cilogic.report.learning import learn_text
+
+if TYPE_CHECKING:
+    import networkx
 
 
 @dataclass(frozen=True)
@@ -55,10 +65,28 @@ class LearnResult(Result):
     conflict: Reasons | None
     repair: Repair | None
     edges: Edges | None
-    explanation: Explanation | None
+    explanation: Explanation | None = None
+    bootstrap: Bootstrap | None = None
 
     def __str__(self) -> str:
         return learn_text(self.to_dict())
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """Return `graph` as `Graph.to_networkx` does, with the isolated variables too."""
+        if self.graph is None:
+            raise InputError(
+                f"the result has no graph, since its status is {self.status}. See `conflict`, or pass repair=True."
+            )
+        graph = self.graph.to_networkx()
+        graph.add_nodes_from(self.variables)
+        return graph
+
+    def _repr_svg_(self) -> str | None:
+        return (
+            pictures.learn_picture(self.to_dict(), "svg").decode()
+            if len(self.variables) <= pictures.MOST_VARIABLES
+            else None
+        )
 
 
 def learn(
@@ -70,6 +98,13 @@ def learn(
     solver: str = "sat",
     repair: bool = False,
     explain: str | Sequence[str] | None = None,
+    bootstrap: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    plot: PathLike | None = None,
+    report: PathLike | None = None,
+    output: PathLike | None = None,
     **options: Unpack[InputOptions],
 ) -> LearnResult:
     """Find every DAG that obeys the V-OUS and collider-stable rule (Teh, Sadeghi and Soo, 2024, Definition 10).
@@ -84,24 +119,51 @@ def learn(
     >>> result.status, [triple.label for triple in result.triples]
     ('unique', ['unassigned', 'collider'])
     """
+    files, workers = Outputs("learn", locals()), Workers(jobs, scheduler)
     setting = open_setting(source, **options)
-    run = setting.discovery(scope, solver, algorithm)
+    run, variables = setting.discovery(scope, solver, algorithm), setting.model.variables
+    files.require_drawable(len(variables))
+    writer = None if output is None else graph_writer("--output", files.paths["output"], variables)
     pair = None if explain is None else chosen_pair(explain, setting.source.names)
-    explained, stable, complete = None, None, False
+    task = None if bootstrap is None else resampling(setting, run, bootstrap, seed)
+    known: dict[str, Any] = {}
+    evidence = None
     with suppress(TimeLimitError):
         found = run.pose()
         run.problem()
         found.decide(repair or not setting.source.exact)
         if found.solvable:
             found.describe()
-        explained = pair and explanation(run, found, pair)
-        stable, complete = run.modified_v_stable(), True
-    return _result(setting, run, explained, stable, complete)
+        known["explanation"] = pair and explanation(run, found, pair)
+        known["modified_v_stable"] = run.modified_v_stable()
+        evidence = report and _edge_evidence(run)
+        shares = known["bootstrap"] = edge_shares(task, bootstrap, workers, run) if task and bootstrap else None
+        known["complete"] = (shares and shares.resamples) == bootstrap
+    result = replace(_result(setting, run), **known)
+    if writer and result.graph and not (result.edges and result.edges.possible):
+        write_whole(files.paths["output"], writer(result.graph.directed, result.graph.undirected))
+    elif writer:
+        result = replace(
+            result,
+            warnings=(*result.warnings, f"{output} was not written, since no one skeleton with a graph is known."),
+        )
+    files.write(lambda: result.to_dict() | {"evidence": evidence}, pictures.learn_picture, html.learn_page)
+    return result
 
 
-def _result(
-    setting: Setting, run: Discovery, explained: Explanation | None, stable: bool | None, complete: bool
-) -> LearnResult:
+def _edge_evidence(run: Discovery) -> list[dict[str, Any]]:
+    names, weakest = run.source.names, run.weakest_dependences()
+    return [
+        {
+            "pair": [names[a], names[b]],
+            "weakest": NamedFact.of(weakest[a, b], names).to_dict() if (a, b) in weakest else None,
+        }
+        for a, b in run.edges
+    ]
+
+
+def _result(setting: Setting, run: Discovery) -> LearnResult:
+    """Return what the run has established. The later steps add to it."""
     names, found, edges = setting.source.names, run.solutions, run.edges
 
     def arrows(dag: Dag | None) -> tuple[NamedEdge, ...] | None:
@@ -113,7 +175,7 @@ def _result(
         source=setting.info,
         algorithm=run.algorithm,
         scope=run.scope.name,
-        modified_v_stable=stable,
+        modified_v_stable=None,
         graph=Graph.of(found.pattern, names) if found and found.pattern else None,
         dag=arrows(found.dag if found else None),
         rival=arrows(found.rival if found else None),
@@ -122,8 +184,7 @@ def _result(
         conflict=Reasons.of(found.conflict, names) if found and found.conflict else None,
         repair=_repair(found, names) if found else None,
         edges=_edges(edges, found.uncertain, names) if isinstance(found, PossibleDags) and found.pattern else None,
-        explanation=explained,
-        complete=complete,
+        complete=False,
         warnings=setting.warnings(run),
     )
 

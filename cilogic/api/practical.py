@@ -98,7 +98,9 @@ def practical_budget(
     elif setting.info.test in ("fisherz", "g2", "chi2") and (measure := _measure(source)):
         rehearsal = _pilot_rehearsal(source, measure, setting.info.rows or 0)
     else:
-        return replace(blank, reason="The prediction covers G² and Fisher-z only. Leave --test out to get one.")
+        return replace(
+            blank, reason="The prediction covers G², and Fisher-z on complete rows, but not this pilot's test."
+        )
     stated = {claim: answer for claim, (answer, _) in setting.knowledge.facts.items()}
     run = Discovery(Overridden(rehearsal, stated), run.scope, "sat", setting.clock, algorithm, setting.knowledge)
     try:
@@ -114,7 +116,7 @@ def practical_budget(
 def _measure(source: Source) -> Callable[[Statement], Effect] | None:
     """Return the effects as they stand in the data."""
     from cilogic.sources.data import DataSource
-    from cilogic.sources.tests import ContingencyTest, CorrelationTest
+    from cilogic.sources.prepared import ContingencyTest, CorrelationTest
 
     test = source.test if isinstance(source, DataSource) else None
     if isinstance(test, CorrelationTest):

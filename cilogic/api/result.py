@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cilogic.core.facts import Fact
 from cilogic.core.graphs import Edge, Pattern
 from cilogic.discovery.labels import WEIGHT_UNIT, Label
+from cilogic.report import pictures
 from cilogic.report.wording import graph_line
+
+if TYPE_CHECKING:
+    import networkx
 
 NamedEdge = tuple[str, str]
 
@@ -117,6 +121,19 @@ class Graph(Record):
     def __str__(self) -> str:
         return graph_line(self.directed, self.undirected)
 
+    def to_networkx(self) -> "networkx.DiGraph":
+        """Return a DiGraph in which an undirected edge is two arrows, each with the attribute `directed=False`."""
+        import networkx
+
+        graph = networkx.DiGraph()
+        graph.add_edges_from(self.directed, directed=True)
+        graph.add_edges_from([*self.undirected, *((b, a) for a, b in self.undirected)], directed=False)
+        return graph
+
+    def _repr_svg_(self) -> str | None:
+        size = len({name for edge in self.directed + self.undirected for name in edge})
+        return pictures.graph_picture(self.to_dict(), "svg").decode() if size <= pictures.MOST_VARIABLES else None
+
 
 @dataclass(frozen=True)
 class SourceInfo(Record):
@@ -128,6 +145,8 @@ class SourceInfo(Record):
     alpha: float | None = None
     rows: int | None = None
     epsilon: float | None = None
+    complete_rows: int | None = None
+    """The rows with no missing cell. Each test uses these, and any others that have all its variables."""
 
 
 def named_edges(edges: Iterable[Edge], names: Sequence[str]) -> tuple[NamedEdge, ...]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import comb
 from pathlib import Path
-from typing import TypedDict
+from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike, load
+from cilogic.api.inputs import Input, PathLike, ReadOptions, load
 from cilogic.api.result import NamedFact, SourceInfo, named_edges
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_choice
@@ -33,7 +33,7 @@ MOST_FOR_ALL = 20
 MOST_OVERRULED = 10
 
 
-class InputOptions(TypedDict, total=False):
+class InputOptions(ReadOptions, total=False):
     """The keyword options of every function that questions an input. `open_setting` has their defaults."""
 
     knowledge: PathLike | None
@@ -49,6 +49,7 @@ class Setting:
     model: Model
     source: Source
     knowledge: Knowledge
+    choice: Choice
     info: SourceInfo
     clock: Clock
 
@@ -137,9 +138,10 @@ def open_setting(
     alpha: float = 0.05,
     epsilon: float | None = None,
     time_limit: float | None = None,
+    **reading: Unpack[ReadOptions],
 ) -> Setting:
     clock, choice = Clock(time_limit), Choice(test, alpha, epsilon)
-    model = load(source)
+    model = load(source, **reading)
     names = model.content.names
     if graph_only and not isinstance(model.content, GraphOracle | NoExtension):
         if model.graph is None:
@@ -162,7 +164,7 @@ def open_setting(
         answers, info = model.content, SourceInfo(model.content.kind)
     if epsilon is not None and test != "canonne":
         raise InputError(f"--epsilon: {epsilon} is for --test canonne alone. Add that, or use --alpha.")
-    return Setting(model, with_expert(answers, known), known, info, clock)
+    return Setting(model, with_expert(answers, known), known, choice, info, clock)
 
 
 def tested(table: Table, choice: Choice, place: str) -> tuple[Source, SourceInfo]:
@@ -170,4 +172,6 @@ def tested(table: Table, choice: Choice, place: str) -> tuple[Source, SourceInfo
 
     source = DataSource(table, choice, place)
     alpha, epsilon = (None, choice.epsilon or DEFAULT_EPSILON) if choice.name == "canonne" else (choice.alpha, None)
-    return source, SourceInfo("data", source.test.name, source.test.reason, alpha, table.rows, epsilon)
+    return source, SourceInfo(
+        "data", source.test.name, source.test.reason, alpha, table.rows, epsilon, table.complete_rows
+    )

@@ -3,22 +3,20 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import cycle
 
 import numpy as np
 
 from cilogic.api.inputs import Input, PathLike
+from cilogic.api.outputs import Outputs
 from cilogic.api.result import Record, Result, SourceInfo
 from cilogic.api.setting import Setting, open_setting, tested
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, require_at_least
-from cilogic.formats.output import writable, write_whole
 from cilogic.planning.equation5 import log10_error_bound
 from cilogic.planning.trials import Experiment, wilson_interval
 from cilogic.planning.workers import Workers
-from cilogic.report.figures import picture_format, rendered
-from cilogic.report.simulation import draw_errors, simulate_text
+from cilogic.report.simulation import error_picture, simulate_text
 from cilogic.sources.choice import DEFAULT_EPSILON, FEWEST_ROWS, Choice
 from cilogic.sources.distribution import Distribution
 from cilogic.sources.table import coded_table
@@ -49,6 +47,9 @@ class SimulateResult(Result):
     def __str__(self) -> str:
         return simulate_text(self.to_dict())
 
+    def _repr_svg_(self) -> str:
+        return error_picture(self.to_dict(), "svg").decode()
+
 
 def simulate(
     source: Input,
@@ -72,14 +73,12 @@ def simulate(
 
     A seed gives the same numbers for any `jobs` or `scheduler`, and whatever other `rows` are asked for.
     """
+    files = Outputs("simulate", locals())
     choice, workers = Choice(test, alpha, epsilon), Workers(jobs, scheduler)
     require_at_least("--trials", trials, 1)
     require_at_least("--seed", seed, 0)
     if trials > MOST_TRIALS:
         raise InputError(f"--trials: {trials:,} is past the limit of {MOST_TRIALS:,}. Use fewer.")
-    target = (
-        None if plot is None else (writable("--plot", plot, [source, knowledge]), picture_format("--plot", str(plot)))
-    )
     setting = open_setting(source, knowledge=knowledge, time_limit=time_limit)
     experiment, info = _experiment(setting, _sizes(rows, len(setting.source.names)), choice, algorithm, scope, seed)
     tallies = {size: [0, 0] for size in experiment.rows}
@@ -100,8 +99,7 @@ def simulate(
     )
     complete = all(point.trials == trials for point in results)
     result = SimulateResult(results, info, algorithm, experiment.learner.scope.name, distance, seed, complete=complete)
-    if target is not None:
-        write_whole(target[0], rendered(partial(draw_errors, result.to_dict()), target[1]))
+    files.write(result.to_dict, error_picture)
     return result
 
 
@@ -135,4 +133,4 @@ def _experiment(
     sample = distribution.sample(1000, np.random.default_rng(seed))
     source, info = tested(coded_table(distribution.names, sample, distribution.level_counts), choice, place)
     learner = replace(setting, source=source).learner(replace(choice, name=info.test), scope, "sat", algorithm)
-    return Experiment(distribution, truth, learner, sizes, seed), replace(info, rows=None)
+    return Experiment(distribution, truth, learner, sizes, seed), replace(info, rows=None, complete_rows=None)

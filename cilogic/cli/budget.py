@@ -1,7 +1,7 @@
 """`cilogic budget`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -10,6 +10,7 @@ from cilogic.cli import options
 from cilogic.cli.terminal import answer
 
 
+@options.reading
 def budget(
     source: options.OptionalInput = None,
     levels: Annotated[str | None, Option(metavar="L[,L…]", help="Each variable's level count, or one for all.")] = None,
@@ -24,8 +25,8 @@ def budget(
     scope: options.Scope = None,
     knowledge: options.Knowledge = None,
     test: options.Test = None,
-    time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
+    report: options.Report = None,
+    **shared: Any,
 ) -> None:
     """How many samples do I need, and what is an expert worth?"""
     answer(cilogic.budget, **locals())

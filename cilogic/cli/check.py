@@ -16,6 +16,8 @@ def check(
     graph: Annotated[Path | None, Option(metavar="FILE", help="The true graph, in place of the input's own.")] = None,
     only: Annotated[str | None, Option(metavar="NAME,…", help="Check only these assumptions.")] = None,
     definitions: options.Definitions = None,
+    plot: options.Plot = None,
+    report: options.Report = None,
     **shared: Any,
 ) -> None:
     """Which assumptions hold, and which algorithms would recover the graph?"""

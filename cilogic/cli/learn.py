@@ -1,5 +1,6 @@
 """`cilogic learn`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -17,6 +18,15 @@ def learn(
     solver: options.Solver = "sat",
     repair: options.Repair = False,
     explain: Annotated[str | None, Option(metavar="A,B", help="Give the reason for this pair.")] = None,
+    bootstrap: Annotated[int | None, Option(metavar="B", help="Give each edge's share of B resamples.")] = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    plot: options.Plot = None,
+    report: options.Report = None,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the graph as .ci, .txt (Tetrad), .dagitty, .dot or .graphml.")
+    ] = None,
     **shared: Any,
 ) -> None:
     """Which DAGs fit? A conflict in data is shown, and then repaired."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-INPUT_HELP = "A model file (.ci) or a table of data."
+INPUT_HELP = "A model file (.ci), a table of data, a covariance file, a BIF network, or another tool's graph."
 
 Input = Annotated[Path, Argument(metavar="INPUT", help=INPUT_HELP, show_default=False)]
 OptionalInput = Annotated[Path | None, Argument(metavar="[INPUT]", help=INPUT_HELP, show_default=False)]
@@ -15,7 +15,9 @@ Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop then, print what is known, and exit with 3.")]
 Test = Annotated[
     str | None,
-    Option(metavar="fisherz|g2|chi2|canonne", help="The test on data. By default, the one that suits the columns."),
+    Option(
+        metavar="fisherz|g2|chi2|mixed|canonne", help="The test on data. By default, the one that suits the columns."
+    ),
 ]
 Alpha = Annotated[float, Option(metavar="LEVEL", help="The level of each test on data.")]
 Scope = Annotated[
@@ -44,26 +46,51 @@ Epsilon = Annotated[
 ]
 Jobs = Annotated[int, Option(metavar="J", help="The number of processes.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask cluster.")]
+Report = Annotated[Path | None, Option(metavar="FILE.html", help="Write a report that works offline.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw the result as .svg, .png or .pdf.")]
 
 
-def _shared(
+def _questioning(
     *,
     knowledge: Knowledge = None,
     graph_only: GraphOnly = False,
     test: Test = None,
     alpha: Alpha = 0.05,
     epsilon: Epsilon = None,
+) -> None:
+    """The flags that say how to question an input."""
+
+
+def _reading(
+    *,
+    columns: Annotated[str | None, Option(metavar="NAME,…", help="Use only these columns.")] = None,
+    categorical: Annotated[str | None, Option(metavar="NAME,…", help="Take these columns as levels.")] = None,
+    continuous: Annotated[str | None, Option(metavar="NAME,…", help="Take these columns as numbers.")] = None,
+    separator: Annotated[str | None, Option(metavar="WORD", help="comma, semicolon, tab, bar or space.")] = None,
+    decimal: Annotated[str | None, Option(metavar="point|comma", help="The decimal mark.")] = None,
+    header_row: Annotated[int | None, Option(metavar="LINE", help="The line that names the columns.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     time_limit: TimeLimit = None,
     as_json: Json = False,
 ) -> None:
-    """The flags of every command that questions an input."""
+    """The flags that say how to read a table, and those of every command."""
 
 
-def questioning(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the shared flags in place of a command's `**shared`."""
-    *own, _ = signature(command).parameters.values()
-    shown = Signature([*own, *signature(_shared).parameters.values()])
-    vars(command)["__signature__"] = shown
-    command.__annotations__ = {name: parameter.annotation for name, parameter in shown.parameters.items()}
-    return command
+Command = Callable[..., None]
+
+
+def _sharing(*lists: Command) -> Callable[[Command], Command]:
+    """Show typer the flags of `lists` in place of a command's `**shared`."""
+
+    def decorate(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        shown = Signature([*own, *(flag for flags in lists for flag in signature(flags).parameters.values())])
+        vars(command)["__signature__"] = shown
+        command.__annotations__ = {name: parameter.annotation for name, parameter in shown.parameters.items()}
+        return command
+
+    return decorate
+
+
+reading = _sharing(_reading)
+questioning = _sharing(_questioning, _reading)

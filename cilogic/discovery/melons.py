@@ -4,11 +4,11 @@ PC, conservative PC and IC are the same steps with another rule for the labels.
 """
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
-from cilogic.core.facts import Fact
+from cilogic.core.facts import Fact, Statement
 from cilogic.core.graphs import Edge, Triple, undirected, v_configurations
 from cilogic.discovery.completions import Completions
 from cilogic.discovery.known_class import KnownClass, member_with
@@ -28,9 +28,10 @@ from cilogic.discovery.solutions import Solutions
 from cilogic.sources import partial
 from cilogic.sources.graph import GraphOracle, NoExtension
 from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge
-from cilogic.sources.source import Source, matrix_of
+from cilogic.sources.source import Source, matrix_of, nearest_to_independence
 
 ALGORITHMS = ("melons", "pc", "cpc", "ic")
+MOST_SETS_SHOWN = 10_000
 
 
 def needs_no_search(source: Source, knowledge: Knowledge) -> bool:
@@ -146,6 +147,19 @@ class Discovery:
             if isinstance(source, GraphOracle)
             else {}
         )
+
+    def weakest_dependences(self) -> dict[Edge, Fact]:
+        """For each edge from data, return the test in scope that came nearest to removing it, unless they are too many."""
+        source, weakest = self.source, {}
+        pools = self.scope.pools(matrix_of(len(source.names), self.edges), source)
+        for edge in () if source.exact else self.edges:
+            sets = list(islice(source.sets_in_scope(*edge, pools, range(self.scope.most + 1)), MOST_SETS_SHOWN + 1))
+            facts = source.facts(
+                [Statement(*edge, given) for given in sets if len(sets) <= MOST_SETS_SHOWN], self.clock
+            )
+            if fact := nearest_to_independence(facts):
+                weakest[edge] = fact
+        return weakest
 
     def _has_gaps(self) -> bool:
         return self.search is not None and (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from cilogic.core.names import counted, listing, printable, written
 from cilogic.report.wording import (
     ALGORITHM_NAMES,
+    MOST_EDGES,
     Document,
     columns,
     edge_texts,
@@ -13,6 +14,7 @@ from cilogic.report.wording import (
     label_text,
     paragraphs,
     source_text,
+    table,
     wrapped,
 )
 
@@ -27,6 +29,7 @@ def learn_text(result: Document) -> str:
         _conflict(result),
         _repair(result),
         _rivals(result),
+        _bootstrap(result),
         _basis(result),
     )
 
@@ -149,6 +152,26 @@ def _rivals(result: Document) -> list[str]:
         *columns(edge_texts(result["rival"])),
         *(["They differ at:", *_labels(differing)] if differing and not result["edges"] else []),
     ]
+
+
+def _bootstrap(result: Document) -> list[str]:
+    if result["bootstrap"] is None:
+        return []
+    skeleton = {tuple(edge) for edge in result["skeleton"]}
+    shown = [
+        found for found in result["bootstrap"]["edges"] if tuple(found["pair"]) in skeleton or found["edge"] >= 0.25
+    ]
+    rows = [
+        [
+            *edge_texts([], [found["pair"]]),
+            *(f"{found[key]:.0%}" for key in ("edge", "forward", "backward")),
+            "" if tuple(found["pair"]) in skeleton else "not in the graph",
+        ]
+        for found in sorted(shown, key=lambda found: -found["edge"])
+    ]
+    title = f"Shares of {counted(result['bootstrap']['resamples'], 'resample')} (seed {result['bootstrap']['seed']}):"
+    rest = [f"  … and {len(rows) - MOST_EDGES:,} more; --json has them all"] if len(rows) > MOST_EDGES else []
+    return [title, *table([["Pair", "Edge", "→", "←", ""], *rows[:MOST_EDGES]]), *rest]
 
 
 def _basis(result: Document) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cilogic.core.names import counted
-from cilogic.report.figures import ACCENT, INK, MUTED
+from cilogic.report.figures import ACCENT, INK, MUTED, rendered
 from cilogic.report.wording import ALGORITHM_NAMES, Document, method_text, paragraphs, table, wrapped
 
 if TYPE_CHECKING:
@@ -27,7 +27,11 @@ def simulate_text(result: Document) -> str:
     return paragraphs([headline], table([["Rows", "Recovered", "95% Wilson interval"], *rows]), wrapped(basis))
 
 
-def draw_errors(result: Document, figure: "Figure") -> None:
+def error_picture(result: Document, kind: str) -> bytes:
+    return rendered(lambda figure: _draw_errors(result, figure), kind)
+
+
+def _draw_errors(result: Document, figure: "Figure") -> None:
     """Plot the error against the rows, under the error that Equation (5) allows."""
     points = sorted((point for point in result["results"] if point["trials"]), key=lambda point: point["rows"])
     rows = [point["rows"] for point in points]

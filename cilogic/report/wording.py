@@ -13,7 +13,7 @@ WIDTH = 100
 MOST_EDGES = 400
 _UNBROKEN = re.compile(r" (?:not ⊥|⊥|→|←|--) | \| (?:\S+, ){0,3}(?=\S+)|\(p . ")
 ALGORITHM_NAMES = {"melons": "Me-LoNS", "pc": "PC", "cpc": "Conservative PC", "ic": "IC", "sp": "Sparsest permutation"}
-TEST_NAMES = {"fisherz": "Fisher-z", "g2": "G²", "chi2": "χ²"}
+TEST_NAMES = {"fisherz": "Fisher-z", "g2": "G²", "chi2": "χ²", "mixed": "mixed (degenerate-Gaussian)"}
 ORIGINS = {
     "distribution": "the exact distribution",
     "graph": "the graph's d-separations",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cilogic.core.errors import require_choice, require_share
 
-TESTS = ("fisherz", "g2", "chi2", "canonne")
+TESTS = ("fisherz", "g2", "chi2", "mixed", "canonne")
 FEWEST_ROWS = 4
 DEFAULT_EPSILON = 0.1
 

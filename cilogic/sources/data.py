@@ -28,7 +28,7 @@ class DataSource(Source):
     def __init__(self, table: Table, choice: Choice, place: str, expected_rows: int | None = None) -> None:
         super().__init__(table.names)
         self.test, self.alpha = prepare(table, choice, place, expected_rows), choice.alpha
-        self.isolated = np.flatnonzero(table.constant).tolist()
+        self.isolated = np.flatnonzero(self.test.aside).tolist()
         self._has_p = self.test.name != "canonne"
         self.threshold = -NormalDist().inv_cdf(choice.alpha / 2) if self._has_p else 0.0
 
@@ -39,13 +39,16 @@ class DataSource(Source):
         return next(self.facts([claim], Clock()))
 
     def facts(self, claims: Sequence[Statement], clock: Clock) -> Iterator[Fact]:
+        return map(self._fact, claims, self.scores(claims, clock))
+
+    def scores(self, claims: Sequence[Statement], clock: Clock) -> Iterator[float]:
         for start in range(0, len(claims), BATCH):
             batch = claims[start : start + BATCH]
             depth = max(len(claim.given) for claim in batch)
             rows = np.array([(x, y, len(given), *given, *(0,) * (depth - len(given))) for x, y, given in batch])
             scores = np.empty(len(batch))
             run_tasks(walks.score_each, self.test, depth, (rows, scores), len(batch), len(batch), "testing", clock)
-            yield from map(self._fact, batch, scores.tolist())
+            yield from scores.tolist()
 
     def warnings(self) -> list[str]:
         return self.test.warnings()
@@ -99,13 +102,9 @@ class DataSource(Source):
     def _fact(self, claim: Statement, z: float) -> Fact:
         if math.isnan(z):
             return Fact(claim, None, self.kind, None, 0.0)
-        return Fact(
-            claim,
-            z < self.threshold,
-            self.kind,
-            math.erfc(z / math.sqrt(2)) if self._has_p else None,
-            abs(z - self.threshold),
-        )
+        if not self._has_p:
+            return Fact(claim, z < self.threshold, self.kind)
+        return Fact(claim, z < self.threshold, self.kind, math.erfc(z / math.sqrt(2)), abs(z - self.threshold))
 
 
 def _widest(pools: Matrix) -> int:

@@ -14,11 +14,31 @@ MOST_FOR_RANK = 250
 """Past this many columns only pairs are searched for exact linear relations, since a full search is cubic."""
 
 
-def of_table(table: Table) -> list[str]:
+def of_table(table: Table, aside: NDArray[np.bool_]) -> list[str]:
     warnings = list(table.notes)
     if table.constant.any():
-        warnings.append(f"Constant, so set aside with no edges: {listing(table.named(table.constant))}.")
+        warnings.append(f"Constant or empty, so set aside with no edges: {listing(table.named(table.constant))}.")
+    if named := table.named(aside & ~table.constant):
+        warnings.append(f"Text that looks like identifiers, so set aside with no edges: {listing(named)}.")
+    if counters := [table.names[v] for v in np.flatnonzero(_counts_rows(table))]:
+        warnings.append(f"These count the rows, as identifiers do: {listing(counters)}. Leave them out with --columns.")
+    if gaps := table.named(table.incomplete & ~table.constant):
+        warnings.append(
+            f"Missing cells in {listing(gaps)} are left out test by test. Of the {table.rows:,} rows, every test "
+            f"used the {table.complete_rows:,} complete ones, and any others that have all its variables."
+        )
     return warnings
+
+
+def _counts_rows(table: Table) -> NDArray[np.bool_]:
+    """Mark the columns that hold each whole number of a range once."""
+    head = table.values[:, :8]
+    marks: NDArray[np.bool_] = (
+        (np.floor(head) == head).all(axis=1) & (table.levels == 0) & ~table.constant & bool(head.size)
+    )
+    for v in np.flatnonzero(marks):
+        marks[v] = np.ptp(table.values[v]) == table.rows - 1 and len(np.unique(table.values[v])) == table.rows
+    return marks
 
 
 def of_correlation(names: tuple[str, ...], correlation: NDArray[np.float64], rows: int) -> list[str]:
@@ -31,7 +51,8 @@ def of_correlation(names: tuple[str, ...], correlation: NDArray[np.float64], row
         varying = np.flatnonzero(~np.isnan(correlation.diagonal()))
         spectrum, vectors = np.linalg.eigh(correlation[np.ix_(varying, varying)])
         related[varying] |= (np.abs(vectors[:, spectrum < SINGULAR]) > 1e-4).any(axis=1)
-    return [_determined([names[v] for v in np.flatnonzero(related)])] if related.any() else []
+    involved = list(dict.fromkeys(names[v] for v in np.flatnonzero(related)))
+    return [_determined(involved)] if len(involved) > 1 else []
 
 
 def of_codes(names: tuple[str, ...], codes: NDArray[np.int32], levels: NDArray[np.int64]) -> list[str]:
@@ -42,7 +63,7 @@ def of_codes(names: tuple[str, ...], codes: NDArray[np.int32], levels: NDArray[n
         twins[codes[v].tobytes()].append(names[v])
     warnings = [_determined(group) for group in twins.values() if len(group) > 1]
     if identifier.any():
-        warnings.append(identifiers([names[v] for v in np.flatnonzero(identifier)]))
+        warnings.append(_identifiers([names[v] for v in np.flatnonzero(identifier)]))
     return warnings
 
 
@@ -53,8 +74,10 @@ def of_sparsity(names: Sequence[str], test: str) -> list[str]:
     return [f"Some tests of {listing(names)} ran on sparse tables, with under 5 rows a cell on average. {advice}"]
 
 
-def identifiers(names: Sequence[str]) -> str:
-    return f"Nearly every row has its own value, as with identifiers, in: {listing(names)}. Leave such columns out."
+def _identifiers(names: Sequence[str]) -> str:
+    return (
+        f"Nearly every row has its own value, as with identifiers, in: {listing(names)}. Leave them out with --columns."
+    )
 
 
 def _determined(names: Sequence[str]) -> str:

@@ -102,8 +102,8 @@ class Source(ABC):
             surveys.append(
                 Survey(
                     max(openings, key=lambda pair: min(pair[0].margin, pair[1].margin), default=None),
-                    _nearest_to_independence(sides[0] or [self.fact(Statement(i, j, ()))]),
-                    _nearest_to_independence(sides[1] or [self.fact(Statement(i, j, (k,)))]),
+                    nearest_to_independence(sides[0] or [self.fact(Statement(i, j, ()))]),
+                    nearest_to_independence(sides[1] or [self.fact(Statement(i, j, (k,)))]),
                     any(fact.independent is None for fact in sides[0]),
                     any(fact.independent is None for fact in sides[1]),
                 )
@@ -122,7 +122,7 @@ class Source(ABC):
                 yield from (given for given in self.candidates(x, y, second, size) if not covered.issuperset(given))
 
 
-def _nearest_to_independence(facts: Iterable[Fact]) -> Fact | None:
+def nearest_to_independence(facts: Iterable[Fact]) -> Fact | None:
     answered = (fact for fact in facts if fact.independent is not None)
     return min(answered, key=lambda fact: -fact.margin if fact.independent else fact.margin, default=None)
 

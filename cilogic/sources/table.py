@@ -1,8 +1,8 @@
 """A table of data as numbers, with each column's type."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import in_name_order
-
-MOST_INTEGER_LEVELS = 10
-MISSING_MARKS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "*")
+from cilogic.sources.cells import MOST_INTEGER_LEVELS, as_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +32,51 @@ class Table:
     def rows(self) -> int:
         return int(self.values.shape[1])
 
+    @property
+    def complete_rows(self) -> int:
+        """The rows with no missing cell, constant columns aside."""
+        return self.rows - int(np.isnan(self.values[self.incomplete & ~self.constant]).any(axis=0).sum())
+
+    @property
+    def identifiers(self) -> NDArray[np.bool_]:
+        """The columns of text in which nearly every row has its own value."""
+        return self.nominal & (self.levels > max(self.rows / 2, MOST_INTEGER_LEVELS))
+
     def named(self, chosen: NDArray[np.bool_]) -> list[str]:
         return [self.names[v] for v in np.flatnonzero(chosen)]
+
+    def resampled(self, rng: np.random.Generator) -> "Table":
+        """Draw as many rows again, with replacement. The columns keep their types."""
+        values = self.values.take(rng.integers(self.rows, size=self.rows), axis=1)
+        return replace(self, values=values, constant=~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Covariance(Table):
+    """A table of which only the correlations and the number of rows are known."""
+
+    correlation: NDArray[np.float64]
+    sample_size: int
+
+    @staticmethod
+    def of(names: tuple[str, ...], correlation: NDArray[np.float64], sample_size: int) -> "Covariance":
+        """A constant variable has NaN for its correlations."""
+        none, levels = np.zeros(len(names), dtype=np.bool_), np.zeros(len(names), dtype=np.int64)
+        constant = np.isnan(correlation.diagonal())
+        return Covariance(
+            names,
+            np.empty((len(names), 0)),
+            levels,
+            none,
+            constant,
+            none,
+            correlation=correlation,
+            sample_size=sample_size,
+        )
+
+    @property
+    def rows(self) -> int:
+        return self.sample_size
 
 
 def coded_table(names: tuple[str, ...], values: NDArray[np.float64], levels: Sequence[int]) -> Table:
@@ -44,8 +85,11 @@ def coded_table(names: tuple[str, ...], values: NDArray[np.float64], levels: Seq
     return Table(names, values, np.array(levels, dtype=np.int64), none, values.min(axis=1) == values.max(axis=1), none)
 
 
-def table_of(frame: Any, place: str) -> Table:
-    """Type the columns of a DataFrame. Text, booleans, and integers with at most 10 values are categorical."""
+def table_of(frame: Any, place: str, kinds: Mapping[str, str], decimal: str | None = None) -> Table:
+    """Type the columns of a DataFrame. Text, booleans, and integers with at most 10 values are categorical.
+
+    `kinds` says `categorical` or `continuous` for the columns whose type the user stated.
+    """
     labels = [str(label) for label in frame.columns]
     if repeated := [name for name, times in Counter(labels).items() if times > 1]:
         raise InputError(f"{place}: two columns are named {repeated[0]!r}. Give each column its own name.")
@@ -56,33 +100,26 @@ def table_of(frame: Any, place: str) -> Table:
     order = [position[name] for name in names]
     frame = frame.set_axis(labels, axis="columns")
     nominal = np.array([dtype.kind not in "iuf" for dtype in frame.dtypes])[order]
+    nominal |= [kinds.get(name) == "categorical" for name in names]
     notes: list[str] = []
     for v in np.flatnonzero(nominal):
-        frame[names[v]], nominal[v] = _as_numbers(frame[names[v]], place, notes)
+        frame[names[v]], nominal[v] = as_numbers(frame[names[v]], place, kinds.get(names[v]), decimal, notes)
     values = frame.to_numpy(dtype=np.float64, na_value=np.nan).T[order]
-    return _typed(names, values, nominal, tuple(notes), place, frame.index)
-
-
-def _typed(
-    names: tuple[str, ...],
-    values: NDArray[np.float64],
-    nominal: NDArray[np.bool_],
-    notes: tuple[str, ...],
-    place: str,
-    row_names: Any,
-) -> Table:
     low, high = values.min(axis=1), values.max(axis=1)
     incomplete = np.isnan(low)
     for v in np.flatnonzero(incomplete):
         low[v], high[v] = np.fmin.reduce(values[v]), np.fmax.reduce(values[v])
     for v in np.flatnonzero(np.isinf(low) | np.isinf(high)):
-        row = row_names[int(np.isinf(values[v]).argmax())]
+        row = frame.index[int(np.isinf(values[v]).argmax())]
         raise InputError(f"{place}, row {row}: column {names[v]!r} is infinite. Correct the cell, or leave it empty.")
-    levels = np.zeros(len(names), dtype=np.int64)
-    head = values[:, :32]
+    for v in np.flatnonzero((low < high) & ~((high / 2 - low / 2 > 1e-100) & (np.maximum(-low, high) < 1e100))):
+        # No test depends on a column's unit, and the squares of these numbers would leave the range of a float.
+        values[v] /= max(-low[v], high[v])
+    levels, head = np.zeros(len(names), dtype=np.int64), values[:, :32]
     for v in np.flatnonzero(~(np.floor(head) < head).any(axis=1)):
-        levels[v] = _count_levels(values[v], low[v], high[v], bool(nominal[v]))
-    return Table(names, values, levels, nominal, ~(low < high), incomplete, notes)
+        if kinds.get(names[v]) != "continuous":
+            levels[v] = _count_levels(values[v], low[v], high[v], bool(nominal[v]))
+    return Table(names, values, levels, nominal, ~(low < high), incomplete, tuple(notes))
 
 
 def _count_levels(column: NDArray[np.float64], low: float, high: float, nominal: bool) -> int:
@@ -92,44 +129,3 @@ def _count_levels(column: NDArray[np.float64], low: float, high: float, nominal:
         return 0
     count = 2 if high - low == 1 else int(np.count_nonzero(~np.isnan(np.unique(column))))
     return count if count <= MOST_INTEGER_LEVELS else 0
-
-
-def _as_numbers(column: Any, place: str, notes: list[str]) -> tuple[NDArray[np.float64], bool]:
-    """Return a column of a non-numeric type as numbers, and whether those are only codes."""
-    import pandas as pd
-
-    codes, distinct = pd.factorize(column)
-    words = pd.Series([str(value).strip() for value in distinct], dtype=object)
-    words = words.mask(words.isin(MISSING_MARKS))
-    numbers = pd.to_numeric(words, errors="coerce")
-    strays = words.notna() & numbers.isna()
-    declared = isinstance(column.dtype, pd.CategoricalDtype)
-    if not declared and not strays.any():
-        return np.append(numbers.to_numpy(dtype=np.float64), np.nan)[codes], False
-    if not declared:
-        _refuse_stray_words(column, codes, strays.to_numpy(), numbers.dropna().to_numpy(), place)
-    folded = words.str.casefold()
-    if folded.dropna().isin(["true", "false"]).all():
-        words = folded
-    elif folded.nunique() < words.nunique():
-        spellings = sorted(set(words[folded == folded[words.drop_duplicates().index].dropna().mode()[0]]))
-        notes.append(
-            f"Column {column.name!r} has levels that differ only in letter case ({spellings[0]!r}, {spellings[1]!r}). "
-            "They count as different levels; spell them alike if they are one."
-        )
-    recoded = pd.factorize(words, sort=True)[0]
-    return np.append(np.where(recoded < 0, np.nan, recoded), np.nan)[codes], True
-
-
-def _refuse_stray_words(
-    column: Any, codes: NDArray[np.intp], strays: NDArray[np.bool_], numbers: NDArray[np.float64], place: str
-) -> None:
-    """Tell a slip in a numeric column ("12.5", "n.d.") from levels that are partly numbers ("2", "4", "more")."""
-    cells = np.flatnonzero(np.append(strays, False)[codes])
-    measured = len(numbers) > MOST_INTEGER_LEVELS or (np.floor(numbers) < numbers).any()
-    rare = len(cells) <= max(1, len(codes) // 100)
-    if len(numbers) and len(cells) < len(codes) / 2 and (measured or rare):
-        raise InputError(
-            f"{place}, row {column.index[cells[0]]}: column {column.name!r} holds numbers, but this cell is "
-            f"{column.iloc[cells[0]]!r}. Correct the cell, or leave it empty if the value is missing."
-        )

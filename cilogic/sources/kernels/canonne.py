@@ -12,7 +12,7 @@ Array = Any
 
 
 class Canonne(NamedTuple):
-    """Accepts independence if A = Σ |S_z|·Φ(S_z) is at most τ. There is no p-value, so the score is (A − τ) ÷ √strata."""
+    """Accepts independence if A = Σ |S_z|·Φ(S_z) is at most τ. There is no p-value, so the score is A − τ."""
 
     strata: Strata
     levels: Array
@@ -36,7 +36,7 @@ class Canonne(NamedTuple):
         if not used or self.levels[x] < 2 or self.levels[y] < 2:
             return math.nan
         m, e = self.expected_rows, self.epsilon / math.sqrt(self.levels[x] * self.levels[y])
-        return (total - GAMMA / 2 * min(m * e**2, (m * e) ** 4 / support**3)) / math.sqrt(used)
+        return total - GAMMA / 2 * min(m * e**2, (m * e) ** 4 / support**3)
 
 
 @compiled

@@ -23,6 +23,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(**OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True})(function))
 
 
+def vectorised(function: Function) -> Function:
+    """Compile a sum over rows, which may then be taken in any order."""
+    return cast(Function, numba.njit(fastmath={"reassoc", "contract"}, **OPTIONS)(function))
+
+
 def inlined(function: Function) -> Function:
     """Compile a function into its callers, which lets it return a slice of an array."""
     return cast(Function, numba.njit(inline="always", **OPTIONS)(function))

@@ -1,0 +1,78 @@
+"""What the user says about how to read a table."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from cilogic.core.errors import InputError, require_at_least, require_choice, suggestion
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+DECIMALS = {"point": ".", "comma": ","}
+Names = str | Iterable[str] | None
+
+
+def name_list(names: str | Iterable[str]) -> list[str]:
+    """Split names at commas, as a row of a CSV file is split.
+
+    >>> name_list('age, "a,b"')
+    ['age', 'a,b']
+    """
+    if not isinstance(names, str):
+        return [str(name) for name in names]
+    return [name.strip() for row in csv.reader(names.splitlines(), skipinitialspace=True) for name in row]
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    columns: Names = None
+    categorical: Names = None
+    continuous: Names = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        for option, value, words in (
+            ("--separator", self.separator, SEPARATORS),
+            ("--decimal", self.decimal, DECIMALS),
+        ):
+            if value is not None and value not in words.values():
+                require_choice(option, value, words)
+        if self.header_row is not None:
+            require_at_least("--header-row", self.header_row, 1)
+
+    @property
+    def separators(self) -> list[str]:
+        return [SEPARATORS.get(self.separator, self.separator)] if self.separator else list(SEPARATORS.values())
+
+    @property
+    def decimal_mark(self) -> str | None:
+        return self.decimal and DECIMALS.get(self.decimal, self.decimal)
+
+    def chosen(self, option: str, known: Sequence[str]) -> list[str]:
+        """Return the columns that one of the first three options names."""
+        given = getattr(self, option)
+        names = [] if given is None else name_list(given)
+        for name in names:
+            if name not in known:
+                raise InputError(f"--{option}: there is no column {name!r}. {suggestion(name, known)}")
+        return list(dict.fromkeys(names))
+
+    def kinds(self, known: Sequence[str]) -> dict[str, str]:
+        kinds = dict.fromkeys(self.chosen("categorical", known), "categorical")
+        for name in self.chosen("continuous", known):
+            if kinds.setdefault(name, "continuous") != "continuous":
+                raise InputError(f"--continuous: {name!r} is in --categorical too. Give it one type.")
+        return kinds
+
+    def require_unused(self, place: str) -> None:
+        """Refuse any of these options for an input that is no table."""
+        for option, value in vars(self).items():
+            if value is not None:
+                raise InputError(
+                    f"--{option.replace('_', '-')}: {place} is not a table still to be read. Leave the option out."
+                )
+
+
+AS_FOUND = TableOptions()

@@ -1,0 +1,127 @@
+"""Each test with what it needs of the data."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cilogic.sources import diagnostics
+from cilogic.sources.kernels.blocks import Blocks, Design, blocks
+from cilogic.sources.kernels.canonne import Canonne
+from cilogic.sources.kernels.contingency import Contingency
+from cilogic.sources.kernels.fisherz import FisherZ, fisher_z
+from cilogic.sources.kernels.strata import strata_of
+from cilogic.sources.table import Covariance, Table
+
+
+class PreparedTest(ABC):
+    """A test with what it needs of the data."""
+
+    cost: float
+    """About how many nanoseconds one statement takes."""
+
+    def __init__(self, table: Table, name: str, reason: str) -> None:
+        self.table, self.name, self.reason = table, name, reason
+        self.aside = table.constant
+        """The columns that take no part, and get no edges."""
+
+    @abstractmethod
+    def workspace(self, depth: int) -> Any:
+        """Return the test as the compiled loops take it, for one thread and sets of up to `depth` members."""
+
+    def warnings(self) -> list[str]:
+        return diagnostics.of_table(self.table, self.aside)
+
+
+class CorrelationTest(PreparedTest):
+    cost = 50
+
+    def __init__(self, table: Table, reason: str) -> None:
+        super().__init__(table, "fisherz", reason)
+        self.aside = table.constant | table.identifiers
+        self.correlation = (
+            table.correlation if isinstance(table, Covariance) else correlation_of(table.values, self.aside)
+        )
+
+    def workspace(self, depth: int) -> FisherZ:
+        return fisher_z(self.correlation, self.table.rows, depth)
+
+    def warnings(self) -> list[str]:
+        return super().warnings() + diagnostics.of_correlation(self.table.names, self.correlation, self.table.rows)
+
+
+class BlockTest(PreparedTest):
+    """The mixed test, or Fisher-z where cells are missing."""
+
+    def __init__(self, table: Table, name: str, reason: str) -> None:
+        super().__init__(table, name, reason)
+        self.aside = table.constant | table.identifiers
+        self.cost = 2000 + 20 * table.rows * bool(table.incomplete.any())
+        seen, wide = ~np.isnan(table.values), (table.levels > 2) & (name == "mixed")
+        parts = [
+            np.empty((0, table.rows)) if aside else _standardised(column, there, as_levels)
+            for column, there, aside, as_levels in zip(table.values, seen, self.aside, wide, strict=True)
+        ]
+        columns, starts = np.concatenate(parts), np.cumsum([0, *map(len, parts)])
+        self._design = Design(columns, starts, seen, table.incomplete, columns @ columns.T / table.rows)
+
+    def workspace(self, depth: int) -> Blocks:
+        return blocks(self._design, self.name == "fisherz", depth)
+
+    def warnings(self) -> list[str]:
+        design, names = self._design, self.table.names
+        owners = tuple(names[v] for v in np.repeat(np.arange(len(names)), np.diff(design.starts)))
+        complete = design.columns[:, design.seen[~self.aside].all(axis=0)]
+        if complete.shape[1] <= len(complete):
+            return super().warnings()
+        correlation = correlation_of(complete, complete.min(axis=1) == complete.max(axis=1))
+        return super().warnings() + diagnostics.of_correlation(owners, correlation, complete.shape[1])
+
+
+def _standardised(column: NDArray[np.float64], seen: NDArray[np.bool_], as_levels: bool) -> NDArray[np.float64]:
+    """Return a column, or an indicator for each of its levels but one, with mean 0 and variance 1 where it is seen."""
+    rows = (column == np.unique(column[seen])[1:, None]) if as_levels else column[None, :]
+    mean, spread = (moment(rows[:, seen], axis=1, keepdims=True) for moment in (np.mean, np.std))
+    return np.where(seen, (rows - mean) / spread, 0.0)
+
+
+class ContingencyTest(PreparedTest):
+    def __init__(self, table: Table, name: str, reason: str) -> None:
+        import pandas as pd
+
+        super().__init__(table, name, reason)
+        self.cost = 500 + 5 * table.rows
+        self.codes = np.array([pd.factorize(column)[0] for column in table.values], dtype=np.int32)
+        self.levels = self.codes.max(axis=1).astype(np.int64) + 1
+        self._sparse = np.zeros(len(self.codes), dtype=np.bool_)
+
+    def workspace(self, depth: int) -> Any:
+        present = np.zeros(len(self.codes), dtype=np.int64)
+        return Contingency(strata_of(self.codes, self.levels, depth), self.name == "g2", self._sparse, present)
+
+    def warnings(self) -> list[str]:
+        of_codes = diagnostics.of_codes(self.table.names, self.codes, self.levels)
+        return super().warnings() + of_codes + diagnostics.of_sparsity(self.table.named(self._sparse), self.name)
+
+
+class CanonneTest(ContingencyTest):
+    def __init__(self, table: Table, epsilon: float, expected_rows: int) -> None:
+        super().__init__(table, "canonne", "as asked")
+        self.epsilon, self.expected_rows = float(epsilon), float(expected_rows)
+
+    def workspace(self, depth: int) -> Canonne:
+        present = np.zeros(len(self.codes), dtype=np.int64)
+        return Canonne(
+            strata_of(self.codes, self.levels, depth), self.levels, present, self.epsilon, self.expected_rows
+        )
+
+
+def correlation_of(values: NDArray[np.float64], aside: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Return the correlation matrix from one matrix product. The entries of the rows set `aside` are NaN."""
+    centred = values - values.mean(axis=1, keepdims=True)
+    product: NDArray[np.float64] = centred @ centred.T
+    scale = 1 / np.sqrt(np.where(aside, np.nan, product.diagonal()))
+    product *= scale
+    product *= scale[:, None]
+    return product
