@@ -9,7 +9,6 @@ SUITES = (
     "speed",
     "startup",
     "agreement",
-    "interchange",
     "exhaustive",
     "assumptions",
     "proofs",

@@ -41,7 +41,9 @@ def test_a_missing_cell_is_not_a_level():
     result, warnings = learnt("missing-cells.csv")
     assert result.skeleton == ()
     assert result.source.complete_rows == len(pd.read_csv(CASES / "missing-cells.csv").dropna())
-    assert f"the {result.source.complete_rows} complete ones" in warnings
+    assert f"every cell is missing are left out, and the other {result.source.complete_rows} rows are used" in warnings
+    result = cilogic.learn(pd.read_csv(CASES / "missing-cells.csv"))
+    assert (result.skeleton, "left out test by test" in result.warnings[0]) == ((), True)
 
 
 def test_the_result_says_which_test_ran_and_why():

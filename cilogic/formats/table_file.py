@@ -136,7 +136,7 @@ def _named(frame: Any, layout: Layout, place: str, options: TableOptions) -> Any
             f"{place}:{layout.line}: the first row holds only numbers ({', '.join(header[:3])}), so it looks like data. "
             f"Add a header that names the columns, or pass --header-row {layout.line} if these are the names."
         )
-    frame = frame.dropna(how="all")
+    written_rows, frame = len(frame), frame.dropna(how="all")
     for column, cell in frame.iloc[-1].items() if len(frame) else ():
         if str(cell).strip(" :").lower() in SUMMARIES and (frame[column] == cell).sum() == 1:
             raise InputError(
@@ -149,4 +149,8 @@ def _named(frame: Any, layout: Layout, place: str, options: TableOptions) -> Any
                 "Name it, or give the header's line with --header-row."
             )
     named = [column for column, name in enumerate(header) if name]
-    return frame[named].set_axis([header[column] for column in named], axis="columns")
+    frame = frame[named].set_axis([header[column] for column in named], axis="columns")
+    # A few empty rows are layout. Many are observations that are missing.
+    if (empty := written_rows - len(frame)) > max(4, written_rows / 20):
+        frame.attrs["cilogic.notes"] = [f"{empty:,} rows in which every cell is missing are left out, and the other {len(frame):,} rows are used."]
+    return frame

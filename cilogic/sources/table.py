@@ -101,7 +101,7 @@ def table_of(frame: Any, place: str, kinds: Mapping[str, str], decimal: str | No
     frame = frame.set_axis(labels, axis="columns")
     nominal = np.array([dtype.kind not in "iuf" for dtype in frame.dtypes])[order]
     nominal |= [kinds.get(name) == "categorical" for name in names]
-    notes: list[str] = []
+    notes: list[str] = list(frame.attrs.get("cilogic.notes", ()))
     for v in np.flatnonzero(nominal):
         frame[names[v]], nominal[v] = as_numbers(frame[names[v]], place, kinds.get(names[v]), decimal, notes)
     values = frame.to_numpy(dtype=np.float64, na_value=np.nan).T[order]
