@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cilogic.report.budgeting import _rows
+from cilogic.report.budgeting import rows_text
 from cilogic.report.figures import ACCENT, INK, MUTED, rendered
 from cilogic.report.wording import Document
 
@@ -24,7 +24,7 @@ class Bar(NamedTuple):
 def compared_figures(result: Document) -> list[Bar]:
     """Return the budgets that the result has and that ask for any rows."""
     bars = [
-        Bar(name, _rows(result[key]), result[key]["log10_samples"], colour)
+        Bar(name, rows_text(result[key]), result[key]["log10_samples"], colour)
         for name, key, colour in (("Guaranteed", "guaranteed", INK), ("Equation (5)", "equation5", MUTED))
         if result[key] and result[key]["log10_samples"] is not None
     ]

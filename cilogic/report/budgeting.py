@@ -15,8 +15,8 @@ def budget_text(document: Document) -> str:
     realistic = practical_lines(practical) if practical else []
     blocks = [wrapped(headline(document)), _guarantee(document), realistic]
     if document["equation5"]:
-        blocks += [_bought(document), _allocation(document), _expertise(document), _questions(document)]
-        blocks.append(_assumptions(document))
+        blocks += [bought_lines(document), _allocation(document), _expertise(document), question_lines(document)]
+        blocks.append(assumption_lines(document))
     if not document["complete"]:
         blocks.append(["Cut short, so this is not the whole answer."])
     return paragraphs(*blocks)
@@ -33,26 +33,26 @@ def headline(document: Document) -> str:
         return "There is no budget yet."
     if not document["tests"]:
         return "The knowledge settles every test, so the bound asks for no rows."
-    return f"Guarantee: {_rows(document['guaranteed'])} rows for {goal}.{realistic}"
+    return f"Guarantee: {rows_text(document['guaranteed'])} rows for {goal}.{realistic}"
 
 
-def _power(log10: float) -> str:
+def power_text(log10: float) -> str:
     """Write a number of any size from its logarithm."""
     mantissa, carry = f"{10 ** (log10 % 1):.2e}".split("e")
     return f"{mantissa}e{math.floor(log10) + int(carry)}"
 
 
-def _rows(figure: Document) -> str:
+def rows_text(figure: Document) -> str:
     if figure["log10_samples"] is None:
         return "0"
-    return f"{math.ceil(figure['samples']):,}" if figure["log10_samples"] < 12 else _power(figure["log10_samples"])
+    return f"{math.ceil(figure['samples']):,}" if figure["log10_samples"] < 12 else power_text(figure["log10_samples"])
 
 
-def _tests(number: int) -> str:
-    return counted(number, "test") if number < 10**15 else f"{_power(math.log10(number))} tests"
+def tests_text(number: int) -> str:
+    return counted(number, "test") if number < 10**15 else f"{power_text(math.log10(number))} tests"
 
 
-def _percent(share: float) -> str:
+def percent_text(share: float) -> str:
     return f"{100 * share:.3g}%"
 
 
@@ -60,31 +60,36 @@ def _guarantee(result: Document) -> list[str]:
     if not result["tests"]:
         return []
     rows = [
-        ["Guaranteed", _rows(result["guaranteed"]), "the least rows at which the tests' error bounds sum to α"],
-        ["Equation (5)", _rows(result["equation5"]), "Wadhwa and Dong's optimum, as printed"],
+        ["Guaranteed", rows_text(result["guaranteed"]), "the least rows at which the tests' error bounds sum to α"],
+        ["Equation (5)", rows_text(result["equation5"]), "Wadhwa and Dong's optimum, as printed"],
     ]
     if corollary := result["corollary"]:
         name = " and ".join(map(str, corollary["numbers"]))
-        rows.append([f"Corollar{'ies' if 'and' in name else 'y'} {name}", _rows(corollary), "its closed-form bound"])
+        rows.append(
+            [f"Corollar{'ies' if 'and' in name else 'y'} {name}", rows_text(corollary), "its closed-form bound"]
+        )
     gap = "Equation (5) is below the guaranteed figure: its Lemma 1 needs α·M ≤ 2C′ of each test, which fails here."
     return [
-        f"Worst case, for {_tests(result['tests'])} on {counted(len(result['variables']), 'variable')} "
+        f"Worst case, for {tests_text(result['tests'])} on {counted(len(result['variables']), 'variable')} "
         f"(ε = {result['epsilon']:g}, C′ = {result['constant']:g}):",
         *table(rows),
         *([] if result["equation5_suffices"] else wrapped(gap)),
     ]
 
 
-def _bought(result: Document) -> list[str]:
+def bought_lines(result: Document) -> list[str]:
     if not (bought := result["bought"]):
         return []
     rows = []
     for name, key in (("Guaranteed", "guaranteed"), ("Equation (5)", "equation5")):
         confidence, log10 = bought[key]["confidence"], bought[key]["log10_alpha"]
-        error = "no test is left" if log10 is None else f"the error bound is {_power(log10)}"
+        error = "no test is left" if log10 is None else f"the error bound is {power_text(log10)}"
         rows.append([name, f"{math.floor(confidence * 1e6) / 1e4:g}%" if confidence else "none", error])
     number = bought["rows"]
-    return [f"The confidence from {f'{number:,}' if number < 1e15 else _power(math.log10(number))} rows:", *table(rows)]
+    return [
+        f"The confidence from {f'{number:,}' if number < 1e15 else power_text(math.log10(number))} rows:",
+        *table(rows),
+    ]
 
 
 def _shown(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -97,9 +102,9 @@ def _allocation(result: Document) -> list[str]:
         [
             "{} by {} levels".format(*group["levels"]),
             f"regime {group['regime']}",
-            _tests(group["tests"]),
-            f"α = {_power(group['log10_alpha'])}",
-            f"α₀ = {_power(group['log10_alpha0'])}",
+            tests_text(group["tests"]),
+            f"α = {power_text(group['log10_alpha'])}",
+            f"α₀ = {power_text(group['log10_alpha0'])}",
         ]
         for group in sorted(result["allocation"], key=lambda group: -group["log10_alpha"])
     ]
@@ -107,17 +112,17 @@ def _allocation(result: Document) -> list[str]:
 
 
 def _savings(lines: Sequence[Document]) -> list[str]:
-    return _shown([[_rows(s), _percent(s["share"]), printable(f"{s['place']}: {s['text']}")] for s in lines])
+    return _shown([[rows_text(s), percent_text(s["share"]), printable(f"{s['place']}: {s['text']}")] for s in lines])
 
 
 def _expertise(result: Document) -> list[str]:
     if not (worth := result["expertise"]):
         return []
-    saved = f"{_rows(worth['saved'])} of Equation (5)'s {_rows(worth['without'])} rows ({_percent(worth['share'])})"
+    saved = f"{rows_text(worth['saved'])} of Equation (5)'s {rows_text(worth['without'])} rows ({percent_text(worth['share'])})"
     return [*wrapped(f"The knowledge saves {saved}, overlaps counted once:"), *_savings(worth["lines"])]
 
 
-def _questions(result: Document) -> list[str]:
+def question_lines(result: Document) -> list[str]:
     if not (choice := result["questions"]):
         return []
     limit = f"{choice['cost_limit']:,.13g}"
@@ -129,11 +134,12 @@ def _questions(result: Document) -> list[str]:
     return [
         f"The best questions to buy, at a cost of {choice['cost']:,.13g} out of {limit} ({proof}):",
         *_savings(choice["chosen"]),
-        f"They save {_rows(choice['saved'])} rows ({_percent(choice['share'])}), and leave {_rows(choice['after'])}.",
+        f"They save {rows_text(choice['saved'])} rows ({percent_text(choice['share'])}), "
+        f"and leave {rows_text(choice['after'])}.",
     ]
 
 
-def _assumptions(result: Document) -> list[str]:
+def assumption_lines(result: Document) -> list[str]:
     return wrapped(
         "The guarantee assumes IC with the canonne test on a Poisson number of independent rows, a faithful "
         f"distribution with no hidden causes, every dependence at least ε = {result['epsilon']:g} from independence in "

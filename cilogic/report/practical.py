@@ -12,16 +12,16 @@ ASSUMPTION_1 = {
 
 
 def practical_lines(document: Document) -> list[str]:
-    lines = _figure(document) if document["rows"] else wrapped(f"Practical budget: none. {document['reason']}")
+    lines = figure_lines(document) if document["rows"] else wrapped(f"Practical budget: none. {document['reason']}")
     if document["weakest"]:
         lines += ["The weakest dependencies, which are the ones to ask an expert about:"]
-        lines += table([_dependency(dependency, document["test"]) for dependency in document["weakest"]])
+        lines += table([dependency_row(dependency, document["test"]) for dependency in document["weakest"]])
     if verdict := document["assumption_1"]:
         lines += wrapped("Assumption 1 " + ASSUMPTION_1[verdict].format(document["epsilon"]))
     return lines
 
 
-def _figure(document: Document) -> list[str]:
+def figure_lines(document: Document) -> list[str]:
     lines = wrapped(
         f"Practical budget: {counted(document['rows'], 'row')}, with {TEST_NAMES[document['test']]} tests at level "
         f"{document['alpha']:g}, for {ALGORITHM_NAMES[document['algorithm']]} (scope {document['scope']}) to find the "
@@ -36,7 +36,7 @@ def _figure(document: Document) -> list[str]:
     return lines
 
 
-def _dependency(dependency: Document, test: str) -> list[str]:
+def dependency_row(dependency: Document, test: str) -> list[str]:
     effect, miss = dependency["effect"], dependency["miss"]
     size = f"information {effect:.3g} nats" if test == "g2" else f"partial correlation {effect:.3g}"
     chance = "" if miss is None else f", missed {miss:.1%} of the time"
