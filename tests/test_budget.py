@@ -158,7 +158,8 @@ def test_the_choice_beats_greedy(write):
 
 
 def test_inputs():
-    assert budget(parse("graph B -> A -> C"), levels="5,3,2").levels == (3, 5, 2)
+    stated = budget(parse("graph B -> A -> C"), levels="5,3,2")
+    assert (stated.variables, stated.levels) == (("B", "A", "C"), (5, 3, 2))
     assert budget(ROOT / "examples" / "xor.ci").levels == (2, 2, 2)
     continuous = budget(ROOT / "examples" / "sem1.ci")
     assert (continuous.equation5, continuous.practical is None) == (None, False)
@@ -209,3 +210,14 @@ def test_refusals(arguments, message, monkeypatch):
 )
 def test_bad_questions(line, message, write):
     assert message in refusal("budget", "--levels", "2,2", "--questions", write(line), "--cost-limit", 1)
+
+
+def test_variables_and_levels_keep_the_order_of_the_input():
+    result = budget(parse("Z = choice([0, 1, 2])\nA = bernoulli(1/2)"))
+    assert (result.variables, result.levels) == (("Z", "A"), (3, 2))
+
+
+def test_graph_only_sets_the_distribution_aside():
+    result = run_json("budget", ROOT / "examples" / "or3.ci", "--graph-only", "--levels", 4)
+    assert (result["levels"], result["tests"], result["practical"]) == ([4, 4, 4], 6, None)
+    assert "no input" in refusal("budget", "--levels", "2,2", "--graph-only")

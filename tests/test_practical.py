@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
+from conftest import CASES, ROOT, refusal, run_json
 from scipy import optimize, stats
 
 import cilogic
@@ -175,3 +175,51 @@ def test_limits_and_refusals(monkeypatch):
         plan(EXAMPLES / "or5.ci", time_limit=1e-9)
     monkeypatch.setattr(deciding, "MOST_STATEMENTS", 5)
     assert "max conditioning" in plan(EXAMPLES / "or5.ci").reason
+
+
+SUM = "A = normal()\nB = normal()\nC = A + B\nD = C + normal()"
+
+
+def test_an_effect_is_untestable_exactly_where_the_test_on_data_is():
+    model = cilogic.parse(SUM + "\nE = D + normal()")
+    facts = cilogic.facts(cilogic.sample(model, 200, seed=1)).facts
+    place = "ABCDE".index
+    claims = [Statement(*map(place, fact.pair), tuple(map(place, fact.given))) for fact in facts]
+    untestable = [correlation_effect(model.content.covariance, claim).freedom == 0 for claim in claims]
+    assert untestable == [fact.independent is None for fact in facts]
+    assert True in untestable
+
+
+def test_a_collider_that_no_test_can_see_gets_no_promise():
+    model = cilogic.parse(SUM)
+    assert cilogic.simulate(model, rows=2000, trials=10, alpha=0.005).results[0].recovered == 0
+    assert plan(model).rows is None
+    assert "untestable" in plan(model).reason
+
+
+@pytest.mark.parametrize("name", ["same-quantity-twice.csv", "identical-columns.csv"])
+def test_a_pilot_with_untestable_edges_gives_no_figure(name):
+    found = plan(CASES / name)
+    assert found.rows is None
+    assert "untestable" in found.reason
+
+
+def test_wrong_knowledge_shares_the_blame(write):
+    assert "with this knowledge" in plan(cilogic.parse(CHAIN), knowledge=write("require A -> C")).reason
+
+
+def test_a_network_past_the_limit_points_to_simulate(write):
+    block = "variable V{0} {{ type discrete [ 2 ] {{ a, b }}; }}\nprobability ( V{0} ) {{ table 0.5, 0.5; }}\n"
+    found = plan(write("".join(map(block.format, range(21))), "wide.bif"))
+    assert "too many outcomes" in found.reason
+    assert "`simulate`" in found.reason
+
+
+def test_a_stated_level_is_planned_for(write):
+    pair = write("A = normal()\nB = 0.75*A + normal()")
+    found = run_json("budget", pair, "--alpha", 0.01, "--confidence", 0.8, "--test", "fisherz")["practical"]
+    z = NormalDist().inv_cdf
+    assert (found["rows"], found["alpha"]) == (math.ceil(((z(0.995) + z(0.8)) / math.atanh(0.6)) ** 2 + 3), 0.01)
+    assert "Lower --alpha" in cilogic.budget(cilogic.parse(CHAIN), alpha=0.1).practical.reason
+    assert "--alpha plays no part" in cilogic.budget(levels="2,2", alpha=0.1).warnings[0]
+    assert "is for fisherz" in refusal("budget", pair, "--test", "g2")

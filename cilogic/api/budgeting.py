@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Unpack
 
-from cilogic.api.inputs import Input, PathLike, ReadOptions
+from cilogic.api.inputs import Input, PathLike, ReadOptions, load
 from cilogic.api.levels import Levels, input_levels, stated_levels
 from cilogic.api.outputs import Outputs
 from cilogic.api.practical import Practical, practical_budget
@@ -29,7 +29,10 @@ from cilogic.planning.settled import Settled, settled_by
 from cilogic.planning.workload import Batch, Kind, Workload
 from cilogic.report import html
 from cilogic.report.budgeting import budget_text
+from cilogic.sources.choice import TESTS
+from cilogic.sources.distribution import Distribution
 from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge, Quote
+from cilogic.sources.model import Model
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,9 @@ def budget(
     algorithm: str = "melons",
     scope: str | None = None,
     knowledge: PathLike | None = None,
+    graph_only: bool = False,
     test: str | None = None,
+    alpha: float | None = None,
     report: PathLike | None = None,
     time_limit: float | None = None,
     **options: Unpack[ReadOptions],
@@ -155,19 +160,26 @@ def budget(
     require_choice("--algorithm", algorithm, ALGORITHMS)
     if scope is not None:
         require_choice("--scope", scope, ("all", "local"))
+    if test is not None:
+        require_choice("--test", test, TESTS)
+    if alpha is not None:
+        require_share("--alpha", alpha, 0.05)
     if source is None:
+        if graph_only:
+            raise InputError("--graph-only: there is no input to take a graph from. Give one, or leave the flag out.")
         if test not in (None, "canonne"):
             raise InputError(f"--test {test}: there are no data to test. Give a pilot sample, or leave --test out.")
         TableOptions(**options).require_unused("--levels")
         setting, clock, stated = None, Clock(time_limit), stated_levels(levels, variables)
         counts: list[int] | None = stated
-        names = tuple(f"X{v + 1}" for v in range(len(stated)))
+        names = shown = tuple(f"X{v + 1}" for v in range(len(stated)))
         known = NO_KNOWLEDGE if knowledge is None else read_knowledge(Path(knowledge), names)
         require_consistent(known, len(names), Clock())
     else:
-        own_test = None if test == "canonne" else test
-        setting = open_setting(source, knowledge=knowledge, test=own_test, time_limit=time_limit, **options)
-        clock, known, names = setting.clock, setting.knowledge, tuple(setting.source.names)
+        clock, model = Clock(time_limit), load(source, **options)
+        setting = open_setting(model, knowledge=knowledge, graph_only=graph_only, test=_pilot_test(test, model))
+        setting = replace(setting, clock=clock)
+        known, names, shown = setting.knowledge, setting.source.names, model.variables
         counts = input_levels(setting.model, levels, variables)
         needs = {"--test canonne": test == "canonne", "--questions": questions is not None, "--rows": rows is not None}
         if counts is None and (flags := [flag for flag, given in needs.items() if given]):
@@ -176,7 +188,8 @@ def budget(
                 "Leave it out, or bin the variables."
             )
     candidates = [] if questions is None else read_questions(Path(questions), names)
-    result = BudgetResult(names, None if counts is None else tuple(counts), epsilon, confidence, constant)
+    ordered = None if counts is None else tuple(map(dict(zip(names, counts, strict=True)).__getitem__, shown))
+    result = BudgetResult(shown, ordered, epsilon, confidence, constant)
     try:
         if counts is not None:
             plan = _Plan(Workload(counts, epsilon, clock), known, 1 - confidence, constant)
@@ -186,13 +199,32 @@ def budget(
                 choice = plan.choice(candidates, cost_limit)
                 result = replace(result, questions=choice, complete=choice.optimal)
         if setting is not None:
-            found = practical_budget(setting, confidence=confidence, epsilon=epsilon, algorithm=algorithm, scope=scope)
+            found = practical_budget(
+                setting, confidence=confidence, epsilon=epsilon, algorithm=algorithm, scope=scope, alpha=alpha
+            )
             result = replace(result, practical=found)
     except TimeLimitError:
         result = replace(result, complete=False)
-    result = replace(result, warnings=(*result.warnings, *(setting.source.warnings() if setting else ())))
+    warnings = [*result.warnings, *(setting.source.warnings() if setting else ())]
+    if alpha is not None and result.complete and result.practical is None:
+        warnings.append(
+            "--alpha plays no part here: it is for the practical budget, which needs a distribution or data."
+        )
+    result = replace(result, warnings=tuple(warnings))
     files.write(result.to_dict, page=html.budget_page)
     return result
+
+
+def _pilot_test(test: str | None, model: Model) -> str | None:
+    """Return the test to run on the input. A distribution runs none, and may only name the one it is planned for."""
+    if test in (None, "canonne"):
+        return None
+    if not isinstance(model.content, Distribution):
+        return test
+    planned = "fisherz" if 0 in model.content.level_counts else "g2"
+    if test != planned:
+        raise InputError(f"--test {test}: the practical budget of {model.place} is for {planned}. Leave --test out.")
+    return None
 
 
 def _require_options(

@@ -67,11 +67,17 @@ class Practical(Record):
 
 
 def practical_budget(
-    setting: Setting, *, confidence: float, epsilon: float, algorithm: str, scope: str | None
+    setting: Setting,
+    *,
+    confidence: float,
+    epsilon: float,
+    algorithm: str,
+    scope: str | None,
+    alpha: float | None = None,
 ) -> Practical | None:
     """Predict the rows at which `learn` finds the true class. None unless the input is a distribution or data.
 
-    Raises `TimeLimitError` when the setting's clock does.
+    Without `alpha`, it takes the test level that needs the fewest rows. Raises `TimeLimitError` when the setting's clock does.
     """
     require_share("--confidence", confidence, 0.95)
     require_share("--epsilon", epsilon, 0.1)
@@ -89,12 +95,13 @@ def practical_budget(
         epsilon=epsilon,
     )
     if isinstance(source, DiscreteDistribution):
-        chances = source.marginal(range(len(source.names)))
-        outcomes = Outcomes(np.array(list(chances)).T, np.array(list(map(float, chances.values()))))
+        outcomes = Outcomes(*source.outcomes())
         blank = replace(blank, assumption_1=assumption_1(source, outcomes, epsilon, setting.clock))
         rehearsal = Rehearsal(source, outcomes.effect, source.independent)
     elif isinstance(source, GaussianDistribution):
         rehearsal = Rehearsal(source, partial(correlation_effect, source.covariance), source.independent)
+    elif isinstance(source, Distribution):
+        return replace(blank, reason="The network has too many outcomes for a prediction. Try sizes with `simulate`.")
     elif setting.info.test in ("fisherz", "g2", "chi2") and (measure := _measure(source)):
         rehearsal = _pilot_rehearsal(source, measure, setting.info.rows or 0)
     else:
@@ -104,7 +111,7 @@ def practical_budget(
     stated = {claim: answer for claim, (answer, _) in setting.knowledge.facts.items()}
     run = Discovery(Overridden(rehearsal, stated), run.scope, "sat", setting.clock, algorithm, setting.knowledge)
     try:
-        return _predict(setting, run, rehearsal, blank)
+        return _predict(setting, run, rehearsal, blank, alpha)
     except TooManyTestsError:
         return replace(
             blank,
@@ -136,8 +143,10 @@ def _pilot_rehearsal(source: Source, measure: Callable[[Statement], Effect], row
     return rehearsal
 
 
-def _predict(setting: Setting, run: Discovery, rehearsal: Rehearsal, blank: Practical) -> Practical:
-    if reason := _obstacle(setting, run):
+def _predict(
+    setting: Setting, run: Discovery, rehearsal: Rehearsal, blank: Practical, alpha: float | None
+) -> Practical:
+    if reason := _obstacle(setting, run, rehearsal):
         return replace(blank, reason=reason)
     demands, seen, risk = demands_of(run, rehearsal), blank.pilot_rows, 1 - blank.confidence
 
@@ -145,7 +154,13 @@ def _predict(setting: Setting, run: Discovery, rehearsal: Rehearsal, blank: Prac
         return pilot.corrected(rehearsal.effect(claim), seen) if seen else rehearsal.effect(claim)
 
     curve = ErrorCurve(demands, effect)
-    plan, cautious = curve.best_plan(risk, setting.clock), None
+    if alpha is not None and curve.false_alarms(MOST_ROWS, alpha) >= risk * (1 - 1e-9):
+        return replace(
+            blank,
+            reason=f"At level {alpha:g}, the chances of a false dependence alone use up the risk of {risk:.3g}. "
+            "Lower --alpha, or leave it out.",
+        )
+    plan, cautious = curve.best_plan(risk, setting.clock, alpha), None
     if seen and plan:
         least = ErrorCurve(demands, lambda claim: pilot.least_plausible(rehearsal.effect(claim), seen))
         cautious = least.least_rows(plan.alpha, risk, setting.clock)
@@ -157,11 +172,16 @@ def _predict(setting: Setting, run: Discovery, rehearsal: Rehearsal, blank: Prac
     return replace(found, rows=plan.rows, alpha=plan.alpha, cautious_rows=cautious) if plan else found
 
 
-def _obstacle(setting: Setting, run: Discovery) -> str | None:
+def _obstacle(setting: Setting, run: Discovery, rehearsal: Rehearsal) -> str | None:
     """Say why the answer that endless rows would give is not the true class."""
     solutions, content = run.pose(), setting.model.content
     solutions.decide(repair=True)
     if not isinstance(content, Distribution):
+        if run.doubtful:
+            return (
+                "Some of the pilot's edges stand on untestable statements, so it cannot show what they need. "
+                "Leave out columns that determine one another, or collect more rows."
+            )
         # A pilot's labels may clash by chance, and still show which dependencies are weak.
         return None if run.edges else f"{TOO_SMALL}: it shows no dependence at all. Collect more rows."
     truth, dag = setting.model.graph, solutions.dag
@@ -173,9 +193,12 @@ def _obstacle(setting: Setting, run: Discovery) -> str | None:
         fault = "the class that fits implies an independence that is false"
     else:
         return None
+    known = setting.knowledge
+    subject = "the model with this knowledge" if known.facts or known.constrains_graph or known.bounds else "the model"
+    gaps = " Some statements are untestable, since variables determine one another."
     return (
-        f"No number of rows will do: the model violates the conditions of {ALGORITHM_NAMES[run.algorithm]} with scope "
-        f"{run.scope.name}. Even when every test is right, {fault}."
+        f"No number of rows will do: {subject} violates the conditions of {ALGORITHM_NAMES[run.algorithm]} with scope "
+        f"{run.scope.name}. Even when every test is right, {fault}.{gaps if None in rehearsal.asked.values() else ''}"
     )
 
 

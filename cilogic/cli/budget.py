@@ -24,7 +24,11 @@ def budget(
     algorithm: options.Algorithm = "melons",
     scope: options.Scope = None,
     knowledge: options.Knowledge = None,
+    graph_only: options.GraphOnly = False,
     test: options.Test = None,
+    alpha: Annotated[
+        float | None, Option(metavar="LEVEL", help="Plan for tests at this level. By default, the best one.")
+    ] = None,
     report: options.Report = None,
     **shared: Any,
 ) -> None:

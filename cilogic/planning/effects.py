@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.facts import Statement
+
+SINGULAR = 1e-11
+"""As in the test on data, a variable with less than this share of its variance left is determined."""
 
 
 class Effect(NamedTuple):
@@ -17,7 +19,7 @@ class Effect(NamedTuple):
     strength: float
     """2I for G², with I the conditional mutual information in nats; atanh(ρ)² for Fisher-z."""
     freedom: int
-    """Zero where the statement cannot be tested, because the condition determines one of its variables."""
+    """Zero where the statement cannot be tested, because some of its variables determine another."""
     spent: int = 0
     excess: float = 0.0
     """Under independence the mean of G² is about `freedom` + `excess`/m (Williams's correction)."""
@@ -68,17 +70,21 @@ class Outcomes(NamedTuple):
 
 
 def correlation_effect(covariance: Sequence[Sequence[Any]], claim: Statement) -> Effect:
-    """Return the effect for Fisher-z. Rational entries give an exact partial correlation. Cubic in the set's size."""
+    """Return the effect for Fisher-z. Rational entries give an exact partial correlation. Cubic in the set's size.
+
+    A singular matrix is untestable, even where the cause is a perfect dependence:
+
+    >>> correlation_effect([[1, 2], [2, 4]], Statement(0, 1, ())).freedom
+    0
+    """
     order = [claim.x, claim.y, *claim.given]
     block = [[covariance[a][b] for b in order] for a in order]
-    zero = 0 if isinstance(block[0][0], Fraction) else 1e-12
-    while len(block) > 2:
+    square = 0.0
+    for v in reversed(order):
         *last, pivot = block.pop()
-        if pivot > zero:
-            block = [[a - row[-1] * b / pivot for a, b in zip(row, last, strict=False)] for row in block]
-        else:
-            block = [row[:-1] for row in block]
-    if not (block[0][0] > zero and block[1][1] > zero):
-        return Effect(0.0, 0)
-    square = float(block[0][1] ** 2 / (block[0][0] * block[1][1]))
-    return Effect(math.atanh(math.sqrt(min(square, 1 - 1e-15))) ** 2, 1, len(claim.given) + 3)
+        if not (pivot > 0 and pivot / covariance[v][v] > SINGULAR):
+            return Effect(0.0, 0)
+        if v == claim.y and block[0][0] > 0:
+            square = float(last[0] ** 2 / (block[0][0] * pivot))
+        block = [[a - row[-1] * b / pivot for a, b in zip(row, last, strict=False)] for row in block]
+    return Effect(math.atanh(math.sqrt(square)) ** 2, 1, len(claim.given) + 3)

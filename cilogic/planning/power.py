@@ -70,12 +70,12 @@ class ErrorCurve:
             low, high = (low, middle) if self.error(middle, alpha) <= risk else (middle, high)
         return high
 
-    def best_plan(self, risk: float, clock: Clock) -> Plan | None:
-        """Try the round levels just below that at which false alarms alone would use up the risk."""
+    def best_plan(self, risk: float, clock: Clock, level: float | None = None) -> Plan | None:
+        """Try `level`, or else the round levels just below that at which false alarms alone would use up the risk."""
         ceiling = risk / max(1, self._absent.shape[1])
         rounded = (float(f"{digit}e-{power}") for power in count(1) for digit in (7, 5, 3, 2, 1))
         below = (alpha for alpha in rounded if alpha <= min(0.2, ceiling * (1 + 1e-9)))
-        levels = [next(below) for _ in range(LEVELS_TRIED)]
+        levels = [next(below) for _ in range(LEVELS_TRIED)] if level is None else [level]
         return min(
             (Plan(rows, alpha) for alpha in levels if (rows := self.least_rows(alpha, risk, clock))), default=None
         )

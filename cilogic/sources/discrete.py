@@ -111,6 +111,11 @@ class DiscreteDistribution(Distribution):
             for member, weight in zip(margin.members.tolist(), margin.weights.tolist(), strict=True)
         }
 
+    def outcomes(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Return the codes, of shape (variables, outcomes), and each outcome's probability as a float."""
+        codes = np.array([column.codes for column in self._columns], np.intp)
+        return codes, np.array(self._weights / self._total, np.float64)
+
     def independent(self, claim: Statement) -> bool:
         # P(x, y, z)·P(z) = P(x, z)·P(y, z) is checked only where P(x, y, z) > 0. Over all cells the two sides have
         # the same sum, so if they agree on these, the right side is zero on the others too.
