@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -121,3 +122,18 @@ def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):
     assert first.stdout.startswith("Unique")
     assert "Compiling" in first.stderr
     assert "Compiling" not in second.stderr
+
+
+@pytest.mark.parametrize("flags", [["--scope", "local"], ["--repair"], ["--alpha", "0.01"], ["--header-row", "2"]])
+def test_counting_all_dags_refuses_the_flags_of_an_input(flags):
+    assert f"{flags[0]}: with --variables" in refusal("count", "--variables", 3, *flags)
+
+
+def test_facts_meets_its_time_limit_before_two_million_statements_are_listed():
+    model, start = cilogic.parse("graph " + " -> ".join("ABCDEFGHIJKLMNOP")), time.process_time()
+    assert not cilogic.facts(model, time_limit=0.05).complete
+    assert time.process_time() - start < 1
+
+
+def test_ask_says_when_no_dag_fits():
+    assert str(cilogic.ask(CASES / "square.graph.txt")) == "Nothing to ask: no DAG fits."

@@ -2,7 +2,7 @@
 
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
 from typing import Unpack
@@ -18,6 +18,7 @@ from cilogic.discovery.orientation import Orientation
 from cilogic.discovery.solutions import Solutions
 from cilogic.report.counting import count_text
 from cilogic.solve.backends import BACKENDS
+from cilogic.sources.choice import Choice
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,6 +54,7 @@ def count(
     if source is None and variables is not None:
         if options.get("knowledge") is not None:
             raise InputError("--knowledge: with --variables there are no names for it to speak of. Give an input.")
+        _require_no_input_options({"repair": repair, "scope": scope, **options})
         return _count_all(variables, solver, Clock(options.get("time_limit")))
     if source is None or variables is not None:
         raise InputError("count: give either an input or --variables N, as in `cilogic count --variables 4`.")
@@ -66,6 +68,13 @@ def count(
         return CountResult(None, None, "unknown", run.scope.name, complete=False, warnings=setting.warnings(run))
     warnings = setting.warnings(run, explain_none=not found.solvable)
     return CountResult(dags, classes, found.status, run.scope.name, found.optimal, warnings=warnings)
+
+
+def _require_no_input_options(options: Mapping[str, object]) -> None:
+    for name, value in options.items():
+        if name != "time_limit" and value not in (None, False) and (name, value) != ("alpha", Choice.alpha):
+            flag = "--" + name.replace("_", "-")
+            raise InputError(f"{flag}: with --variables there is no input for it to act on. Leave it out.")
 
 
 def _size(found: Solutions) -> tuple[int, int]:

@@ -38,7 +38,7 @@ def facts(
     [(('A', 'C'), ())]
     """
     setting = open_setting(source, **options)
-    names = setting.source.names
+    names, clock = setting.source.names, setting.clock
     if len(names) > MOST_VARIABLES:
         raise InputError(
             f"{setting.model.place}: {len(names)} variables have {comb(len(names), 2)} × 2^{len(names) - 2} statements, "
@@ -46,8 +46,8 @@ def facts(
         )
     found, complete = [], True
     try:
-        for fact in closed(setting.source, setting.clock).facts(list(all_statements(range(len(names)))), setting.clock):
-            setting.clock.check()
+        claims = list(clock.watched(all_statements(range(len(names)))))
+        for fact in clock.watched(closed(setting.source, clock).facts(claims, clock)):
             found.append(NamedFact.of(fact, names))
     except TimeLimitError:
         complete = False

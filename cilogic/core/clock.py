@@ -3,11 +3,14 @@
 import logging
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from cilogic.core.errors import CilogicError, InputError
+
+Item = TypeVar("Item")
 
 
 class TimeLimitError(CilogicError):
@@ -49,6 +52,7 @@ class Clock:
         self.deadline = math.inf if seconds is None else time.monotonic() + seconds
         self.monitor = _MONITOR.get() or Monitor()
         self._noticed: set[str] = set()
+        self._step: tuple[str, int, int] | None = None
 
     @property
     def remaining(self) -> float:
@@ -59,8 +63,24 @@ class Clock:
             raise TimeLimitError("stopped by Ctrl-C" if self.monitor.cancelled else "the time limit passed")
 
     def tick(self, task: str, done: int = 0, total: int | None = None) -> None:
-        self.monitor.progress(task, done, total)
+        self.monitor.progress(*self._step or (task, done, total))
         self.check()
+
+    def watched(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Yield the items, with a `check` before each."""
+        for item in items:
+            self.check()
+            yield item
+
+    @contextmanager
+    def step(self, task: str, done: int, total: int) -> Iterator[None]:
+        """Show the block as one step of `task`, whatever smaller tasks tick inside it."""
+        outer, self._step = self._step, (task, done, total)
+        try:
+            self.tick(task)
+            yield
+        finally:
+            self._step = outer
 
     def notice_once(self, message: str) -> None:
         if message not in self._noticed:

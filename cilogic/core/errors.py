@@ -26,10 +26,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
     >>> suggestion("smokng", ["Smoking", "Cancer"])
     "Did you mean 'Smoking'?"
+    >>> suggestion("", ["Smoking", "Cancer"])
+    'Choose from Smoking, Cancer.'
     """
     folded = {name.casefold(): name for name in known}
     target = word.casefold()
-    close = get_close_matches(target, folded, n=1) or [name for name in folded if name.startswith(target)]
+    close = get_close_matches(target, folded, n=1) or [name for name in folded if target and name.startswith(target)]
     if close:
         return f"Did you mean {folded[close[0]]!r}?"
     return f"Choose from {listing(folded.values())}." if folded else "None is defined."

@@ -7,6 +7,8 @@ from cilogic.report.wording import Document, paragraphs, table
 def ask_text(result: Document) -> str:
     if result["dags"] is None:
         return "Cut short, so there is no ranking."
+    if not result["dags"]:
+        return "Nothing to ask: no DAG fits."
     size = counted(result["dags"], "DAG") + (", over all optimal repairs" if result["repaired"] else "")
     if not result["questions"]:
         return f"Nothing to ask: no single answer would narrow down the {size}."
