@@ -11,7 +11,10 @@ import shlex
 import shutil
 
 import pytest
-from conftest import ROOT, run
+import typer
+from conftest import ROOT, run, run_json
+
+from cilogic.cli.main import app
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -43,6 +46,45 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def named_in(*pages):
+    text = " ".join((ROOT / "docs" / f"{page}.md").read_text() for page in pages)
+    return set(re.findall(r"`([\w-]+)[ `]", text))
+
+
+def keys_of(value):
+    if isinstance(value, dict):
+        return set(value).union(*map(keys_of, value.values()))
+    return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
+
+
+def test_the_reference_names_every_flag():
+    commands = typer.main.get_command(app).commands.values()
+    flags = {flag for command in commands for option in command.params for flag in option.opts if flag[0] == "-"}
+    assert "--time-limit" in flags
+    assert flags - named_in("commands") == set()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "learn garden.csv --explain rain,soil --bootstrap 2",
+        "facts xor.ci",
+        "count xor.ci",
+        "enumerate xor.ci",
+        "check xor.ci --only markov",
+        "prove true -n 1",
+        "find true -n 1",
+        "realise xor.ci",
+        "ask garden.csv",
+        "budget or3.ci --rows 100",
+        "simulate or3.ci --rows 50 --trials 1",
+    ],
+)
+def test_the_reference_names_every_key(command, monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    assert keys_of(run_json(*command.split())) - {"markov"} - named_in("commands", "budget", "practical") == set()
 
 
 def test_the_notebook_runs_and_its_results_show_themselves(monkeypatch):
