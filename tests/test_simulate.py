@@ -14,7 +14,7 @@ from scipy import stats
 
 import cilogic
 from cilogic.api.setting import open_setting
-from cilogic.core.clock import Clock
+from cilogic.core.clock import Clock, Monitor, monitored
 from cilogic.core.facts import Statement
 from cilogic.planning.trials import wilson_interval
 
@@ -168,3 +168,36 @@ def test_the_plot_shows_the_bound(tmp_path):
 )
 def test_bad_requests_are_refused(arguments, message):
     assert message in refusal(*arguments)
+
+
+def test_progress_counts_the_trials_and_not_their_parts():
+    heard = set()
+
+    class Listener(Monitor):
+        def progress(self, task, done, total):
+            heard.add((task, done, total))
+
+    with monitored(Listener()):
+        cilogic.simulate(OR_3, rows=50, trials=2)
+    assert heard == {("simulating", 0, 2), ("simulating", 1, 2), ("counting tests", 0, None)}
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_size_with_no_bound_is_plotted_without_a_warning(tmp_path):
+    cilogic.simulate(cilogic.parse("A = bernoulli(1/2)"), rows=100, trials=2, plot=tmp_path / "error.svg")
+    assert "No error seen" in (tmp_path / "error.svg").read_text()
+
+
+def test_the_time_limit_holds_for_a_slow_bound(write):
+    blocks = [
+        f"variable V{k} {{ type discrete [ {k} ] {{ {', '.join(f's{j}' for j in range(k))} }}; }}\n"
+        f"probability ( V{k} ) {{ table 1{', 0' * (k - 1)}; }}\n"
+        for k in range(2, 45)
+    ]
+    result = cilogic.simulate(write("".join(blocks), "varied.bif"), rows=50, trials=1, time_limit=0.1)
+    assert (result.complete, result.results[0].log10_bound) == (False, None)
+
+
+def test_a_fraction_of_a_row_is_refused():
+    with pytest.raises(cilogic.InputError, match="whole numbers"):
+        cilogic.simulate(OR_3, rows=50.7)

@@ -1,6 +1,7 @@
 """`simulate`: how often is the true class recovered?"""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -11,7 +12,7 @@ from cilogic.api.inputs import Input, PathLike
 from cilogic.api.outputs import Outputs
 from cilogic.api.result import Record, Result, SourceInfo
 from cilogic.api.setting import Setting, open_setting, tested
-from cilogic.core.clock import TimeLimitError
+from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_at_least
 from cilogic.planning.equation5 import log10_error_bound
 from cilogic.planning.trials import Experiment, wilson_interval
@@ -23,6 +24,8 @@ from cilogic.sources.table import coded_table
 
 MOST_CELLS = 200_000_000
 MOST_TRIALS = 1_000_000
+SECONDS_FOR_BOUND = 0.25
+"""The bound usually takes a moment, so it gets one even after the trials have used up the time limit."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Recovery(Record):
     recovered: float | None
     interval: tuple[float, float] | None
     log10_bound: float | None
-    """The log of the error that Equation (5) allows Algorithm 2 with these rows. None for a continuous model."""
+    """The log of the error that Equation (5) allows Algorithm 2 with these rows. None if continuous, or cut short."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,27 +89,37 @@ def simulate(
         outcomes = workers.run(experiment, trials * len(tallies), "simulating", setting.clock)
         for recovered, tally in zip(outcomes, cycle(tallies.values()), strict=False):
             tally[recovered] += 1
-    levels, distance = experiment.distribution.level_counts, epsilon or DEFAULT_EPSILON
+    distance, bound, complete = epsilon or DEFAULT_EPSILON, None, False
+    with suppress(TimeLimitError):
+        bound = _bound_for_one_row(experiment.distribution.level_counts, distance, setting)
+        complete = all(sum(tally) == trials for tally in tallies.values())
     results = tuple(
         Recovery(
             size,
             wrong + right,
             right / (wrong + right) if wrong + right else None,
             wilson_interval(right, wrong + right) if wrong + right else None,
-            log10_error_bound(levels, distance, size, setting.knowledge) if min(levels) > 1 < len(levels) else None,
+            None if bound is None else bound - math.log10(size),
         )
         for size, (wrong, right) in tallies.items()
     )
-    complete = all(point.trials == trials for point in results)
     result = SimulateResult(results, info, algorithm, experiment.learner.scope.name, distance, seed, complete=complete)
     files.write(result.to_dict, error_picture)
     return result
 
 
+def _bound_for_one_row(levels: Sequence[int], epsilon: float, setting: Setting) -> float | None:
+    """The bound is inversely proportional to the rows."""
+    if min(levels) < 2 or len(levels) < 2:
+        return None
+    clock = Clock(max(setting.clock.remaining, SECONDS_FOR_BOUND))
+    return log10_error_bound(levels, epsilon, 1, setting.knowledge, clock=clock)
+
+
 def _sizes(rows: int | str | Iterable[int], variables: int) -> tuple[int, ...]:
     words = rows.split(",") if isinstance(rows, str) else rows if isinstance(rows, Iterable) else [rows]
     try:
-        sizes = tuple(dict.fromkeys(int(word) for word in words))
+        sizes = tuple(dict.fromkeys(int(str(word).removesuffix(".0")) for word in words))
     except ValueError:
         sizes = ()
     if not sizes or min(sizes) < FEWEST_ROWS:

@@ -29,14 +29,21 @@ def log_rate(constant: float) -> float:
 
 
 def log10_error_bound(
-    levels: Sequence[int], epsilon: float, rows: float, knowledge: Knowledge, constant: float = 1.0
+    levels: Sequence[int],
+    epsilon: float,
+    rows: float,
+    knowledge: Knowledge,
+    constant: float = 1.0,
+    clock: Clock | None = None,
 ) -> float | None:
     """Return log10 of the α that Equation (5) gives for so many rows, or None if no test is left. α may exceed 1.
 
     >>> round(10 ** log10_error_bound([2, 2], 0.1, 1_593_995, Knowledge()), 6)
     0.05
     """
-    left = Workload([int(level) for level in levels], epsilon, Clock()).left(settled_by(knowledge, len(levels)))
+    left = Workload([int(level) for level in levels], epsilon, clock or Clock()).left(
+        settled_by(knowledge, len(levels))
+    )
     return as_log10(log_rate(constant) + total_weight(left) - math.log(rows))
 
 

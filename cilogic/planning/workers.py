@@ -35,8 +35,9 @@ class Workers:
         """Yield the outcomes of trials 0 to `count` − 1 in order, so that a time limit cannot favour the quick ones."""
         if self.jobs == 1 and self.scheduler is None:
             for number in range(count):
-                clock.tick(task, number, count)
-                yield trial(number, clock)
+                with clock.step(task, number, count):
+                    outcome = trial(number, clock)
+                yield outcome
             return
         size = max(1, min(MOST_IN_A_BATCH, count // 32))
         with self._executor(clock) as executor:

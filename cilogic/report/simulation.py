@@ -38,6 +38,8 @@ def _draw_errors(result: Document, figure: "Figure") -> None:
     figure.set_size_inches(7, 4.5)
     figure.set_layout_engine("constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="Rows", ylabel="Chance of the wrong class")
+    if rows:
+        axes.set_xlim(rows[0] / 1.25, rows[-1] * 1.25)
     floor = 0.2 / max((point["trials"] for point in points), default=1)
     low, high = ([max(floor, 1 - point["interval"][end]) for point in points] for end in (1, 0))
     axes.vlines(rows, low, high, color=MUTED, label="95% Wilson interval")
