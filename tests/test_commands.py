@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -137,3 +138,16 @@ def test_facts_meets_its_time_limit_before_two_million_statements_are_listed():
 
 def test_ask_says_when_no_dag_fits():
     assert str(cilogic.ask(CASES / "square.graph.txt")) == "Nothing to ask: no DAG fits."
+
+
+def test_a_result_of_check_is_frozen_and_can_go_to_another_process():
+    result = cilogic.check(ROOT / "examples" / "xor.ci")
+    assert pickle.loads(pickle.dumps(result)) == result
+    with pytest.raises(TypeError):
+        result.assumptions["markov"] = None
+
+
+def test_a_seed_may_come_from_numpy():
+    path = cilogic.parse("graph A -- B -- C -- D")
+    assert list(cilogic.iter_dags(path, sample=9, seed=np.int64(3))) == list(cilogic.iter_dags(path, sample=9, seed=3))
+    assert cilogic.ask(path, seed=np.int64(3)).dags == 4

@@ -70,7 +70,7 @@ def ask(
         if not found.solvable:
             return AskResult(0, warnings=setting.warnings(run, explain_none=True))
         found.describe()
-        total, questions, sampled = rank_questions(found, names, seed)
+        total, questions, sampled = rank_questions(found, names, int(seed))
     except TimeLimitError:
         return AskResult(None, complete=False, warnings=setting.warnings(run))
     named = tuple(_named(question, names) for question in questions[:limit])

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, Unpack
 
 from cilogic.api.inputs import Input, PathLike, load
@@ -15,6 +14,7 @@ from cilogic.api.setting import InputOptions, open_setting
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, suggestion
 from cilogic.core.facts import Fact, statement_of
+from cilogic.core.frozen_map import FrozenMap
 from cilogic.core.graphs import Dag
 from cilogic.core.names import listing
 from cilogic.formats.model_text import graph_line, structure_text
@@ -118,8 +118,8 @@ def check(
         setting.model.variables,
         setting.info,
         None if truth is None else named_edges(sorted(truth.arrows), names),
-        MappingProxyType(assumptions),
-        MappingProxyType(algorithms),
+        FrozenMap(assumptions),
+        FrozenMap(algorithms),
         complete=complete,
         warnings=setting.warnings(),
     )
@@ -175,7 +175,7 @@ def _assumption(finding: Finding, judge: Judge, truth: Dag | None) -> Assumption
             structure_text([statement_of(key) for key in facts if facts[key]], judge.names) + graph
             for facts in finding.completions
         ]
-        return Assumption(finding.verdict, None, MappingProxyType(dict(zip(("holds", "fails"), texts, strict=True))))
+        return Assumption(finding.verdict, None, FrozenMap(dict(zip(("holds", "fails"), texts, strict=True))))
     witness = finding.witness
     if witness is None:
         return Assumption(finding.verdict)
@@ -185,4 +185,4 @@ def _assumption(finding: Finding, judge: Judge, truth: Dag | None) -> Assumption
     ]
     start = "" if witness.world is judge.world else "however the unknown statements turn out; in one case, "
     named = tuple(NamedFact.of(fact, judge.names) for fact in facts)
-    return Assumption(finding.verdict, NamedWitness(start + witness.text, MappingProxyType(witness.bindings), named))
+    return Assumption(finding.verdict, NamedWitness(start + witness.text, FrozenMap(witness.bindings), named))

@@ -144,7 +144,7 @@ def iter_dags(
     if sample is not None:
         require_at_least("--sample", sample, 0)
     setting = open_setting(source, **options)
-    names, rng = setting.source.names, random.Random(seed)
+    names, rng = setting.source.names, random.Random(int(seed))
 
     def dags(family: Family) -> Iterator[Graph]:
         drawn = (named_edges(family.sample(rng), names) for _ in range(sample or 0))
