@@ -11,6 +11,7 @@ from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
 import cilogic
+from cilogic.verify import exhibits
 
 ENCODINGS = ROOT / "encodings"
 CONNECTIVES = {
@@ -211,3 +212,22 @@ def test_another_solver_reads_the_clauses(tmp_path, claim, true):
 )
 def test_bad_claims_are_refused(arguments, message):
     assert message in refusal("prove", *arguments)
+
+
+@pytest.mark.parametrize(("command", "formula", "status"), [("find", "true", 3), ("prove", "false", 1)])
+def test_a_limit_that_ends_the_search_for_a_distribution_is_reported(command, formula, status, monkeypatch):
+    def endless(names, independent, clock):
+        while True:
+            clock.check()
+
+    monkeypatch.setattr(exhibits, "find_distribution", endless)
+    outcome = run(command, formula, "-n", 1, "--time-limit", 0.5, "--json")
+    assert (outcome.exit_code, json.loads(outcome.stdout)["complete"]) == (status, False)
+    assert "more time may find one" in outcome.stderr
+
+
+def test_a_limit_before_the_clauses_are_written_says_so(tmp_path):
+    outcome = run("prove", "markov(G)", "-n", 8, "--dimacs", tmp_path / "claim.cnf", "--time-limit", 1e-9)
+    assert (outcome.exit_code, list(tmp_path.iterdir())) == (3, [])
+    assert "before any size was proved" in outcome.stdout
+    assert "claim.cnf was not written" in outcome.stderr

@@ -24,6 +24,7 @@ from cilogic.verify.exhibits import Exhibit, exhibit
 from cilogic.verify.search import STRUCTURES, Search, opened, variable_names
 
 MOST_VARIABLES = 8
+UNFINISHED = "The search for a distribution was cut short, so more time may find one."
 
 
 @dataclass(frozen=True)
@@ -82,17 +83,22 @@ def prove(
     clock = _started(n, over, realise_time, time_limit)
     theorems = [opened(theorem, "forall") for theorem in _theorems(claim, only, user_definitions(definitions))]
     proofs = {theorem: Proof(theorem.name, "unknown", 0, vacuous=True) for theorem in theorems}
+    warnings = [] if dimacs is None else [f"{dimacs} was not written, since the work was cut short."]
     with suppress(TimeLimitError):
         if dimacs is not None:
             _write_dimacs(writable("--dimacs", dimacs, [claim, definitions]), theorems, n, over, clock)
+            warnings.clear()
         # Size by size, so that a time limit leaves every theorem proved about equally far.
         for size in range(1, n + 1):
             for done, (theorem, proof) in enumerate(proofs.items()):
                 if proof.status == "unknown":
                     clock.tick(f"{theorem.name[:40]} on {size} variables", done, len(proofs))
                     proofs[theorem] = _advanced(proof, Search(theorem, False, size, over, clock), n, realise_time)
+                    if proofs[theorem].status == "refuted_abstractly" and not clock.remaining:
+                        warnings.append(UNFINISHED)
     results = tuple(replace(proof, vacuous=None) if proof.status == "unknown" else proof for proof in proofs.values())
-    return ProveResult(over, results, complete=all(proof.status != "unknown" for proof in results))
+    complete = not warnings and all(proof.status != "unknown" for proof in results)
+    return ProveResult(over, results, complete=complete, warnings=tuple(warnings))
 
 
 def find(
@@ -121,7 +127,9 @@ def find(
             return FindResult(over, n, count=Search(definition, True, n, over, clock, labelled=True).count())
         for size in range(1, n + 1):
             if found := exhibit(Search(opened(definition, "exists"), True, size, over, clock), realise_time):
-                return FindResult(over, size, _model_text(found), found.distribution is not None)
+                realised = found.distribution is not None
+                warnings = () if realised or clock.remaining else (UNFINISHED,)
+                return FindResult(over, size, _model_text(found), realised, complete=not warnings, warnings=warnings)
             without = size
     return FindResult(over, without, complete=without == n)
 

@@ -26,6 +26,8 @@ def _extent(proof: Document) -> str:
     size = counted(proof["variables"], "variable")
     if proof["counterexample"] is not None:
         return f"on {size}"
+    if not proof["variables"]:
+        return "no size proved"
     return f"{'proved ' * (proof['status'] == 'unknown')}up to {size}{', vacuously' * bool(proof['vacuous'])}"
 
 
@@ -35,6 +37,8 @@ def _sentence(proof: Document, over: str) -> str:
         return f"Refuted by a distribution on {size}."
     if proof["status"] == "refuted_abstractly":
         return f"Refuted abstractly, by a structure on {size}: the claim may still hold for every distribution."
+    if not proof["variables"]:
+        return "Unknown: cut short before any size was proved."
     if proof["status"] == "unknown":
         return f"Unknown: cut short, having proved it on up to {size} over all {over}."
     if proof["vacuous"]:
