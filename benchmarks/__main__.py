@@ -7,6 +7,7 @@ import sys
 
 SUITES = (
     "speed",
+    "accuracy",
     "startup",
     "agreement",
     "exhaustive",

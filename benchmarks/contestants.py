@@ -1,13 +1,17 @@
 """One tool's work, from a DataFrame to its finished result. This file also runs in the peers' environment."""
 
 import json
+import random
 import re
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+FAILED = []
 
 
 def marked(names, tails):
@@ -30,6 +34,67 @@ def causal_learn_pc(frame, alpha, test="fisherz"):
     return lambda: marked(frame.columns, (matrix == -1) | (matrix == 1) & (matrix.T == 1))
 
 
+def causal_learn_boss(frame, alpha):
+    from causallearn.search.PermutationBased.BOSS import boss
+
+    random.seed(0)
+    np.random.seed(0)
+
+    matrix = boss(frame.to_numpy(), "local_score_BIC_from_cov", verbose=False).graph
+    return lambda: marked(frame.columns, matrix == -1)
+
+
+def andrey(frame, alpha):
+    import andrey
+
+    found = andrey.pc(frame, alpha=alpha)
+    return lambda: marked(frame.columns, found.structure.to_numpy() == 1)
+
+
+def pybnesian(frame, alpha, test):
+    """Its G² is the test of mutual information. That fails where rounding makes a statistic negative; its χ² then runs."""
+    import pybnesian
+
+    note = ""
+    if not FAILED:
+        try:
+            found = pybnesian.PC().estimate(pybnesian.MutualInformation(frame), alpha=alpha)
+        except ValueError:
+            FAILED.append(True)
+    if FAILED:
+        found, note = pybnesian.PC().estimate(pybnesian.ChiSquare(frame), alpha=alpha), " (χ²: its G² fails here)"
+    return lambda: {"edges": [*found.arcs(), *found.edges()], "note": note}
+
+
+def cilogic_verdicts(frame, alpha):
+    from cilogic.api.setting import open_setting
+
+    setting = open_setting(frame, alpha=alpha)
+    verdicts = setting.source.verdicts(setting.clock)
+    return lambda: {"tests": len(verdicts)}
+
+
+def causal_learn_tests(frame, alpha):
+    from causallearn.utils.cit import CIT
+
+    test = CIT(frame.to_numpy(), "fisherz")
+    verdicts = [test(x, y, given) > alpha for x, y, given in random_statements(frame.shape[1])]
+    return lambda: {"tests": len(verdicts)}
+
+
+@cache
+def random_statements(size):
+    rng = random.Random(0)
+    pairs = (rng.sample(range(size), 2) for _ in range(10_000))
+    return [(x, y, [v for v in range(size) if v not in (x, y) and rng.random() < 0.5]) for x, y in pairs]
+
+
+def loaded(name, path):
+    """Return the data as the tool wants them. pybnesian takes categories, and making those is not timed."""
+    frame = pd.read_parquet(path)
+    return frame.astype(str).astype(object).astype("category") if name == "pybnesian" else frame
+
+
 def peak_memory():
     """Return the bytes of the whole process at its peak, from Linux. `getrusage` would count the parent's peak too."""
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
@@ -48,8 +113,8 @@ def measure(contestant, frame, repeats, options):
 def main(name, paths, repeats, options):
     contestant = globals()[name]
     # A small first run pays for imports and compilation, which are reported apart.
-    contestant(pd.read_parquet(paths[0]).iloc[:, :5], **options)
-    print(json.dumps([measure(contestant, pd.read_parquet(path), repeats, options) for path in paths]))
+    contestant(loaded(name, paths[0]).iloc[:, :12], **options)
+    print(json.dumps([measure(contestant, loaded(name, path), repeats, options) for path in paths]))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-from itertools import permutations
+from itertools import combinations, permutations
 
 import brute
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +10,11 @@ from conftest import CASES
 from test_learning import assert_minimal, assert_optimal_repair
 
 import cilogic
+from cilogic.core.clock import Clock
+from cilogic.core.graphs import v_configurations
+from cilogic.discovery.labels import Label
+from cilogic.discovery.orientation import Orientation
+from cilogic.discovery.problem import Problem
 
 
 def answer(source, **options):
@@ -95,3 +101,19 @@ def test_skeletons_equal_those_of_causal_learn(public_data, data, stored):
         # X6 is the OR of its parents. Given them a test has no degrees of freedom, which causal-learn reads as p = 1.
         expected |= brute.edges_of([("X6", "X7"), ("X6", "X8")])
     assert brute.edges_of(cilogic.learn(public_data / "causal-learn" / f"{data}.txt").skeleton) == expected
+
+
+def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver):
+    """Random labels on a dense skeleton, which no solver repairs optimally in a second."""
+    rng = np.random.default_rng(0)
+    edges = [pair for pair in combinations(range(45), 2) if rng.random() < 0.25]
+    labels = [
+        Label(t, ("collider", "noncollider")[rng.integers(2)], (), int(rng.integers(500, 1000)))
+        for t in v_configurations(edges)
+    ]
+    found = Orientation(Problem(45, edges, labels), solver, Clock(2))
+    with pytest.raises(cilogic.TimeLimitError):
+        found.decide(repair=True)
+    assert (found.status, found.optimal) == ("conflict", False)
+    assert nx.is_directed_acyclic_graph(nx.DiGraph(list(found.dag.arrows)))
+    assert found.dropped == [label for label in labels if not label.holds_in(found.dag)]

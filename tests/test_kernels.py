@@ -1,4 +1,5 @@
 import tracemalloc
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import cilogic
 from cilogic.api.setting import open_setting
 from cilogic.core.clock import Clock
 from cilogic.core.graphs import v_configurations
+from cilogic.sources.kernels.tails import surely_beyond
 from cilogic.sources.source import Source, pairs_of
 
 
@@ -95,3 +97,45 @@ def test_memory_is_linear_in_the_rows_whatever_the_levels():
     tracemalloc.stop()
     assert peak < 20 * frame.memory_usage().sum()
     assert all(fact.independent is None for fact in result.facts if len(fact.given) == 4)
+
+
+@pytest.mark.parametrize("kind", ["gaussian", "singular", "few rows", "discrete"])
+def test_deciding_every_statement_at_once_equals_testing_each(kind):
+    frame = (
+        samples.discrete(8, 200, 4, 2)
+        if kind == "discrete"
+        else samples.gaussian(9, 8 if kind == "few rows" else 80, 4)[0]
+    )
+    if kind == "singular":
+        frame["X7"] = frame["X1"] + frame["X2"]
+    source = cilogic_source(frame)
+    assert source.answers(Clock()) == Source.answers(source, Clock())
+
+
+@pytest.mark.parametrize("test", ["g2", "chi2"])
+def test_merged_rows_and_bitsets_give_scipy_s_p_values(test):
+    """A hub makes the loops focus on many variables and try large sets, which is where rows are merged."""
+    frame = samples.categorical(7, 3000, 2)
+    result = cilogic.learn(frame, test=test, scope="all", alpha=0.3)
+    facts = [fact for triple in result.triples for fact in triple.evidence]
+    assert max(len(fact.given) for fact in facts) >= 4
+    for fact in facts:
+        assert fact.p == pytest.approx(contingency(frame, *fact.pair, fact.given, test), rel=1e-7, abs=1e-300)
+
+
+def test_the_bound_that_skips_p_values_is_never_wrong():
+    for freedom, z in product([1, 2, 5, 40, 3000], [0.01, 1, 2.6, 8, 25]):
+        assert not surely_beyond.py_func(stats.chi2.isf(2 * stats.norm.sf(z), freedom), freedom, z)
+        assert surely_beyond.py_func(10 * (freedom + z * z + 1), freedom, z)
+
+
+@pytest.mark.parametrize(
+    "frame", [samples.gaussian(60, 300, 0)[0], samples.categorical(15, 500, 0)], ids=["numbers", "levels"]
+)
+def test_threads_change_no_answer(monkeypatch, frame):
+    monkeypatch.setattr("cilogic.sources.kernels.runner.BRIEF_NANOSECONDS", 0)
+    results = []
+    for threads in (1, 2, 7):
+        monkeypatch.setattr("cilogic.sources.kernels.runner.THREADS", threads)
+        results.append(cilogic.learn(frame))
+    assert results[0] == results[1] == results[2]

@@ -35,7 +35,7 @@ class Bootstrap(Record):
     edges: tuple[EdgeShares, ...]
 
 
-def resampling(setting: Setting, run: Discovery, resamples: int, seed: int) -> Resampling:
+def resampling(setting: Setting, run: Discovery, resamples: int, seed: int, refine: bool) -> Resampling:
     """Check the request, and fix the test, so that no resample chooses another."""
     require_at_least("--bootstrap", resamples, 1)
     require_at_least("--seed", seed, 0)
@@ -45,7 +45,7 @@ def resampling(setting: Setting, run: Discovery, resamples: int, seed: int) -> R
     if resamples > MOST_RESAMPLES:
         raise InputError(f"--bootstrap: {resamples:,} is past the limit of {MOST_RESAMPLES:,}. Use fewer.")
     choice = replace(setting.choice, name=setting.info.test)
-    return Resampling(table, Learner(choice, run.scope, run.backend, run.algorithm, run.knowledge), seed)
+    return Resampling(table, Learner(choice, run.scope, run.backend, run.algorithm, run.knowledge), seed, refine)
 
 
 def edge_shares(task: Resampling, resamples: int, workers: Workers, run: Discovery) -> Bootstrap | None:

@@ -179,10 +179,8 @@ def _assumption(finding: Finding, judge: Judge, truth: Dag | None) -> Assumption
     witness = finding.witness
     if witness is None:
         return Assumption(finding.verdict)
-    facts = [
-        Fact(claim, answer, "completion") if judge.facts[claim].independent is None else judge.facts[claim]
-        for claim, answer in witness.facts.items()
-    ]
+    asked = (judge.source.fact(claim) for claim in witness.facts)
+    facts = [Fact(f.statement, witness.facts[f.statement], "completion") if f.independent is None else f for f in asked]
     start = "" if witness.world is judge.world else "however the unknown statements turn out; in one case, "
     named = tuple(NamedFact.of(fact, judge.names) for fact in facts)
     return Assumption(finding.verdict, NamedWitness(start + witness.text, FrozenMap(witness.bindings), named))

@@ -1,7 +1,7 @@
 """`learn`: which DAGs fit?"""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Unpack
@@ -10,14 +10,17 @@ from cilogic.api.bootstrapping import Bootstrap, edge_shares, resampling
 from cilogic.api.explaining import Explanation, Reasons, chosen_pair, explanation
 from cilogic.api.inputs import Input, PathLike
 from cilogic.api.outputs import Outputs
+from cilogic.api.refining import Refined, refined_keys
 from cilogic.api.result import Graph, LabelledTriple, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
 from cilogic.api.setting import InputOptions, Setting, open_setting
 from cilogic.core.clock import TimeLimitError
+from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
 from cilogic.core.graphs import Dag, Edge
 from cilogic.discovery.labels import WEIGHT_UNIT
 from cilogic.discovery.melons import Discovery
 from cilogic.discovery.possible import PossibleDags
+from cilogic.discovery.refinement import OrderSearch
 from cilogic.discovery.solutions import Solutions
 from cilogic.formats.graph_output import graph_writer
 from cilogic.formats.output import write_whole
@@ -49,7 +52,7 @@ class Repair(Record):
 
 @dataclass(frozen=True, repr=False)
 class LearnResult(Result):
-    """The DAGs that fit. After a repair, `dag` and `graph` describe the repaired problem."""
+    """The DAGs that fit. `dag` and `graph` describe the repaired problem after a repair, and the search's under `refine`."""
 
     status: str
     variables: tuple[str, ...]
@@ -65,6 +68,7 @@ class LearnResult(Result):
     conflict: Reasons | None
     repair: Repair | None
     edges: Edges | None
+    refined: Refined | None = None
     explanation: Explanation | None = None
     bootstrap: Bootstrap | None = None
 
@@ -97,6 +101,7 @@ def learn(
     scope: str | None = None,
     solver: str = "sat",
     repair: bool = False,
+    refine: bool = False,
     explain: str | Sequence[str] | None = None,
     bootstrap: int | None = None,
     seed: int = 0,
@@ -125,28 +130,40 @@ def learn(
     files.require_drawable(len(variables))
     writer = None if output is None else graph_writer("--output", files.paths["output"], variables)
     pair = None if explain is None else chosen_pair(explain, setting.source.names)
-    task = None if bootstrap is None else resampling(setting, run, bootstrap, seed)
+    task = None if bootstrap is None else resampling(setting, run, bootstrap, seed, refine)
+    if refine and setting.source.exact:
+        raise InputError(
+            f"--refine: {setting.model.place} holds exact facts, and the search mends errors of tests. Leave it out."
+        )
     known: dict[str, Any] = {}
-    evidence = None
+    evidence = search = None
     with suppress(TimeLimitError):
-        found = run.pose()
-        run.problem()
-        found.decide(repair or not setting.source.exact)
-        if found.solvable:
-            found.describe()
+        with nullcontext() if setting.source.exact else uncollected():
+            found = run.pose()
+            run.problem()
+            found.decide(repair or not setting.source.exact)
+            if found.solvable:
+                found.describe()
         known["explanation"] = pair and explanation(run, found, pair)
         known["modified_v_stable"] = run.modified_v_stable()
+        if refine and found.dag and found.pattern:
+            search = OrderSearch(setting.source, found.dag, setting.knowledge, setting.clock)
+            search.run()
         evidence = report and _edge_evidence(run)
         shares = known["bootstrap"] = edge_shares(task, bootstrap, workers, run) if task and bootstrap else None
         known["complete"] = (shares and shares.resamples) == bootstrap
-    result = replace(_result(setting, run), **known)
+    if search and found.pattern:
+        known |= refined_keys(search, found.pattern, setting.source.names)
+    with uncollected():
+        result = replace(_result(setting, run), **known)
+    notes = []
+    if refine and result.complete and result.refined is None:
+        notes.append("--refine found no DAG that obeys the knowledge, so the result is that of the paper's rule.")
     if writer and result.graph and not (result.edges and result.edges.possible):
         write_whole(files.paths["output"], writer(result.graph.directed, result.graph.undirected))
     elif writer:
-        result = replace(
-            result,
-            warnings=(*result.warnings, f"{output} was not written, since no one skeleton with a graph is known."),
-        )
+        notes.append(f"{output} was not written, since no one skeleton with a graph is known.")
+    result = replace(result, warnings=(*result.warnings, *notes))
     files.write(lambda: result.to_dict() | {"evidence": evidence}, pictures.learn_picture, html.learn_page)
     return result
 

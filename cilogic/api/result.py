@@ -5,6 +5,9 @@ from dataclasses import dataclass, fields
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from cilogic.core.collector import uncollected
 from cilogic.core.facts import Fact
 from cilogic.core.graphs import Edge, Pattern
 from cilogic.discovery.labels import WEIGHT_UNIT, Label
@@ -31,6 +34,8 @@ def _plain(value: Any) -> Any:
         return [item if isinstance(item, str) else _plain(item) for item in value]
     if isinstance(value, Record):
         return value.to_dict()
+    if isinstance(value, np.generic):
+        return value.item()
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, Mapping):
@@ -47,7 +52,8 @@ class Result(Record):
     warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        document = super().to_dict()
+        with uncollected():
+            document = super().to_dict()
         return {key: document.pop(key) for key in list(document)[2:]} | document
 
     def __repr__(self) -> str:

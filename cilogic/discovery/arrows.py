@@ -1,7 +1,9 @@
 """Clauses that make some literals the arrows of a DAG that obeys an expert's rules."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import permutations
+from itertools import compress, permutations
+from operator import eq
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
@@ -21,6 +23,7 @@ class ArrowEncoding:
 
     def __init__(self, cnf: Cnf, literal: Mapping[Edge, int], knowledge: Knowledge, backend: str, clock: Clock) -> None:
         self.literal, self.knowledge = literal, knowledge
+        self._places = [abs(lit) - 1 for lit in literal.values()]
         quotes = [rule.quote for rule in knowledge.rules] + [tiers.quote for tiers in knowledge.tiers]
         self._selector = cnf.group(dict.fromkeys(quotes), str)
         self.rules: dict[int, Quote] = {selector: quote for quote, selector in self._selector.items()}
@@ -29,19 +32,39 @@ class ArrowEncoding:
         for required, relation, a, b, quote in knowledge.rules:
             if required and relation != "~>":
                 cnf.add([-self._selector[quote], literal[a, b], *([literal[b, a]] if relation == "--" else [])])
+        self._drawn: set[Edge] = set()
+        self._children: defaultdict[int, set[int]] = defaultdict(set)
+        self._suspects: set[Edge] = set()
         self.solver = open_solver(backend, cnf, clock, self._broken)
 
     def not_all(self, arrows: Iterable[Edge]) -> Clause:
         return [-self.literal[arrow] for arrow in arrows]
 
     def arrows(self, solution: Solution) -> list[Edge]:
-        values = solution.literals
-        return [arrow for arrow, literal in self.literal.items() if values[abs(literal) - 1] == literal]
+        values = map(solution.literals.__getitem__, self._places)
+        return list(compress(self.literal, map(eq, values, self.literal.values())))
 
     def _broken(self, solution: Solution) -> list[Clause]:
         arrows = self.arrows(solution)
-        clauses = [self.not_all(way) for cycle in cycles(arrows) for way in (cycle, [(b, a) for a, b in cycle])]
+        clauses = [self.not_all(way) for cycle in self._cycles(arrows) for way in (cycle, [(b, a) for a, b in cycle])]
         return clauses + list(self._broken_ancestries(solution, arrows))
+
+    def _cycles(self, arrows: list[Edge]) -> list[list[Edge]]:
+        """One solution differs little from the last, and a cycle must use an arrow not yet known to be on none."""
+        drawn = set(arrows)
+        for a, b in self._drawn - drawn:
+            self._children[a].remove(b)
+        for a, b in (new := drawn - self._drawn):
+            self._children[a].add(b)
+        self._drawn, suspects = drawn, (self._suspects & drawn) | new
+        if len(suspects) > len(arrows) / 8:
+            found = list(cycles(arrows))
+            # `cycles` leaves no cycle that misses all of these.
+            self._suspects = {(a, b) for cycle in found for a, _ in cycle for b in self._children[a]}
+            return found
+        found = [[(a, b), *back] for a, b in sorted(suspects) if (back := shortest_path(self._children, b, a))]
+        self._suspects = {cycle[0] for cycle in found}
+        return found
 
     def _broken_ancestries(self, solution: Solution, arrows: list[Edge]) -> Iterator[Clause]:
         children = children_of(arrows if self.knowledge.ancestries else ())

@@ -40,7 +40,7 @@ class Encoding(ArrowEncoding):
         self.solver.prefer(list(self.forward.values()))
 
     def dropped(self, solution: Solution) -> list[Label]:
-        return [label for literal, label in self.labels.items() if literal not in solution]
+        return [self.labels[literal] for literal in solution.failing(self.labels)]
 
     def dag(self, solution: Solution, repaired: bool) -> Dag:
         """Read a solution's DAG, and have plain code check it."""

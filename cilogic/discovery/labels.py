@@ -10,6 +10,7 @@ Kind = Literal["collider", "noncollider", "unassigned"]
 
 WEIGHT_UNIT = 1000
 """Weights are whole numbers, in thousandths of a unit on the z scale. A label from exact facts weighs one unit."""
+LEAST_LEAD = 0.05
 
 
 class Label(NamedTuple):
@@ -34,7 +35,12 @@ def melons_label(triple: Triple, survey: Survey) -> Label:
     """Definition 10. A collider if adding k undoes some separation; a non-collider if only sets with k separate."""
     opened, without, within, gap_without, gap_within = survey
     if opened:
-        return _weighed(triple, "collider", *opened)
+        label = _weighed(triple, "collider", *opened)
+        if without and within and None not in (opened[0].p, without.p, within.p):
+            # One witness among many sets may be luck, unless the sets with k also separate less well than the others.
+            lead = max(LEAST_LEAD, without.margin + (-within.margin if within.independent else within.margin))
+            return label._replace(weight=min(label.weight, round(WEIGHT_UNIT * lead)))
+        return label
     if within and within.independent and without and not without.independent and not gap_without:
         return _weighed(triple, "noncollider", within, without)
     evidence = tuple(fact for fact in (without, within) if fact)

@@ -52,9 +52,19 @@ class Orientation(Solutions):
         encoding, solver = self.encoding, self.encoding.solver
         if self._best is None:
             raise InternalError("a problem with no solution was to be described")
-        fixed = backbone(solver, self._best.on([*encoding.forward.values(), *encoding.collider.values()]))
-        solver.cnf.add(*([literal] for literal in fixed))
-        return set(fixed)
+        fixed = set(backbone(solver, self._best.on(encoding.forward.values())))
+        solver.cnf.add(*([literal] for literal in sorted(fixed)))
+        # Most triples are settled by their edges, and need no solver.
+        unsettled = []
+        for (i, k, j), collider in encoding.collider.items():
+            left, right = encoding.literal[i, k], encoding.literal[j, k]
+            if -left in fixed or -right in fixed:
+                fixed.add(-collider)
+            elif left in fixed and right in fixed:
+                fixed.add(collider)
+            else:
+                unsettled.append(collider)
+        return fixed.union(backbone(solver, self._best.on(unsettled)))
 
     @cached_property
     def _common(self) -> Pattern:
@@ -142,7 +152,7 @@ class Orientation(Solutions):
 
         def keep_if_best(solution: Solution) -> None:
             nonlocal least
-            weight = sum(weight for literal, weight in wishes.items() if literal not in solution)
+            weight = sum(map(wishes.__getitem__, solution.failing(wishes)))
             if weight < least:
                 least, self._best = weight, solution
 

@@ -26,19 +26,15 @@ class Problem:
             raise InternalError("a solver's graph has a cycle")
         if {label.triple for label in self.labels if not label.holds_in(dag)} != {label.triple for label in dropped}:
             raise InternalError("a solver's DAG breaks other labels than the solver said")
-        if not _obeys(dag, self.knowledge):
+        if breaches(dag, self.knowledge):
             raise InternalError("a solver's DAG breaks the knowledge")
         return dag
 
 
-def _obeys(dag: Dag, knowledge: Knowledge) -> bool:
-    children = children_of(dag.arrows if knowledge.ancestries else ())
+def breaches(dag: Dag, knowledge: Knowledge) -> int:
+    """Count the rules that a DAG breaks, and its arrows against tiers."""
+    children, count = children_of(dag.arrows if knowledge.ancestries else ()), 0
     for required, relation, a, b, _ in knowledge.rules:
-        holds = (
-            b in reach(children, a)
-            if relation == "~>"
-            else (a, b) in dag.arrows or (relation == "--" and (b, a) in dag.arrows)
-        )
-        if holds != required:
-            return False
-    return not any(tiers.forbids(*arrow) for tiers in knowledge.tiers for arrow in dag.arrows)
+        joined = (a, b) in dag.arrows or (relation == "--" and (b, a) in dag.arrows)
+        count += required != (b in reach(children, a) if relation == "~>" else joined)
+    return count + sum(tiers.forbids(*arrow) for tiers in knowledge.tiers for arrow in dag.arrows)

@@ -152,5 +152,7 @@ def _named(frame: Any, layout: Layout, place: str, options: TableOptions) -> Any
     frame = frame[named].set_axis([header[column] for column in named], axis="columns")
     # A few empty rows are layout. Many are observations that are missing.
     if (empty := written_rows - len(frame)) > max(4, written_rows / 20):
-        frame.attrs["cilogic.notes"] = [f"{empty:,} rows in which every cell is missing are left out, and the other {len(frame):,} rows are used."]
+        frame.attrs["cilogic.notes"] = [
+            f"{empty:,} rows in which every cell is missing are left out, and the other {len(frame):,} rows are used."
+        ]
     return frame

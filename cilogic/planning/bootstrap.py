@@ -7,6 +7,7 @@ import numpy as np
 from cilogic.core.clock import Clock
 from cilogic.core.graphs import Pattern
 from cilogic.discovery.learner import Learner
+from cilogic.discovery.refinement import OrderSearch, refined_class
 from cilogic.sources.table import Table
 
 
@@ -15,6 +16,7 @@ class Resampling:
     table: Table
     learner: Learner
     seed: int
+    refine: bool
 
     def __call__(self, number: int, clock: Clock) -> Pattern:
         """Return the graph that `learn` gives on resample `number`; where no repair helps, its skeleton."""
@@ -23,4 +25,9 @@ class Resampling:
         found.decide(repair=True)
         if found.solvable:
             found.describe()
+        if self.refine and found.dag:
+            search = OrderSearch(run.source, found.dag, run.knowledge, clock)
+            search.run()
+            if refined := refined_class(search):
+                return refined[1]
         return found.pattern or Pattern((), tuple(run.edges))

@@ -40,8 +40,8 @@ def learn_page(document: Document, command: str) -> str:
         edges=edge_evidence(document),
         missed=often_resampled(document),
         alone=[name for name in document["variables"] if name not in linked],
-        explanation=learning._explanation(document),
-        basis=_prose(learning._basis(document)),
+        explanation=learning.explanation(document),
+        basis=_prose(learning.basis(document)),
     )
 
 

@@ -24,18 +24,37 @@ MOST_LABELS = 6
 def learn_text(result: Document) -> str:
     return paragraphs(
         [headline(result)],
-        _explanation(result),
+        explanation(result),
         _graph(result),
+        _refined(result),
         _conflict(result),
         _repair(result),
         _rivals(result),
         _bootstrap(result),
-        _basis(result),
+        basis(result),
     )
 
 
 def headline(result: Document) -> str:
     """Return the answer in one sentence."""
+    start = "" if result["complete"] or result["status"] == "unknown" else "Cut short. "
+    if result["refined"] is None:
+        return start + _status(result)
+    return f"{start}Refined: a search over variable orders gives {counted(len(result['dag']), 'edge')}."
+
+
+def _refined(result: Document) -> list[str]:
+    if result["refined"] is None:
+        return []
+    arrows = result["graph"]["directed"]
+    lines = [f"The paper's rule, before the search. {_status(result)}"]
+    for change, edges in result["refined"].items():
+        shown = edge_texts([edge for edge in edges if edge in arrows], [edge for edge in edges if edge not in arrows])
+        lines += [f"{change.capitalize()} by the search:", *columns(shown)] if edges else []
+    return lines
+
+
+def _status(result: Document) -> str:
     status, repair = result["status"], result["repair"]
     size = f"{counted(len(result['skeleton']), 'edge')} on {counted(len(result['variables']), 'variable')}"
     if status == "unknown":
@@ -65,6 +84,8 @@ def _graph(result: Document) -> list[str]:
         title = "Graph (an arrow is common to all DAGs that fit):"
         if result["repair"]:
             title = "Graph, resting on the repair (an arrow is common to all optimal repairs):"
+        if result["refined"]:
+            title = "Graph, from the search and not the paper's rule (an arrow is common to its class):"
         possible = result["edges"]["possible"] if result["edges"] else []
         edges = edge_texts(graph["directed"], [edge for edge in graph["undirected"] if edge not in possible])
         edges += [f"{edge} (possible)" for edge in edge_texts([], possible)]
@@ -73,9 +94,13 @@ def _graph(result: Document) -> list[str]:
     else:
         title = "Edges not yet removed:" if result["status"] == "unknown" else "Skeleton:"
         edges = edge_texts([], result["skeleton"])
-    linked = {name for edge in result["skeleton"] for name in edge}
+    linked = {name for edge in _drawn(result) for name in edge}
     alone = [name for name in result["variables"] if name not in linked]
     return [title, *columns(edges), *(wrapped(f"No edges: {listing(alone)}", 2) if alone else [])]
+
+
+def _drawn(result: Document) -> Sequence[Sequence[str]]:
+    return list(result["dag"] if result["refined"] else result["skeleton"])
 
 
 def _labels(triples: Sequence[Document], most: int = MOST_LABELS) -> list[str]:
@@ -109,7 +134,7 @@ def _fits_nothing(result: Document) -> bool:
     return bool(conflict and conflict["labels"] and not conflict["knowledge"] and result["algorithm"] == "melons")
 
 
-def _explanation(result: Document) -> list[str]:
+def explanation(result: Document) -> list[str]:
     found = result["explanation"]
     if found is None:
         return []
@@ -123,7 +148,7 @@ def _explanation(result: Document) -> list[str]:
         return [f"{a} → {b} is forced by these, and each is needed:", *_reasons(found)]
     if found["kind"] == "conflict":
         return [f"{a} -- {b} is an edge of the skeleton. It has no direction, since no DAG fits."]
-    first, second = (columns(edge_texts(dag)) for dag in found["dags"])
+    first, second = (columns(edge_texts(dag) or ["no edges"]) for dag in found["dags"])
     if found["kind"] == "possible":
         return [f"{a} -- {b} is only possible. A DAG with it:", *first, "One without:", *second]
     return [f"{a} -- {b} can run either way. A DAG with {a} → {b}:", *first, f"One with {b} → {a}:", *second]
@@ -133,11 +158,13 @@ def _repair(result: Document) -> list[str]:
     if result["repair"] is None:
         return []
     heaviest = sorted(result["repair"]["dropped"], key=lambda triple: -triple["weight"])
-    return [f"Dropped by the repair (total weight {result['repair']['weight']:g}):", *_labels(heaviest)]
+    suggested = result["source"]["kind"] == "data" and result["refined"] is None
+    advice = ["A conflict often means a wrong edge. --refine searches for a sparser DAG."] if suggested else []
+    return [f"Dropped by the repair (total weight {result['repair']['weight']:g}):", *_labels(heaviest), *advice]
 
 
 def _rivals(result: Document) -> list[str]:
-    if result["rival"] is None:
+    if result["rival"] is None or result["refined"]:
         return []
     first, second = ({tuple(arrow) for arrow in result[key]} for key in ("dag", "rival"))
 
@@ -147,9 +174,9 @@ def _rivals(result: Document) -> list[str]:
     differing = [t for t in result["triples"] if collides(first, t["nodes"]) != collides(second, t["nodes"])]
     return [
         "Two DAGs that fit and are not equivalent. The first:",
-        *columns(edge_texts(result["dag"])),
+        *columns(edge_texts(result["dag"]) or ["no edges"]),
         "The second:",
-        *columns(edge_texts(result["rival"])),
+        *columns(edge_texts(result["rival"]) or ["no edges"]),
         *(["They differ at:", *_labels(differing)] if differing and not result["edges"] else []),
     ]
 
@@ -157,7 +184,7 @@ def _rivals(result: Document) -> list[str]:
 def _bootstrap(result: Document) -> list[str]:
     if result["bootstrap"] is None:
         return []
-    skeleton = {tuple(edge) for edge in result["skeleton"]}
+    skeleton = {tuple(pair) for edge in _drawn(result) for pair in (edge, edge[::-1])}
     shown = [
         found for found in result["bootstrap"]["edges"] if tuple(found["pair"]) in skeleton or found["edge"] >= 0.25
     ]
@@ -174,7 +201,7 @@ def _bootstrap(result: Document) -> list[str]:
     return [title, *table([["Pair", "Edge", "→", "←", ""], *rows[:MOST_EDGES]]), *rest]
 
 
-def _basis(result: Document) -> list[str]:
+def basis(result: Document) -> list[str]:
     kinds = Counter(triple["label"] for triple in result["triples"])
     lines = wrapped(
         f"{ALGORITHM_NAMES[result['algorithm']]}, on {source_text(result['source'])}; scope {result['scope']}."

@@ -12,12 +12,12 @@ from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.solver import Core, LazyClauses, Solution, Solver
 
 
-def run_cpsat(engine: Any, model: Any, clock: Clock) -> Any:
+def run_cpsat(engine: Any, model: Any, clock: Clock, watcher: Any = None) -> Any:
     """Solve `model` and return its status. The search runs on a thread, and is stopped when the clock says so."""
     engine.parameters.num_workers = 1
     engine.parameters.catch_sigint_signal = False
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(engine.solve, model)
+        running = pool.submit(engine.solve, model, watcher)
         try:
             while not wait([running], timeout=0.05).done and clock.remaining:
                 clock.monitor.progress("solving", 0, None)
@@ -28,6 +28,19 @@ def run_cpsat(engine: Any, model: Any, clock: Clock) -> Any:
     return running.result()
 
 
+def _solution(response: Any) -> Solution:
+    return Solution([v if value else -v for v, value in enumerate(response.solution, 1)])
+
+
+class _Watcher(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
+    def __init__(self, see: Callable[[Solution], None]) -> None:
+        super().__init__()
+        self._see = see
+
+    def on_solution_callback(self) -> None:
+        self._see(_solution(self.response_proto))
+
+
 class CpSatSolver(Solver):
     """CP-SAT, which solves its model anew at each call."""
 
@@ -36,6 +49,7 @@ class CpSatSolver(Solver):
         self._model = cp_model.CpModel()
         self._variables: list[Any] = []
         self._preferred: dict[int, bool] = {}
+        self._watcher: _Watcher | None = None
 
     def prefer(self, literals: Sequence[int]) -> None:
         self._preferred.update((abs(literal), literal > 0) for literal in literals)
@@ -43,13 +57,25 @@ class CpSatSolver(Solver):
     def optimise(self, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
         self._load([])
         cost = cp_model.LinearExpr.weighted_sum([self._literal(-wish) for wish in wishes], list(wishes.values()))
+        self.prefer(list(wishes))
+        if first := self.find():
+            on_solution(first)
+
+        def sift(solution: Solution) -> None:
+            """Each solution on the way is a repair to fall back on, or shows lazy clauses before the next round."""
+            if broken := self.lazy(solution) if self.lazy else ():
+                self.cnf.add(*broken)
+            else:
+                on_solution(solution)
+
         self._model.minimize(cost)
-        best = self.find()
+        self._watcher = _Watcher(sift)
+        best, self._watcher = self.find(), None
         if best is None:
             raise InternalError("the clauses under a repair have no solution")
         on_solution(best)
         self._model.clear_objective()
-        self._model.add(cost <= sum(weight for wish, weight in wishes.items() if wish not in best))
+        self._model.add(cost <= sum(map(wishes.__getitem__, best.failing(wishes))))
 
     def _literal(self, literal: int) -> Any:
         variable = self._variables[abs(literal) - 1]
@@ -68,11 +94,11 @@ class CpSatSolver(Solver):
             self._model.add_hint(self._variables[variable - 1], value)
         engine = cp_model.CpSolver()
         engine.parameters.optimize_with_core = self._model.has_objective()
-        status = run_cpsat(engine, self._model, self.clock)
+        status = run_cpsat(engine, self._model, self.clock, self._watcher)
         if status == cp_model.INFEASIBLE:
             blamed = set(engine.sufficient_assumptions_for_infeasibility())
             return Core([literal for literal in assumptions if self._literal(literal).index in blamed])
         if status != cp_model.OPTIMAL:
             self.clock.check()
             raise InternalError(f"CP-SAT ended with the status {engine.status_name(status)}")
-        return Solution([v if value else -v for v, value in enumerate(engine.response_proto.solution, 1)])
+        return _solution(engine.response_proto)

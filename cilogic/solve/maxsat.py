@@ -10,6 +10,9 @@ from cilogic.core.errors import InternalError
 from cilogic.solve.cnf import Cnf
 from cilogic.solve.solver import Solution, Solver
 
+STRATUM = 4
+"""The ratio of the weights that are let in together."""
+
 
 class Tally:
     """A totalizer, built only as far as it is asked for."""
@@ -42,7 +45,7 @@ def keep_optimal(solver: Solver, wishes: Mapping[int, int], on_solution: Callabl
     solver.prefer(list(weights))
     while True:
         solver.clock.tick("repairing", lower, upper)
-        found = solver.solve([wish for wish, weight in weights.items() if weight >= level])
+        found = solver.solve([wish for wish, weight in weights.items() if weight >= level], roughly=bool(paid))
         if not isinstance(found, Solution):
             if not found.literals:
                 raise InternalError("the clauses under a repair have no solution")
@@ -54,14 +57,14 @@ def keep_optimal(solver: Solver, wishes: Mapping[int, int], on_solution: Callabl
                 if not weights[wish]:
                     del weights[wish]
             continue
-        on_solution(found)
-        upper = min(upper, sum(weight for wish, weight in wishes.items() if wish not in found))
         if paid:
             # Cores are relaxed only now, so that the cheap disjoint ones have raised the lower bound first.
             for core, cost in paid:
                 _relax(solver.cnf, core, cost, weights, bounds)
             paid.clear()
             continue
+        on_solution(found)
+        upper = min(upper, sum(map(wishes.__getitem__, found.failing(wishes))))
         for wish in [wish for wish, weight in weights.items() if weight > upper - lower]:
             solver.cnf.add([wish])
             del weights[wish]
@@ -69,7 +72,7 @@ def keep_optimal(solver: Solver, wishes: Mapping[int, int], on_solution: Callabl
         if not lighter:
             solver.cnf.add(*([wish] for wish in weights))
             return
-        level = (max(lighter) + 1) // 2
+        level = -(-max(lighter) // STRATUM)
 
 
 def _relax(cnf: Cnf, core: list[int], cost: int, weights: dict[int, int], bounds: dict[int, tuple[Tally, int]]) -> None:

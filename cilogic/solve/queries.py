@@ -37,7 +37,8 @@ def backbone(solver: Solver, candidates: Sequence[int], assumptions: Sequence[in
         solver.cnf.add([-switch])
         if other is None:
             break
-        common = [literal for literal in common if literal in other]
+        refuted = set(other.failing(common))
+        common = [literal for literal in common if literal not in refuted]
     return common
 
 

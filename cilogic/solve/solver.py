@@ -19,6 +19,11 @@ class Solution:
     def __contains__(self, literal: int) -> bool:
         return self.literals[abs(literal) - 1] == literal
 
+    def failing(self, literals: Iterable[int]) -> list[int]:
+        """Return those of `literals` that are false."""
+        values = self.literals
+        return [literal for literal in literals if values[abs(literal) - 1] != literal]
+
     def on(self, variables: Iterable[int]) -> list[int]:
         """Return the true literal of each variable."""
         literals = self.literals
@@ -45,13 +50,14 @@ class Solver(ABC):
         self.cnf, self.clock, self.lazy = cnf, clock, lazy
         self._loaded = 0
 
-    def solve(self, assumptions: Sequence[int] = ()) -> Solution | Core:
+    def solve(self, assumptions: Sequence[int] = (), roughly: bool = False) -> Solution | Core:
+        """Solve under the assumptions. A solution found `roughly` may break lazy clauses; a core is always one."""
         while True:
             self.clock.check()
             self._load(self.cnf.clauses[self._loaded :])
             self._loaded = len(self.cnf.clauses)
             found = self._solve(assumptions)
-            if isinstance(found, Core) or self.lazy is None or not (broken := self.lazy(found)):
+            if isinstance(found, Core) or roughly or self.lazy is None or not (broken := self.lazy(found)):
                 return found
             self.cnf.add(*broken)
 

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import combinations, islice
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Fact, Statement
+from cilogic.core.collector import uncollected
+from cilogic.core.facts import Fact, Given, Key, Statement, members_of, statement
 from cilogic.core.graphs import Triple
 from cilogic.sources.choice import Choice
 from cilogic.sources.kernels import walks
@@ -46,9 +50,39 @@ class DataSource(Source):
             batch = claims[start : start + BATCH]
             depth = max(len(claim.given) for claim in batch)
             rows = np.array([(x, y, len(given), *given, *(0,) * (depth - len(given))) for x, y, given in batch])
-            scores = np.empty(len(batch))
-            run_tasks(walks.score_each, self.test, depth, (rows, scores), len(batch), len(batch), "testing", clock)
-            yield from scores.tolist()
+            yield from self._score(rows, clock).tolist()
+
+    def answers(self, clock: Clock) -> dict[Key, bool | None]:
+        size, verdicts = len(self.names), iter(self.verdicts(clock).tolist())
+        pairs = ((given, combinations(members_of((1 << size) - 1 ^ given), 2)) for given in range(1 << size))
+        return {(x, y, given): (False, True, None)[next(verdicts)] for given, outside in pairs for x, y in outside}
+
+    def verdicts(self, clock: Clock) -> NDArray[np.int8]:
+        """Decide every statement, in the order of `walks.decide_all`."""
+        size = len(self.names)
+        outside = size - np.bitwise_count(np.arange(1 << size)).astype(np.int64)
+        ends = np.cumsum(pairs := outside * (outside - 1) // 2)
+        verdicts, fixed = np.empty(ends[-1], dtype=np.int8), min(size, 6)
+        arguments = (fixed, self.threshold, np.empty((1 << fixed, size + 1, size, size)), ends - pairs, verdicts)
+        run_tasks(walks.decide_all, self.test, size, arguments, 1 << fixed, len(verdicts), "testing", clock)
+        return verdicts
+
+    def strengths(self, v: int, others: NDArray[np.intp], given: Given, clock: Clock) -> NDArray[np.float64]:
+        rows = np.empty((len(others), 3 + len(given)), dtype=np.int64)
+        rows[:, 0], rows[:, 1], rows[:, 2:] = v, others, (len(given), *given)
+        return self._score(rows, clock) - self.threshold
+
+    def stricter(self, factor: float) -> "DataSource":
+        source = copy(self)
+        source.threshold = -NormalDist().inv_cdf(self.alpha / factor / 2) if self._has_p else 0.0
+        return source
+
+    def _score(self, rows: NDArray[np.int64], clock: Clock) -> NDArray[np.float64]:
+        scores = np.empty(len(rows))
+        run_tasks(
+            walks.score_each, self.test, rows.shape[1] - 3, (rows, scores), len(rows), len(rows), "testing", clock
+        )
+        return scores
 
     def warnings(self) -> list[str]:
         return self.test.warnings()
@@ -82,20 +116,26 @@ class DataSource(Source):
             "labels",
             clock,
         )
-        return list(map(self._survey, triples, scores.tolist(), sets.tolist(), gaps.tolist()))
+        # Each set is a row of its size and then its members. One flat list of those is quicker to make than many.
+        used = np.arange(1, depth + 1) <= sets[:, :, :1]
+        members, sizes = iter(sets[:, :, 1:][used].tolist()), sets[:, :, 0].ravel().tolist()
+        givens = (tuple(islice(members, size)) for size in sizes)
+        with uncollected():
+            return list(map(self._survey, triples, scores.tolist(), gaps.tolist(), givens, givens, givens))
 
-    def _survey(self, triple: Triple, scores: list[float], sets: list[list[int]], gaps: list[bool]) -> Survey:
-        i, k, j = triple
-
-        def fact(slot: int, with_k: bool, z: float) -> Fact:
-            given = sets[slot][1 : 1 + sets[slot][0]]
-            return self._fact(Statement(i, j, tuple(sorted([*given, k]) if with_k else given)), z)
-
-        without, within, before, after = scores
+    def _survey(
+        self, triple: Triple, scores: list[float], gaps: list[bool], outside: Given, inside: Given, closed: Given
+    ) -> Survey:
+        (i, k, j), (without, within, before, after), fact = triple, scores, self._fact
+        opened = (
+            None
+            if math.isnan(before)
+            else (fact(Statement(i, j, closed), before), fact(statement(i, j, (*closed, k)), after))
+        )
         return Survey(
-            None if math.isnan(before) else (fact(2, False, before), fact(2, True, after)),
-            None if math.isnan(without) else fact(0, False, without),
-            None if math.isnan(within) else fact(1, True, within),
+            opened,
+            None if math.isnan(without) else fact(Statement(i, j, outside), without),
+            None if math.isnan(within) else fact(statement(i, j, (*inside, k)), within),
             *gaps,
         )
 

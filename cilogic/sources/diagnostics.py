@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,10 +59,15 @@ def of_correlation(names: tuple[str, ...], correlation: NDArray[np.float64], row
 def of_codes(names: tuple[str, ...], codes: NDArray[np.int32], levels: NDArray[np.int64]) -> list[str]:
     """Name the identifiers, and the columns that are the same up to the names of their levels."""
     identifier = (levels > codes.shape[1] / 2) & (levels > 10)
-    twins = defaultdict(list)
-    for v in np.flatnonzero((levels > 1) & ~identifier):
-        twins[codes[v].tobytes()].append(names[v])
-    warnings = [_determined(group) for group in twins.values() if len(group) > 1]
+    groups = [np.flatnonzero((levels > 1) & ~identifier).tolist()]
+    # The first rows tell most columns apart, so that few are compared whole.
+    for rows in (256, codes.shape[1]):
+        twins = defaultdict(list)
+        for v in chain.from_iterable(groups):
+            _, firsts, places = np.unique(codes[v, :rows], return_index=True, return_inverse=True)
+            twins[firsts[places].tobytes()].append(v)
+        groups = [group for group in twins.values() if len(group) > 1]
+    warnings = [_determined([names[v] for v in group]) for group in groups]
     if identifier.any():
         warnings.append(_identifiers([names[v] for v in np.flatnonzero(identifier)]))
     return warnings

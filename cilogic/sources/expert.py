@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Fact, Given, Statement
+from cilogic.core.facts import Fact, Given, Statement, statement
 from cilogic.core.graphs import Edge, Triple
 from cilogic.sources.graph import NoExtension
 from cilogic.sources.knowledge import Knowledge
@@ -45,6 +48,17 @@ class Overridden(Source):
     def facts(self, claims: Sequence[Statement], clock: Clock) -> Iterator[Fact]:
         tested = self.inner.facts([claim for claim in claims if claim not in self.stated], clock)
         return (self.fact(claim) if claim in self.stated else next(tested) for claim in claims)
+
+    def strengths(self, v: int, others: NDArray[np.intp], given: Given, clock: Clock) -> NDArray[np.float64]:
+        stated = np.array([statement(v, other, given) in self.stated for other in others.tolist()], dtype=np.bool_)
+        strengths = np.empty(len(others))
+        strengths[stated] = super().strengths(v, others[stated], given, clock)
+        if not stated.all():
+            strengths[~stated] = self.inner.strengths(v, others[~stated], given, clock)
+        return strengths
+
+    def stricter(self, factor: float) -> Source:
+        return Overridden(self.inner.stricter(factor), self.stated)
 
     def warnings(self) -> list[str]:
         return self.inner.warnings()

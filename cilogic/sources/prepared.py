@@ -1,6 +1,7 @@
 """Each test with what it needs of the data."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from cilogic.sources.kernels.canonne import Canonne
 from cilogic.sources.kernels.contingency import Contingency
 from cilogic.sources.kernels.fisherz import FisherZ, fisher_z
 from cilogic.sources.kernels.strata import strata_of
+from cilogic.sources.kernels.tables import Columns, columns_of, tables_of
 from cilogic.sources.table import Covariance, Table
 
 
@@ -88,17 +90,26 @@ def _standardised(column: NDArray[np.float64], seen: NDArray[np.bool_], as_level
 
 class ContingencyTest(PreparedTest):
     def __init__(self, table: Table, name: str, reason: str) -> None:
-        import pandas as pd
-
         super().__init__(table, name, reason)
-        self.cost = 500 + 5 * table.rows
-        self.codes = np.array([pd.factorize(column)[0] for column in table.values], dtype=np.int32)
+        self.cost = 500 + table.rows
+        self.codes = _codes(table)
         self.levels = self.codes.max(axis=1).astype(np.int64) + 1
         self._sparse = np.zeros(len(self.codes), dtype=np.bool_)
 
     def workspace(self, depth: int) -> Any:
-        present = np.zeros(len(self.codes), dtype=np.int64)
-        return Contingency(strata_of(self.codes, self.levels, depth), self.name == "g2", self._sparse, present)
+        tables, strata = tables_of(self._columns, depth), strata_of(self.codes, self.levels, depth)
+        sorted_depth, present = np.zeros(1, dtype=np.int64), np.zeros(len(self.codes), dtype=np.int64)
+        return Contingency(tables, strata, sorted_depth, self.name == "g2", self._n_log_n, self._sparse, present)
+
+    @cached_property
+    def _columns(self) -> Columns:
+        return columns_of(self.codes, self.levels)
+
+    @cached_property
+    def _n_log_n(self) -> NDArray[np.float64]:
+        counts = np.arange(self.table.rows + 1.0)
+        counts[1:] *= np.log(counts[1:])
+        return counts
 
     def warnings(self) -> list[str]:
         of_codes = diagnostics.of_codes(self.table.names, self.codes, self.levels)
@@ -117,10 +128,28 @@ class CanonneTest(ContingencyTest):
         )
 
 
+def _codes(table: Table) -> NDArray[np.int32]:
+    """Number each column's levels 0, 1, …, with −1 for a missing cell."""
+    codes = np.empty(table.values.shape, dtype=np.int32)
+    for v, (column, low) in enumerate(zip(table.values, table.values.min(axis=1), strict=True)):
+        # Most columns are already a run of whole numbers, and need no sorting.
+        if column.max() - low + 1 == table.levels[v]:
+            np.subtract(column, low, out=codes[v], casting="unsafe")
+        else:
+            codes[v] = np.where(np.isnan(column), -1, np.unique(column, return_inverse=True)[1])
+    return codes
+
+
 def correlation_of(values: NDArray[np.float64], aside: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Return the correlation matrix from one matrix product. The entries of the rows set `aside` are NaN."""
-    centred = values - values.mean(axis=1, keepdims=True)
-    product: NDArray[np.float64] = centred @ centred.T
+    rows = values.shape[1]
+    means, head = values.sum(axis=1) / rows, values[:, :256]
+    # Taking the means out afterwards saves a copy of the data, and loses no digit while they are small.
+    if (np.abs(means) > np.ptp(head, axis=1) * np.sqrt(min(1, 256 / rows))).any():
+        values, means = values - means[:, None], np.zeros_like(means)
+    product: NDArray[np.float64] = values @ values.T
+    for v in range(0, len(product), 256):
+        product[v : v + 256] -= rows * (means[v : v + 256, None] * means)
     scale = 1 / np.sqrt(np.where(aside, np.nan, product.diagonal()))
     product *= scale
     product *= scale[:, None]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Fact, Given, Statement, statement
+from cilogic.core.facts import Fact, Given, Key, Statement, all_statements, key_of, statement
 from cilogic.core.graphs import Edge, Triple
 
 Matrix = NDArray[np.bool_]
@@ -61,6 +61,20 @@ class Source(ABC):
         for done, claim in enumerate(claims):
             clock.tick("answering statements", done, len(claims))
             yield self.fact(claim)
+
+    def answers(self, clock: Clock) -> dict[Key, bool | None]:
+        """Answer every statement, with no evidence."""
+        facts = self.facts(list(all_statements(range(len(self.names)))), clock)
+        return {key_of(fact.statement): fact.independent for fact in facts}
+
+    def strengths(self, v: int, others: NDArray[np.intp], given: Given, clock: Clock) -> NDArray[np.float64]:
+        """Return how strongly v depends on each of `others`: negative if it is independent, and NaN if not known."""
+        facts = self.facts([statement(v, other, given) for other in others.tolist()], clock)
+        return np.array([np.nan if f.independent is None else -f.margin if f.independent else f.margin for f in facts])
+
+    def stricter(self, factor: float) -> "Source":
+        """Return the source with the level of its tests divided by `factor`."""
+        return self
 
     def warnings(self) -> list[str]:
         """Return what the user should know about the answers given so far."""

@@ -127,5 +127,7 @@ def _count_levels(column: NDArray[np.float64], low: float, high: float, nominal:
         return 0 if np.isnan(high) else int(high) + 1
     if (np.floor(column) < column).any():
         return 0
-    count = 2 if high - low == 1 else int(np.count_nonzero(~np.isnan(np.unique(column))))
+    if high - low < MOST_INTEGER_LEVELS:
+        return sum(bool((column == low + step).any()) for step in range(int(high - low) + 1))
+    count = int(np.count_nonzero(~np.isnan(np.unique(column))))
     return count if count <= MOST_INTEGER_LEVELS else 0

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cilogic.core.errors import InternalError
-from cilogic.core.facts import Given, Statement, statement_line
+from cilogic.core.facts import Given, Statement, statement_line, statement_of
 from cilogic.core.graphs import Dag, Edge, Pattern, Triple
 from cilogic.discovery.labels import Label
 from cilogic.discovery.melons import Discovery
@@ -31,7 +31,9 @@ def recovery(algorithm: str, judge: Judge, truth: Dag) -> Recovery:
         return Recovery(None, [], "some statements have no answer")
     if algorithm == "sp":
         return _outcome(_sparsest_classes(judge), truth)
-    source = ListedFacts(judge.names, {claim: bool(fact.independent) for claim, fact in judge.facts.items()})
+    source = ListedFacts(
+        judge.names, {statement_of(key): True for key, independent in judge.answers.items() if independent}
+    )
     found = Orientation(
         Discovery(source, Scope("all", truth.size), "sat", judge.clock, algorithm).problem(), "sat", judge.clock
     )

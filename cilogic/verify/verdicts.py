@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple, NoReturn
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Fact, Key, Statement, all_statements, key_of
+from cilogic.core.facts import Key
 from cilogic.core.graphs import Dag
 from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.library import built_in
@@ -36,13 +36,9 @@ class Judge:
     """Asks a source every statement once, and then decides definitions from the answers."""
 
     def __init__(self, source: Source, clock: Clock) -> None:
-        source = closed(source, clock)
-        self.names, self.clock = source.names, clock
-        claims = list(all_statements(range(len(self.names))))
-        self.facts: dict[Statement, Fact] = {fact.statement: fact for fact in source.facts(claims, clock)}
-        self.world = World(
-            len(self.names), {key_of(claim): fact.independent for claim, fact in self.facts.items()}, clock
-        )
+        self.source = source = closed(source, clock)
+        self.names, self.clock, self.answers = source.names, clock, source.answers(clock)
+        self.world = World(len(self.names), self.answers, clock)
         # Tests need not obey the axioms, but a partial oracle's completions do.
         if isinstance(source, PartialOracle):
             self.world.circuit.require(self.world.call(built_in()["semigraphoid"]))

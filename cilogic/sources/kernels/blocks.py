@@ -41,7 +41,7 @@ class Blocks(NamedTuple):
     def push(self, depth: int, variable: int) -> None:
         self.present[depth] = variable
 
-    def score(self, x: int, y: int, depth: int) -> float:
+    def score(self, x: int, y: int, depth: int, low: float, high: float) -> float:
         starts, given = self.design.starts, 0
         for member in self.present[:depth]:
             given = _append(self.dimensions, given, starts[member], starts[member + 1])
@@ -54,7 +54,7 @@ class Blocks(NamedTuple):
             if rank < given or end != given + 2:
                 return math.nan
             return z_of_covariance(
-                matrix[middle, given], matrix[given, given], matrix[middle, middle], rows - depth - 3
+                matrix[middle, given], matrix[given, given], matrix[middle, middle], rows - depth - 3, low, high
             )
         for a in range(middle, end):
             for b in range(middle, a + 1):

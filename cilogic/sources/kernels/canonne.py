@@ -24,7 +24,7 @@ class Canonne(NamedTuple):
         self.present[depth] = variable
         push(self.strata, depth, variable)
 
-    def score(self, x: int, y: int, depth: int) -> float:
+    def score(self, x: int, y: int, depth: int, low: float, high: float) -> float:
         total, used, support = 0.0, 0, 1.0
         for stratum in range(self.strata.counts[depth]):
             part = _weighted_estimate(self.strata, rows_in(self.strata, depth, stratum), x, y)

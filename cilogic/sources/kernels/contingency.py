@@ -8,36 +8,117 @@ from numpy.typing import NDArray
 
 from cilogic.sources.kernels.jit import compiled, push
 from cilogic.sources.kernels.strata import Strata, count_levels, rows_in, split
-from cilogic.sources.kernels.tails import z_of_chi_square
+from cilogic.sources.kernels.tables import DISTINCT, FOCUSED, READY, UNPACKED, Tables, fill
+from cilogic.sources.kernels.tails import surely_beyond, z_of_chi_square
 
 Array = Any
 ROWS_PER_CELL = 5
+Sums = tuple[float, int, int, int]
+"""The statistic, the degrees of freedom, and the cells and the rows of the strata that have any."""
 
 
 class Contingency(NamedTuple):
+    """Counts a dense table where one fits, and otherwise sorts the rows into strata. Both are done only when needed."""
+
+    tables: Tables
     strata: Strata
+    sorted_depth: NDArray[np.int64]
     likelihood_ratio: bool
+    n_log_n: NDArray[np.float64]
     sparse: NDArray[np.bool_]
     """Marks each variable that was tested on a sparse table."""
     present: NDArray[np.int64]
 
-    def push(self, depth: int, variable: int) -> None:
-        push(self.strata, depth, variable)
+    def focus(self, variables: Array) -> None:
+        state = self.tables.state
+        state[FOCUSED], state[DISTINCT], state[READY] = len(variables), UNPACKED, 0
+        for place in range(len(variables)):
+            self.tables.focus[place] = variables[place]
 
-    def score(self, x: int, y: int, depth: int) -> float:
-        statistic, freedom, cells, used = 0.0, 0, 0, 0
-        for stratum in range(self.strata.counts[depth]):
-            part, height, width, total = _stratum(
-                self.strata, rows_in(self.strata, depth, stratum), x, y, self.likelihood_ratio
-            )
-            if height > 1 and width > 1:
-                statistic += part
-                freedom += (height - 1) * (width - 1)
-                cells += height * width
-                used += total
+    def push(self, depth: int, variable: int) -> None:
+        self.present[depth] = variable
+        self.tables.state[READY] = min(self.tables.state[READY], depth)
+        self.sorted_depth[0] = min(self.sorted_depth[0], depth)
+
+    def score(self, x: int, y: int, depth: int, low: float, high: float) -> float:
+        strata = fill(self.tables, self.present[:depth], x, y)
+        statistic, freedom, cells, used = _dense_sums(self, strata, x, y) if strata else _sorted_sums(self, depth, x, y)
         if used < ROWS_PER_CELL * cells:
             self.sparse[x] = self.sparse[y] = True
-        return z_of_chi_square(statistic, freedom)
+        return math.inf if surely_beyond(statistic, freedom, high) else z_of_chi_square(statistic, freedom)
+
+
+@compiled
+def _dense_sums(test: Any, strata: int, x: int, y: int) -> Sums:
+    """Sum over the strata of the dense table, and clear it."""
+    counts, n_log_n, across, down = test.tables.counts, test.n_log_n, test.strata.tallies[3], test.strata.tallies[4]
+    high, wide = test.tables.columns.levels[x], test.tables.columns.levels[y]
+    statistic, freedom, cells, used = 0.0, 0, 0, 0
+    for stratum in range(strata):
+        table = counts[stratum * high * wide : (stratum + 1) * high * wide]
+        height = width = total = 0
+        for a in range(high):
+            row = 0
+            for b in range(wide):
+                row += table[a * wide + b]
+            across[a] = row
+            height += row > 0
+            total += row
+        for b in range(wide if height > 1 else 0):
+            column = 0
+            for a in range(high):
+                column += table[a * wide + b]
+            down[b] = column
+            width += column > 0
+        if width > 1:
+            freedom, cells, used = freedom + (height - 1) * (width - 1), cells + height * width, used + total
+            if test.likelihood_ratio:
+                statistic += _g_square(table, across[:high], down[:wide], n_log_n[total], n_log_n)
+            else:
+                statistic += _chi_square(table, across[:high], down[:wide], total)
+    for cell in range(strata * high * wide):
+        counts[cell] = 0
+    return statistic, freedom, cells, used
+
+
+@compiled
+def _g_square(table: Array, across: Array, down: Array, whole: float, n_log_n: Array) -> float:
+    half = whole
+    for count in table:
+        half += n_log_n[count]
+    for count in across:
+        half -= n_log_n[count]
+    for count in down:
+        half -= n_log_n[count]
+    # Below this, what is left of the large terms is rounding.
+    return 2 * half if half > 1e-14 * whole else 0.0
+
+
+@compiled
+def _chi_square(table: Array, across: Array, down: Array, total: int) -> float:
+    statistic = 0.0
+    for a in range(len(across)):
+        for b in range(len(down)):
+            expected = across[a] * down[b]
+            if expected:
+                statistic += float(table[a * len(down) + b] * total - expected) ** 2 / expected
+    return statistic / total
+
+
+@compiled
+def _sorted_sums(test: Any, depth: int, x: int, y: int) -> Sums:
+    for place in range(test.sorted_depth[0], depth):
+        push(test.strata, place, test.present[place])
+    test.sorted_depth[0] = max(test.sorted_depth[0], depth)
+    statistic, freedom, cells, used = 0.0, 0, 0, 0
+    for stratum in range(test.strata.counts[depth]):
+        part, height, width, total = _stratum(
+            test.strata, rows_in(test.strata, depth, stratum), x, y, test.likelihood_ratio
+        )
+        if height > 1 and width > 1:
+            statistic += part
+            freedom, cells, used = freedom + (height - 1) * (width - 1), cells + height * width, used + total
+    return statistic, freedom, cells, used
 
 
 @compiled
@@ -56,7 +137,7 @@ def _stratum(strata: Any, rows: Array, x: int, y: int, likelihood_ratio: bool) -
         for level in tallies[5, :distinct]:
             across += tallies[2, level]
         for level in tallies[5, :distinct]:
-            statistic += cell_term(tallies[2, level], across * tallies[1, level] / total, likelihood_ratio)
+            statistic += _cell_term(tallies[2, level], across * tallies[1, level] / total, likelihood_ratio)
             tallies[2, level] = 0
         height += distinct > 0
     for level in tallies[4, :width]:
@@ -65,7 +146,7 @@ def _stratum(strata: Any, rows: Array, x: int, y: int, likelihood_ratio: bool) -
 
 
 @compiled
-def cell_term(observed: int, expected: float, likelihood_ratio: bool) -> float:
+def _cell_term(observed: int, expected: float, likelihood_ratio: bool) -> float:
     """Return a non-empty cell's share of the statistic. Over a table, Σ o(o − e)/e equals Σ (o − e)²/e."""
     ratio = observed / expected
     return 2 * observed * math.log(ratio) if likelihood_ratio else observed * (ratio - 1)

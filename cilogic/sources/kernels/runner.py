@@ -13,6 +13,7 @@ from numba.core import event
 from cilogic.core.clock import Clock
 from cilogic.sources.kernels.walks import DONE, STOP
 
+THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
 BRIEF_NANOSECONDS = 5e6
 """Work shorter than this runs on the calling thread, once its kernel is in `_READY`."""
 _READY: set[tuple[object, type]] = set()
@@ -59,15 +60,15 @@ def run_tasks(
     """
     clock.check()
     brief = tests < BRIEF_NANOSECONDS / test.cost and (kernel, type(test)) in _READY
-    threads = 1 if brief else min(count, vars(numba.config)["NUMBA_NUM_THREADS"])
-    pieces = 1 if threads == 1 else min(count, 32 * threads)
+    threads = 1 if brief else min(count, THREADS)
+    pieces = 1 if threads == 1 else min(count, 128 * threads)
     shares = iter([(count * piece // pieces, count * (piece + 1) // pieces) for piece in range(pieces)])
     # A row for each thread, wide enough to fill its own cache line.
     control = np.zeros((threads, 16), dtype=np.int64)
 
     def work(thread: int) -> None:
         workspace = test.workspace(depth)
-        scratch = np.zeros((4, len(workspace.present) + 2), dtype=np.int64)
+        scratch = np.zeros((4, len(workspace.present) + 3), dtype=np.int64)
         for first, last in shares:
             kernel(workspace, scratch, control[thread], first, last, *arguments)
 

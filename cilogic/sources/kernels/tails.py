@@ -18,6 +18,16 @@ def z_of_chi_square(statistic: float, freedom: int) -> float:
 
 
 @compiled
+def surely_beyond(statistic: float, freedom: int, z: float) -> bool:
+    """Return whether a cheap bound puts the statistic past z.
+
+    The tail past k + 2√(kt) + 2t is at most e⁻ᵗ (Laurent and Massart, 2000), and this t makes that less than z's tails.
+    """
+    t = z * z / 2 + z + 0.25
+    return freedom > 0 and statistic > freedom + 2 * math.sqrt(freedom * t) + 2 * t
+
+
+@compiled
 def _log_upper_gamma(a: float, x: float) -> float:
     """Return the log of the regularised upper incomplete gamma function (Abramowitz and Stegun, 6.5.29 and 6.5.31)."""
     log_front = a * math.log(x) - x - math.lgamma(a)

@@ -6,7 +6,7 @@ Each takes a test, rows of scratch space, a row of `control`, and the range of t
 import math
 from typing import Any
 
-from cilogic.sources.kernels.jit import BUILD, compiled, entry_point, push, score
+from cilogic.sources.kernels.jit import BUILD, compiled, decide, entry_point, focus, hot, push, score
 
 STOP, DONE = 0, 1
 WITHOUT, WITHIN, OPENED = 0, 1, 2
@@ -29,7 +29,7 @@ def score_each(
         for depth in range(shared, size):
             held[depth] = row[3 + depth]
             push(test, depth, held[depth])
-        scores[task] = score(test, row[0], row[1], size)
+        scores[task] = score(test, row[0], row[1], size, 0.0, math.inf)
         control[DONE] += 1
 
 
@@ -49,7 +49,7 @@ def sweep(
     unanswered: Array,
     build: int = BUILD,
 ) -> None:
-    """For each x, try each set from its pool against all its partners, so that they share the work on the set."""
+    """For each x, try each set from its pool against all its partners at once. They must be in that pool too."""
     pool, partners, places, given = scratch[0], scratch[1], scratch[2], scratch[3]
     for x in range(first, last):
         left = 0
@@ -58,6 +58,9 @@ def sweep(
                 partners[left] = y
                 left += 1
         count = _gather(pools[x], x, x, pool) if left and size else 0
+        if size:
+            pool[count] = x
+            focus(test, pool[: count + 1])
         for depth in range(size):
             places[depth] = depth
         changed = 0 if count >= size else -1
@@ -70,7 +73,7 @@ def sweep(
                 y = partners[partner]
                 z = math.inf
                 if not _contains(given, size, y) and not (upper and _inside(given, size, pools[y])):
-                    z = score(test, x, y, size)
+                    z = score(test, x, y, size, threshold, threshold)
                 if z < threshold:
                     separated[x, y] = separated[y, x] = True
                     continue
@@ -105,12 +108,16 @@ def survey(
         i, k, j = triples[task, 0], triples[task, 1], triples[task, 2]
         for end, other in ((i, j), (j, i)):
             count = _gather(pools[end], other, k, pool)
+            pool[count], pool[count + 1], pool[count + 2] = i, k, j
+            focus(test, pool[: count + 3])
             size = -1 if end == j and _inside(pool, count, pools[i]) else 0
             while size >= 0 and not control[STOP]:
                 if end == i or not _inside(given, size, pools[i]):
-                    before = score(test, i, j, size)
+                    # A score above the least so far matters only beside an independence.
+                    before = score(test, i, j, size, 0.0, _ceiling(scores[task, WITHOUT], threshold))
                     push(test, size, k)
-                    after = score(test, i, j, size + 1)
+                    high = math.inf if before < threshold else _ceiling(scores[task, WITHIN], threshold)
+                    after = score(test, i, j, size + 1, 0.0, high)
                     _record(before, after, threshold, given, size, scores[task], sets[task], gaps[task])
                 size = _next_subset(places, size, count, most)
                 if size > 0:
@@ -119,7 +126,52 @@ def survey(
         control[DONE] += 1
 
 
-@compiled
+@entry_point
+def decide_all(
+    test: Any,
+    scratch: Array,
+    control: Array,
+    first: int,
+    last: int,
+    fixed: int,
+    threshold: float,
+    sheets: Array,
+    starts: Array,
+    verdicts: Array,
+    build: int = BUILD,
+) -> None:
+    """Decide every statement: 1 independent, 0 dependent, −1 untestable. A task is a subset of the `fixed` first variables.
+
+    The set with bit mask m has its verdicts from `starts[m]` on, pair by pair. Each set costs one `push`.
+    """
+    outside, places, masks, size = scratch[0], scratch[1], scratch[2], len(test.present)
+    for task in range(first, last):
+        base = 0
+        for v in range(fixed):
+            if task >> v & 1:
+                push(test, base, v)
+                base += 1
+        masks[0], extra = task, 0
+        while extra >= 0 and not control[STOP]:
+            count, depth = 0, base + extra
+            for v in range(size):
+                outside[count] = v
+                count += ~masks[extra] >> v & 1
+            unchanged = depth - 1 if extra else 0
+            decide(test, depth, unchanged, outside[:count], threshold, sheets[task], verdicts[starts[masks[extra]] :])
+            extra = _next_subset(places, extra, size - fixed, size - 2 - base)
+            if extra > 0:
+                masks[extra] = masks[extra - 1] | 1 << fixed + places[extra - 1]
+                push(test, base + extra - 1, fixed + places[extra - 1])
+        control[DONE] += 1
+
+
+@hot
+def _ceiling(least: float, threshold: float) -> float:
+    return math.inf if math.isnan(least) else max(least, threshold)
+
+
+@hot
 def _record(
     before: float, after: float, threshold: float, given: Array, size: int, scores: Array, sets: Array, gaps: Array
 ) -> None:
@@ -154,7 +206,7 @@ def _gather(marks: Array, a: int, b: int, members: Array) -> int:
     return count
 
 
-@compiled
+@hot
 def _contains(members: Array, size: int, variable: int) -> bool:
     found = False
     for depth in range(size):
@@ -162,7 +214,7 @@ def _contains(members: Array, size: int, variable: int) -> bool:
     return found
 
 
-@compiled
+@hot
 def _inside(members: Array, size: int, marks: Array) -> bool:
     inside = True
     for depth in range(size):
