@@ -36,8 +36,12 @@ class Encoding(ArrowEncoding):
             for b, c in combinations([v for v in around if v > a], 2):
                 if c in neighbours[b]:
                     cnf.add(self.not_all([(a, b), (b, c), (c, a)]), self.not_all([(a, c), (c, b), (b, a)]))
-        # Arrows that follow one order of the variables make no cycle, so this start saves rounds of lazy clauses.
-        self.solver.prefer(list(self.forward.values()))
+        self.prefer_acyclic()
+
+    def prefer_acyclic(self) -> None:
+        """Start from arrows that follow the order of the variables. They make no cycle, which saves lazy clauses."""
+        colliders = [variable if k > j else -variable for (_, k, j), variable in self.collider.items()]
+        self.solver.prefer([*self.forward.values(), *colliders])
 
     def dropped(self, solution: Solution) -> list[Label]:
         return [self.labels[literal] for literal in solution.failing(self.labels)]

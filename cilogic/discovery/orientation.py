@@ -37,6 +37,7 @@ class Orientation(Solutions):
         found = self._clash(strongest_first) or solver.solve([*encoding.rules, *strongest_first])
         if isinstance(found, Core):
             self.status = "conflict"
+            encoding.prefer_acyclic()
             self.conflict = _blame(encoding, found)
             if repair:
                 solver.cnf.add(*([selector] for selector in encoding.rules))

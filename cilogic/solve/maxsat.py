@@ -42,15 +42,18 @@ def keep_optimal(solver: Solver, wishes: Mapping[int, int], on_solution: Callabl
     paid: list[tuple[list[int], int]] = []
     lower, upper = 0, sum(weights.values())
     level = max(weights.values(), default=0)
+    easy_cores = len(wishes) // 8
     solver.prefer(list(weights))
     while True:
         solver.clock.tick("repairing", lower, upper)
-        found = solver.solve([wish for wish, weight in weights.items() if weight >= level], roughly=bool(paid))
+        # While cores come easily, only the last solution needs to meet the lazy clauses. Otherwise one is kept in hand.
+        roughly = bool(paid) or (level > 1 and easy_cores > 0)
+        found = solver.solve([wish for wish, weight in weights.items() if weight >= level], roughly)
         if not isinstance(found, Solution):
             if not found.literals:
                 raise InternalError("the clauses under a repair have no solution")
             cost = min(weights[wish] for wish in found.literals)
-            lower += cost
+            lower, easy_cores = lower + cost, easy_cores - 1
             paid.append((found.literals, cost))
             for wish in found.literals:
                 weights[wish] -= cost
@@ -63,16 +66,17 @@ def keep_optimal(solver: Solver, wishes: Mapping[int, int], on_solution: Callabl
                 _relax(solver.cnf, core, cost, weights, bounds)
             paid.clear()
             continue
-        on_solution(found)
-        upper = min(upper, sum(map(wishes.__getitem__, found.failing(wishes))))
-        for wish in [wish for wish, weight in weights.items() if weight > upper - lower]:
-            solver.cnf.add([wish])
-            del weights[wish]
+        if not roughly:
+            on_solution(found)
+            upper = min(upper, sum(map(wishes.__getitem__, found.failing(wishes))))
+            for wish in [wish for wish, weight in weights.items() if weight > upper - lower]:
+                solver.cnf.add([wish])
+                del weights[wish]
         lighter = [weight for weight in weights.values() if weight < level]
-        if not lighter:
+        if not lighter and not roughly:
             solver.cnf.add(*([wish] for wish in weights))
             return
-        level = -(-max(lighter) // STRATUM)
+        level = -(-max(lighter, default=1) // STRATUM)
 
 
 def _relax(cnf: Cnf, core: list[int], cost: int, weights: dict[int, int], bounds: dict[int, tuple[Tally, int]]) -> None:

@@ -44,8 +44,7 @@ def backbone(solver: Solver, candidates: Sequence[int], assumptions: Sequence[in
 
 def first_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[int] = ()) -> Solution | None:
     """Return the solution that grants each wish in turn where it can, which is the same on every back end."""
-    solver.prefer(wishes)
-    best = solver.find(assumptions)
+    best = _hopeful_solution(solver, wishes, assumptions)
     granted = list(assumptions)
     for wish in wishes:
         if best is not None and wish not in best:
@@ -53,6 +52,16 @@ def first_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[
         if best is not None and wish in best:
             granted.append(wish)
     return best
+
+
+def _hopeful_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[int]) -> Solution | None:
+    """Give up the last wish of each core. That is nearly always the first solution, and cores cost less than solutions."""
+    hoped = {wish: place for place, wish in enumerate(wishes)}
+    while isinstance(found := solver.solve([*assumptions, *hoped]), Core):
+        if not (blamed := hoped.keys() & found.literals):
+            return None
+        del hoped[max(blamed, key=hoped.__getitem__)]
+    return found
 
 
 def projections(
