@@ -59,7 +59,7 @@ def test_cores_are_minimal(solver, clauses, assumptions):
 def test_optimising_keeps_exactly_the_optimal_solutions(solver, clauses, wishes):
     costs = {values: sum(w for wish, w in wishes.items() if wish not in values) for values in models(clauses)}
     engine = opened(solver, clauses)
-    engine.optimise(wishes, lambda found: None)
+    engine.optimise(wishes, [], lambda found: None)
     assert set(listed(engine)) == {values for values, cost in costs.items() if cost == min(costs.values())}
 
 

@@ -1,14 +1,15 @@
 """The orientation problem as clauses."""
 
+from collections import defaultdict
 from itertools import combinations
 
 from cilogic.core.clock import Clock
-from cilogic.core.graphs import Dag, adjacency
+from cilogic.core.graphs import Dag, Edge, adjacency
 from cilogic.discovery.arrows import ArrowEncoding
 from cilogic.discovery.labels import Label
 from cilogic.discovery.problem import Problem
 from cilogic.solve.cnf import Cnf
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Clash, Solution
 
 
 class Encoding(ArrowEncoding):
@@ -42,6 +43,23 @@ class Encoding(ArrowEncoding):
         """Start from arrows that follow the order of the variables. They make no cycle, which saves lazy clauses."""
         colliders = [variable if k > j else -variable for (_, k, j), variable in self.collider.items()]
         self.solver.prefer([*self.forward.values(), *colliders])
+
+    def clashes(self) -> list[Clash]:
+        """Return the conflicts that show without a solver.
+
+        Colliders may direct one edge both ways, or supply both arrows of what is labelled a non-collider.
+        """
+        demanding: defaultdict[Edge, list[int]] = defaultdict(list)
+        for literal, ((i, k, j), *_) in self.labels.items():
+            for end in (i, j) if literal > 0 else ():
+                demanding[end, k].append(literal)
+        found: list[Clash] = [
+            (there, demanding[b, a]) for (a, b), there in demanding.items() if a < b and (b, a) in demanding
+        ]
+        for literal, ((i, k, j), *_) in self.labels.items():
+            if literal < 0 and (i, k) in demanding and (j, k) in demanding:
+                found.append(([literal], demanding[i, k], demanding[j, k]))
+        return found
 
     def dropped(self, solution: Solution) -> list[Label]:
         return [self.labels[literal] for literal in solution.failing(self.labels)]

@@ -11,7 +11,7 @@ from cilogic.discovery.family import Family, Member, Part, independent_parts
 from cilogic.discovery.problem import Problem
 from cilogic.discovery.solutions import Blame, Solutions
 from cilogic.solve.queries import backbone, first_solution, minimal_core, projections, some_fails
-from cilogic.solve.solver import Core, Solution
+from cilogic.solve.solver import Clash, Core, Solution
 
 
 class Orientation(Solutions):
@@ -34,14 +34,15 @@ class Orientation(Solutions):
         if isinstance(hopeless, Core):
             self.status, self.conflict = "conflict", _blame(encoding, hopeless)
             return
-        found = self._clash(strongest_first) or solver.solve([*encoding.rules, *strongest_first])
+        clashes = encoding.clashes()
+        found = self._plainest(clashes) or solver.solve([*encoding.rules, *strongest_first])
         if isinstance(found, Core):
             self.status = "conflict"
             encoding.prefer_acyclic()
             self.conflict = _blame(encoding, found)
             if repair:
                 solver.cnf.add(*([selector] for selector in encoding.rules))
-                self._repair()
+                self._repair(clashes)
             return
         solver.cnf.add(*([literal] for literal in (*encoding.rules, *encoding.labels)))
         self._best, self.dag = found, self._dag(found)
@@ -135,19 +136,17 @@ class Orientation(Solutions):
     def _another_class(self, solution: Solution) -> int:
         return some_fails(self.encoding.solver, solution.on(self.encoding.collider.values()))
 
-    def _clash(self, literals: list[int]) -> Core | None:
-        """Return the first two colliders that direct one edge both ways, which is the conflict easiest to read."""
-        demanded: dict[Edge, int] = {}
-        for literal in literals:
-            if literal > 0:
-                i, k, j = self.encoding.labels[literal].triple
-                for end in (i, j):
-                    if (k, end) in demanded:
-                        return Core([demanded[k, end], literal])
-                    demanded.setdefault((end, k), literal)
-        return None
+    def _plainest(self, clashes: Sequence[Clash]) -> Core | None:
+        """Return the conflict that is easiest to read: the fewest labels, and among those the strongest."""
 
-    def _repair(self) -> None:
+        def weight(literal: int) -> int:
+            return self.encoding.labels[literal].weight
+
+        cores = ([max(group, key=weight) for group in clash] for clash in clashes)
+        core = min(cores, key=lambda core: (len(core), -min(map(weight, core))), default=None)
+        return None if core is None else Core(core)
+
+    def _repair(self, clashes: Sequence[Clash]) -> None:
         wishes = {literal: label.weight for literal, label in self.encoding.labels.items()}
         least = sum(wishes.values()) + 1
 
@@ -158,7 +157,11 @@ class Orientation(Solutions):
                 least, self._best = weight, solution
 
         try:
-            self.encoding.solver.optimise(wishes, keep_if_best)
+            # Any DAG is a repair to fall back on.
+            self.encoding.prefer_acyclic()
+            if first := self.encoding.solver.find():
+                keep_if_best(first)
+            self.encoding.solver.optimise(wishes, clashes, keep_if_best)
             self.optimal = True
         finally:
             if self._best is not None:

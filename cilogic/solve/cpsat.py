@@ -9,7 +9,7 @@ from ortools.sat.python import cp_model
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.solve.cnf import Clause, Cnf
-from cilogic.solve.solver import Core, LazyClauses, Solution, Solver
+from cilogic.solve.solver import Clash, Core, LazyClauses, Solution, Solver
 
 
 def run_cpsat(engine: Any, model: Any, clock: Clock, watcher: Any = None) -> Any:
@@ -54,12 +54,12 @@ class CpSatSolver(Solver):
     def prefer(self, literals: Sequence[int]) -> None:
         self._preferred.update((abs(literal), literal > 0) for literal in literals)
 
-    def optimise(self, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
+    def optimise(
+        self, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+    ) -> None:
         self._load([])
         cost = cp_model.LinearExpr.weighted_sum([self._literal(-wish) for wish in wishes], list(wishes.values()))
         self.prefer(list(wishes))
-        if first := self.find():
-            on_solution(first)
 
         def sift(solution: Solution) -> None:
             """Each solution on the way is a repair to fall back on, or shows lazy clauses before the next round."""

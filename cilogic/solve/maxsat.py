@@ -4,14 +4,16 @@ PySAT's RC2 is the same algorithm, but it owns its solver. Running on ours lets 
 and leaves behind a solver whose solutions are exactly the optimal ones.
 """
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 
 from cilogic.core.errors import InternalError
 from cilogic.solve.cnf import Cnf
-from cilogic.solve.solver import Solution, Solver
+from cilogic.solve.solver import Clash, Solution, Solver
 
 STRATUM = 4
 """The ratio of the weights that are let in together."""
+SECONDS_A_WISH = 1e-4
 
 
 class Tally:
@@ -35,56 +37,84 @@ class Tally:
         return self._outputs[number - 1]
 
 
-def keep_optimal(solver: Solver, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
+def keep_optimal(
+    solver: Solver, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+) -> None:
     """Add clauses to `solver` that leave exactly its optimal solutions. See `Solver.optimise`."""
-    weights = dict(wishes)
-    bounds: dict[int, tuple[Tally, int]] = {}
-    paid: list[tuple[list[int], int]] = []
-    lower, upper = 0, sum(weights.values())
-    level = max(weights.values(), default=0)
-    easy_cores = len(wishes) // 8
-    solver.prefer(list(weights))
+    books, upper = _Books(wishes), sum(wishes.values())
+    # At first only the last solution needs to meet the lazy clauses. If that takes long, one is always kept in hand.
+    patience = time.monotonic() + min(solver.clock.remaining / 10, len(wishes) * SECONDS_A_WISH)
+    solver.prefer(list(wishes))
+    books.open(max(wishes.values(), default=1), clashes)
     while True:
-        solver.clock.tick("repairing", lower, upper)
-        # While cores come easily, only the last solution needs to meet the lazy clauses. Otherwise one is kept in hand.
-        roughly = bool(paid) or (level > 1 and easy_cores > 0)
-        found = solver.solve([wish for wish, weight in weights.items() if weight >= level], roughly)
+        solver.clock.tick("repairing", books.lower, upper)
+        roughly = bool(books.paid) or (books.level > 1 and time.monotonic() < patience)
+        found = solver.solve(list(books.active), roughly)
         if not isinstance(found, Solution):
-            if not found.literals:
-                raise InternalError("the clauses under a repair have no solution")
-            cost = min(weights[wish] for wish in found.literals)
-            lower, easy_cores = lower + cost, easy_cores - 1
-            paid.append((found.literals, cost))
-            for wish in found.literals:
-                weights[wish] -= cost
-                if not weights[wish]:
-                    del weights[wish]
+            books.pay(found.literals)
             continue
-        if paid:
+        if books.paid:
             # Cores are relaxed only now, so that the cheap disjoint ones have raised the lower bound first.
-            for core, cost in paid:
-                _relax(solver.cnf, core, cost, weights, bounds)
-            paid.clear()
+            books.relax(solver.cnf)
+            books.open(books.level, ())
             continue
         if not roughly:
             on_solution(found)
             upper = min(upper, sum(map(wishes.__getitem__, found.failing(wishes))))
-            for wish in [wish for wish, weight in weights.items() if weight > upper - lower]:
+            for wish in [wish for wish, weight in books.weights.items() if weight > upper - books.lower]:
                 solver.cnf.add([wish])
-                del weights[wish]
-        lighter = [weight for weight in weights.values() if weight < level]
+                del books.weights[wish]
+        lighter = [weight for weight in books.weights.values() if weight < books.level]
         if not lighter and not roughly:
-            solver.cnf.add(*([wish] for wish in weights))
+            solver.cnf.add(*([wish] for wish in books.weights))
             return
-        level = -(-max(lighter, default=1) // STRATUM)
+        books.open(-(-max(lighter, default=1) // STRATUM), clashes)
 
 
-def _relax(cnf: Cnf, core: list[int], cost: int, weights: dict[int, int], bounds: dict[int, tuple[Tally, int]]) -> None:
-    """One member of the core fails and is paid for. Wish that no second one does, and raise the bounds within it."""
-    cnf.add([-wish for wish in core])
-    counts = [(Tally(cnf, [-wish for wish in core]), 1), *(bounds[wish] for wish in core if wish in bounds)]
-    for tally, number in counts:
-        if number < tally.size:
-            wish = -tally.at_least(number + 1)
-            bounds[wish] = (tally, number + 1)
-            weights[wish] = weights.get(wish, 0) + cost
+class _Books:
+    """What is still wished for, and what the cores so far have cost."""
+
+    def __init__(self, wishes: Mapping[int, int]) -> None:
+        self.weights = dict(wishes)
+        self.active: dict[int, None] = {}
+        """The wishes that weigh at least `level`."""
+        self.level = self.lower = 0
+        self.paid: list[tuple[list[int], int]] = []
+        self._bounds: dict[int, tuple[Tally, int]] = {}
+
+    def open(self, level: int, clashes: Sequence[Clash]) -> None:
+        """Let in the wishes down to `level`, and pay for the known clashes among them, which need no solver."""
+        self.level, self.active = level, {wish: None for wish, weight in self.weights.items() if weight >= level}
+        for clash in clashes:
+            while all(
+                core := [
+                    max(filter(self.active.__contains__, group), key=self.weights.__getitem__, default=0)
+                    for group in clash
+                ]
+            ):
+                self.pay(core)
+
+    def pay(self, core: list[int]) -> None:
+        if not core:
+            raise InternalError("the clauses under a repair have no solution")
+        cost = min(self.weights[wish] for wish in core)
+        self.lower += cost
+        self.paid.append((core, cost))
+        for wish in core:
+            self.weights[wish] -= cost
+            if self.weights[wish] < self.level:
+                del self.active[wish]
+            if not self.weights[wish]:
+                del self.weights[wish]
+
+    def relax(self, cnf: Cnf) -> None:
+        """One member of each core fails and is paid for. Wish that no second one does, and raise the bounds within it."""
+        for core, cost in self.paid:
+            cnf.add([-wish for wish in core])
+            within = [self._bounds[wish] for wish in core if wish in self._bounds]
+            for tally, number in [(Tally(cnf, [-wish for wish in core]), 1), *within]:
+                if number < tally.size:
+                    wish = -tally.at_least(number + 1)
+                    self._bounds[wish] = (tally, number + 1)
+                    self.weights[wish] = self.weights.get(wish, 0) + cost
+        self.paid.clear()

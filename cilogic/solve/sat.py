@@ -7,7 +7,7 @@ from pysat.solvers import Glucose4
 from cilogic.core.clock import Clock
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.maxsat import keep_optimal
-from cilogic.solve.solver import Core, LazyClauses, Solution, Solver
+from cilogic.solve.solver import Clash, Core, LazyClauses, Solution, Solver
 
 CONFLICTS_PER_SLICE = 2000
 
@@ -22,8 +22,10 @@ class SatSolver(Solver):
     def prefer(self, literals: Sequence[int]) -> None:
         self._engine.set_phases(literals)
 
-    def optimise(self, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
-        keep_optimal(self, wishes, on_solution)
+    def optimise(
+        self, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+    ) -> None:
+        keep_optimal(self, wishes, clashes, on_solution)
 
     def _load(self, clauses: Sequence[Clause]) -> None:
         self._engine.append_formula(clauses)

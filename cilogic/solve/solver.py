@@ -36,6 +36,8 @@ class Core(NamedTuple):
     literals: list[int]
 
 
+Clash = Sequence[Sequence[int]]
+"""Groups of literals such that any one from each cannot all hold."""
 LazyClauses = Callable[[Solution], Sequence[Clause]]
 
 
@@ -71,10 +73,13 @@ class Solver(ABC):
         """Try these values first. This changes which solution comes, never whether one does."""
 
     @abstractmethod
-    def optimise(self, wishes: Mapping[int, int], on_solution: Callable[[Solution], None]) -> None:
+    def optimise(
+        self, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+    ) -> None:
         """Keep only the solutions in which the wished literals that fail have the least total weight.
 
-        The clauses must be satisfiable. `on_solution` sees solutions on the way, the last of them optimal.
+        The clauses must be satisfiable. `clashes` among the wishes are only a help. `on_solution` sees solutions on the
+        way, the last of them optimal.
         """
 
     @abstractmethod

@@ -102,13 +102,14 @@ class DataSource(Source):
             return []
         widest = _widest(pools)
         depth = min(most + 1, widest)
-        scores = np.full((len(triples), 4), np.nan)
+        scores = np.full((len(triples), 4), np.inf)
         sets = np.zeros((len(triples), 3, depth + 1), dtype=np.int64)
         gaps = np.zeros((len(triples), 2), dtype=np.bool_)
         arguments = (np.array(triples), pools, most, self.threshold, scores, sets, gaps)
+        test = self.test.for_all_subsets() if depth == widest else self.test
         run_tasks(
             walks.survey,
-            self.test,
+            test,
             depth,
             arguments,
             len(triples),
@@ -129,13 +130,13 @@ class DataSource(Source):
         (i, k, j), (without, within, before, after), fact = triple, scores, self._fact
         opened = (
             None
-            if math.isnan(before)
+            if math.isinf(before)
             else (fact(Statement(i, j, closed), before), fact(statement(i, j, (*closed, k)), after))
         )
         return Survey(
             opened,
-            None if math.isnan(without) else fact(Statement(i, j, outside), without),
-            None if math.isnan(within) else fact(statement(i, j, (*inside, k)), within),
+            None if math.isinf(without) else fact(Statement(i, j, outside), without),
+            None if math.isinf(within) else fact(statement(i, j, (*inside, k)), within),
             *gaps,
         )
 

@@ -1,6 +1,7 @@
 """Each test with what it needs of the data."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,8 @@ from cilogic.sources.kernels.blocks import Blocks, Design, blocks
 from cilogic.sources.kernels.canonne import Canonne
 from cilogic.sources.kernels.contingency import Contingency
 from cilogic.sources.kernels.fisherz import FisherZ, fisher_z
+from cilogic.sources.kernels.runner import Test
+from cilogic.sources.kernels.sheets import Sheets
 from cilogic.sources.kernels.strata import strata_of
 from cilogic.sources.kernels.tables import Columns, columns_of, tables_of
 from cilogic.sources.table import Covariance, Table
@@ -32,6 +35,10 @@ class PreparedTest(ABC):
     def workspace(self, depth: int) -> Any:
         """Return the test as the compiled loops take it, for one thread and sets of up to `depth` members."""
 
+    def for_all_subsets(self) -> Test:
+        """Return the test for a survey in which no set is too large, which may be a quicker form of it."""
+        return self
+
     def warnings(self) -> list[str]:
         return diagnostics.of_table(self.table, self.aside)
 
@@ -49,8 +56,22 @@ class CorrelationTest(PreparedTest):
     def workspace(self, depth: int) -> FisherZ:
         return fisher_z(self.correlation, self.table.rows, depth)
 
+    def for_all_subsets(self) -> Test:
+        return _InOrder(self.correlation, self.table.rows)
+
     def warnings(self) -> list[str]:
         return super().warnings() + diagnostics.of_correlation(self.table.names, self.correlation, self.table.rows)
+
+
+@dataclass
+class _InOrder:
+    correlation: NDArray[np.float64]
+    rows: int
+    cost: float = 20
+
+    def workspace(self, depth: int) -> Sheets:
+        places = np.zeros(len(self.correlation), dtype=np.uint64)
+        return Sheets(self.correlation, self.rows, places, np.empty((depth + 2, depth + 3, depth + 3)))
 
 
 class BlockTest(PreparedTest):

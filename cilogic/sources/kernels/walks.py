@@ -108,16 +108,16 @@ def survey(
         i, k, j = triples[task, 0], triples[task, 1], triples[task, 2]
         for end, other in ((i, j), (j, i)):
             count = _gather(pools[end], other, k, pool)
-            pool[count], pool[count + 1], pool[count + 2] = i, k, j
+            pool[count], pool[count + 1], pool[count + 2] = k, i, j
             focus(test, pool[: count + 3])
             size = -1 if end == j and _inside(pool, count, pools[i]) else 0
             while size >= 0 and not control[STOP]:
                 if end == i or not _inside(given, size, pools[i]):
-                    # A score above the least so far matters only beside an independence.
-                    before = score(test, i, j, size, 0.0, _ceiling(scores[task, WITHOUT], threshold))
+                    # A score matters only if it is the least so far, or could be half of a stronger opening.
+                    opening = threshold - _strength(scores[task], threshold)
+                    before = score(test, i, j, size, 0.0, max(scores[task, WITHOUT], opening))
                     push(test, size, k)
-                    high = math.inf if before < threshold else _ceiling(scores[task, WITHIN], threshold)
-                    after = score(test, i, j, size + 1, 0.0, high)
+                    after = score(test, i, j, size + 1, 0.0, math.inf if before < opening else scores[task, WITHIN])
                     _record(before, after, threshold, given, size, scores[task], sets[task], gaps[task])
                 size = _next_subset(places, size, count, most)
                 if size > 0:
@@ -167,8 +167,9 @@ def decide_all(
 
 
 @hot
-def _ceiling(least: float, threshold: float) -> float:
-    return math.inf if math.isnan(least) else max(least, threshold)
+def _strength(scores: Array, threshold: float) -> float:
+    """Return the weaker margin of the best opening so far, or 0."""
+    return float(max(0.0, min(threshold - scores[2], scores[3] - threshold)))
 
 
 @hot
@@ -179,11 +180,10 @@ def _record(
     for side, z in ((WITHOUT, before), (WITHIN, after)):
         if math.isnan(z):
             gaps[side] = True
-        elif not z >= scores[side]:
+        elif z < scores[side]:
             scores[side] = z
             _store(given, size, sets[side])
-    strongest = min(threshold - scores[2], scores[3] - threshold)
-    if before < threshold <= after and not min(threshold - before, after - threshold) <= strongest:
+    if before < threshold <= after and min(threshold - before, after - threshold) > _strength(scores, threshold):
         scores[2], scores[3] = before, after
         _store(given, size, sets[OPENED])
 
