@@ -14,6 +14,7 @@ from cilogic.solve.queries import minimal_core
 from cilogic.solve.solver import Core, Solution
 from cilogic.sources.knowledge import Knowledge, Quote
 
+FEW_CYCLES = FEW_SUSPECTS = 32
 MOST_FOR_PATHS = 60
 """Past this many variables, a required ancestor is not checked against the other rules until there is a skeleton."""
 
@@ -46,8 +47,14 @@ class ArrowEncoding:
 
     def _broken(self, solution: Solution) -> list[Clause]:
         arrows = self.arrows(solution)
-        clauses = [self.not_all(way) for cycle in self._cycles(arrows) for way in (cycle, [(b, a) for a, b in cycle])]
+        found = self._cycles(arrows)
+        if len(found) > FEW_CYCLES:
+            self._steer(self._drawn)
+        clauses = [self.not_all(way) for cycle in found for way in (cycle, [(b, a) for a, b in cycle])]
         return clauses + list(self._broken_ancestries(solution, arrows))
+
+    def _steer(self, arrows: set[Edge]) -> None:
+        """Hear that these arrows have many cycles, and perhaps tell the solver where to look next."""
 
     def _cycles(self, arrows: list[Edge]) -> list[list[Edge]]:
         """One solution differs little from the last, and a cycle must use an arrow not yet known to be on none."""
@@ -57,7 +64,7 @@ class ArrowEncoding:
         for a, b in (new := drawn - self._drawn):
             self._children[a].add(b)
         self._drawn, suspects = drawn, (self._suspects & drawn) | new
-        if len(suspects) > len(arrows) / 8:
+        if len(suspects) > FEW_SUSPECTS:
             found = list(cycles(arrows))
             # `cycles` leaves no cycle that misses all of these.
             self._suspects = {(a, b) for cycle in found for a, _ in cycle for b in self._children[a]}

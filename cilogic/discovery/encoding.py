@@ -1,10 +1,11 @@
 """The orientation problem as clauses."""
 
 from collections import defaultdict
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import chain, combinations
 
 from cilogic.core.clock import Clock
-from cilogic.core.graphs import Dag, Edge, adjacency
+from cilogic.core.graphs import Dag, Edge, adjacency, strong_components
 from cilogic.discovery.arrows import ArrowEncoding
 from cilogic.discovery.labels import Label
 from cilogic.discovery.problem import Problem
@@ -37,12 +38,26 @@ class Encoding(ArrowEncoding):
             for b, c in combinations([v for v in around if v > a], 2):
                 if c in neighbours[b]:
                     cnf.add(self.not_all([(a, b), (b, c), (c, a)]), self.not_all([(a, c), (c, b), (b, a)]))
+        self._rank: Sequence[int] = range(problem.size)
+        self._stubborn: set[Edge] = set()
         self.prefer_acyclic()
 
     def prefer_acyclic(self) -> None:
-        """Start from arrows that follow the order of the variables. They make no cycle, which saves lazy clauses."""
-        colliders = [variable if k > j else -variable for (_, k, j), variable in self.collider.items()]
-        self.solver.prefer([*self.forward.values(), *colliders])
+        """Start from arrows that follow one order of the variables. They make no cycle, which saves lazy clauses."""
+        rank = self._rank
+        edges = [variable if rank[a] < rank[b] else -variable for (a, b), variable in self.forward.items()]
+        colliders = [
+            variable if rank[i] < rank[k] > rank[j] else -variable for (i, k, j), variable in self.collider.items()
+        ]
+        self.solver.prefer(edges + colliders)
+
+    def _steer(self, arrows: set[Edge]) -> None:
+        """An arrow that went against the preferred order is likely forced, so take an order that follows all such."""
+        self._stubborn = (self._stubborn & arrows) | {(a, b) for a, b in arrows if self._rank[a] > self._rank[b]}
+        rank = self._rank = list(range(-self.problem.size, 0))
+        for place, v in enumerate(chain.from_iterable(strong_components(sorted(self._stubborn)))):
+            rank[v] = place
+        self.prefer_acyclic()
 
     def clashes(self) -> list[Clash]:
         """Return the conflicts that show without a solver.

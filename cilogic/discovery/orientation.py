@@ -13,6 +13,8 @@ from cilogic.discovery.solutions import Blame, Solutions
 from cilogic.solve.queries import backbone, first_solution, minimal_core, projections, some_fails
 from cilogic.solve.solver import Clash, Core, Solution
 
+MOST_WISHES = 2000
+
 
 class Orientation(Solutions):
     """After `decide`, the solver holds exactly the DAGs that fit, or those of the optimal repairs."""
@@ -46,7 +48,9 @@ class Orientation(Solutions):
             return
         solver.cnf.add(*([literal] for literal in (*encoding.rules, *encoding.labels)))
         self._best, self.dag = found, self._dag(found)
-        self.status = "unique" if solver.find([self._another_class(found)]) is None else "ambiguous"
+        self.status = (
+            "unique" if solver.find([some_fails(solver, found.on(encoding.collider.values()))]) is None else "ambiguous"
+        )
 
     @cached_property
     def _fixed(self) -> set[int]:
@@ -80,6 +84,16 @@ class Orientation(Solutions):
         open_triples = [encoding.collider[label.triple] for label in self.problem.labels if label.kind == "unassigned"]
         wishes = [*encoding.labels, *(-variable for variable in open_triples), *encoding.forward.values()]
         wishes = [wish for wish in wishes if wish not in fixed and -wish not in fixed]
+        if len(wishes) > MOST_WISHES:
+            # Granting each wish in turn would take too long. The names still choose the repair, and then a new solver
+            # takes its first DAG, which depends on nothing but the problem.
+            repair = first_solution(solver, [wish for wish in wishes if wish in encoding.labels])
+            encoding = Encoding(self.problem, self.backend, self.clock)
+            broken = set(repair.failing(encoding.labels) if repair else ())
+            encoding.solver.cnf.add(
+                *([literal] for literal in (*encoding.rules, *encoding.labels) if literal not in broken)
+            )
+            solver, wishes = encoding.solver, []
         if (first := first_solution(solver, wishes)) is None:
             raise InternalError("a problem lost its solutions")
         self.dag = self._dag(first)
@@ -87,8 +101,9 @@ class Orientation(Solutions):
             self.dropped = encoding.dropped(first)
             triples = [label.triple for literal, label in encoding.labels.items() if literal not in fixed]
             self.disputed = sorted({undirected(end, k) for i, k, j in triples for end in (i, j)})
-        elif self.status == "ambiguous" and (second := first_solution(solver, wishes, [self._another_class(first)])):
-            self.rival = self._dag(second)
+        elif self.status == "ambiguous":
+            second = first_solution(solver, wishes, [some_fails(solver, first.on(encoding.collider.values()))])
+            self.rival = self._dag(second) if second else None
 
     def family(self) -> Family:
         common, knowledge = self._common, self.problem.knowledge
@@ -132,9 +147,6 @@ class Orientation(Solutions):
 
     def _dag(self, solution: Solution) -> Dag:
         return self.encoding.dag(solution, repaired=self.status == "conflict")
-
-    def _another_class(self, solution: Solution) -> int:
-        return some_fails(self.encoding.solver, solution.on(self.encoding.collider.values()))
 
     def _plainest(self, clashes: Sequence[Clash]) -> Core | None:
         """Return the conflict that is easiest to read: the fewest labels, and among those the strongest."""
