@@ -55,6 +55,18 @@ def test_cores_are_minimal(solver, clauses, assumptions):
         assert all(models(clauses + [[a] for a in core if a != gone]) for gone in core)
 
 
+@pytest.mark.parametrize(
+    ("clauses", "assumptions"),
+    [([[4], [4], [-5], [2, -4]], [-4, 6, 2]), ([[2, -1], [5], [-1, -5], [-3, -4], [2, 4], [-3]], [3, -1, -2, -1])],
+)
+def test_a_core_blames_the_assumption_that_a_unit_clause_denies(solver, clauses, assumptions):
+    cnf = Cnf()
+    cnf.group(VARIABLES, str)
+    cnf.add(*clauses)
+    core = open_solver(solver, cnf, Clock()).solve(assumptions).literals
+    assert not models(clauses + [[a] for a in core])
+
+
 @given(formulas.filter(models), st.dictionaries(literals, st.sampled_from([1, 1, 2, 3, 7, 40]), min_size=4))
 def test_optimising_keeps_exactly_the_optimal_solutions(solver, clauses, wishes):
     costs = {values: sum(w for wish, w in wishes.items() if wish not in values) for values in models(clauses)}

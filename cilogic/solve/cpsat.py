@@ -87,6 +87,17 @@ class CpSatSolver(Solver):
             self._model.add_bool_or([self._literal(literal) for literal in clause])
 
     def _solve(self, assumptions: Sequence[int]) -> Solution | Core:
+        found = self._run(assumptions)
+        # Where the clauses alone falsify an assumption, OR-Tools 9.15 may blame another one. So each core is tried.
+        if (
+            isinstance(found, Core)
+            and found.literals != assumptions
+            and not isinstance(self._run(found.literals), Core)
+        ):
+            return Core(list(assumptions))
+        return found
+
+    def _run(self, assumptions: Sequence[int]) -> Solution | Core:
         self._model.clear_assumptions()
         self._model.add_assumptions([self._literal(literal) for literal in assumptions])
         self._model.clear_hints()
