@@ -1,13 +1,16 @@
 import random
+from itertools import combinations
 
 import brute
 import pytest
 from hypothesis import given
 
 import cilogic
+from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.core.graphs import Dag
 from cilogic.discovery.labels import Label
+from cilogic.discovery.orientation import Orientation
 from cilogic.discovery.problem import Problem
 
 
@@ -85,6 +88,34 @@ def test_repairs_equal_brute_force_and_agree_across_solvers():
             assert (counts.dags, counts.classes) == (len(best), len({brute.class_of(dag) for dag in best}))
             assert (cilogic.count(model).dags, list(cilogic.iter_classes(model))) == (0, [])
     assert conflicts > 20
+
+
+@pytest.mark.parametrize("as_if_large", [False, True])
+def test_graphs_with_long_cycles_equal_brute_force(solver, as_if_large, monkeypatch):
+    if as_if_large:
+        monkeypatch.setattr("cilogic.discovery.arrows.FEW_CYCLES", 0)
+        monkeypatch.setattr("cilogic.discovery.orientation.MOST_WISHES", 0)
+    rng, seen = random.Random(5), set()
+    for _ in range(25):
+        edges = sorted(rng.sample(list(combinations(range(8), 2)), 9))
+        kinds = ["collider", "noncollider", *["unassigned"] * rng.choice([0, 2, 8])]
+        labels = {triple: rng.choice(kinds) for triple in sorted(brute.triples(brute.edges_of(edges)))}
+        broken = {dag: brute.broken(dag, labels) for dag in brute.orientations(brute.edges_of(edges))}
+        fewest = min(map(len, broken.values()))
+        best = {dag for dag in broken if len(broken[dag]) == fewest}
+        found = Orientation(Problem(8, edges, [Label(*label, ()) for label in labels.items()]), solver, Clock())
+        found.decide(repair=True)
+        found.describe()
+        assert found.status == ("conflict" if fewest else brute.status(best))
+        assert found.dag.arrows in best
+        assert set(found.pattern.directed) == frozenset.intersection(*best)
+        disputed = [(end, k) for dag in best for i, k, j in broken[dag] for end in (i, j)]
+        assert brute.edges_of(found.disputed) == brute.edges_of(disputed)
+        assert found.family().count_dags() == len(best)
+        if found.status == "ambiguous":
+            assert brute.status({found.dag.arrows, found.rival.arrows} & best) == "ambiguous"
+        seen.add(found.status)
+    assert seen >= {"conflict", "ambiguous"}
 
 
 @given(brute.structures(4, 6))

@@ -2,61 +2,87 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, combinations
+from itertools import combinations
 
 from cilogic.core.clock import Clock
-from cilogic.core.graphs import Dag, Edge, adjacency, strong_components
+from cilogic.core.graphs import Dag, Edge, Triple, adjacency
 from cilogic.discovery.arrows import ArrowEncoding
 from cilogic.discovery.labels import Label
 from cilogic.discovery.problem import Problem
+from cilogic.discovery.steering import Steering
 from cilogic.solve.cnf import Cnf
+from cilogic.solve.queries import backbone
 from cilogic.solve.solver import Clash, Solution
 
 
 class Encoding(ArrowEncoding):
-    """One variable for each edge and each v-configuration. A label is one literal, which can be assumed or wished for.
+    """One variable for each edge and each label. A label is one literal, which can be assumed or wished for.
 
-    A Markov equivalence class is then an assignment to `collider`, and a DAG one to `forward`.
+    A Markov equivalence class is an assignment to the `colliders` of all triples, and a DAG one to `forward`.
     """
 
     def __init__(self, problem: Problem, backend: str, clock: Clock) -> None:
         self.problem = problem
         cnf = Cnf()
         self.forward = cnf.group(problem.edges, lambda edge: "{} -> {}".format(*edge))
-        self.collider = cnf.group((label.triple for label in problem.labels), lambda t: "{} -> {} <- {}".format(*t))
         literal = self.forward | {(b, a): -variable for (a, b), variable in self.forward.items()}
         super().__init__(cnf, literal, problem.knowledge, backend, clock)
-        self.labels: dict[int, Label] = {}
-        for label in problem.labels:
-            i, k, j = label.triple
-            collider, left, right = self.collider[label.triple], literal[i, k], literal[j, k]
-            cnf.add([-collider, left], [-collider, right], [collider, -left, -right])
-            if label.kind != "unassigned":
-                self.labels[collider if label.kind == "collider" else -collider] = label
+        self._collider: dict[Triple, int] = {}
+        assigned = [label for label in problem.labels if label.kind != "unassigned"]
+        self.labels: dict[int, Label] = {
+            collider if label.kind == "collider" else -collider: label
+            for collider, label in zip(self.colliders([label.triple for label in assigned]), assigned, strict=True)
+        }
         neighbours = adjacency(problem.edges)
         for a, around in neighbours.items():
             for b, c in combinations([v for v in around if v > a], 2):
                 if c in neighbours[b]:
                     cnf.add(self.not_all([(a, b), (b, c), (c, a)]), self.not_all([(a, c), (c, b), (b, a)]))
-        self._rank: Sequence[int] = range(problem.size)
-        self._stubborn: set[Edge] = set()
+        self._steering = Steering(problem.size)
         self.prefer_acyclic()
 
+    def colliders(self, triples: Sequence[Triple]) -> list[int]:
+        """Return a variable for each triple. They are made on demand, since on large data most triples have no label."""
+        cnf, literal, known = self.solver.cnf, self.literal, self._collider
+        new = cnf.group((triple for triple in triples if triple not in known), lambda t: "{} -> {} <- {}".format(*t))
+        for (i, k, j), collider in new.items():
+            left, right = literal[i, k], literal[j, k]
+            cnf.add([-collider, left], [-collider, right], [collider, -left, -right])
+        known |= new
+        return [known[triple] for triple in triples]
+
+    def class_of(self, dag: Dag, triples: Sequence[Triple]) -> list[int]:
+        """Return the literals that say which of the triples are colliders of `dag`."""
+        variables = zip(triples, self.colliders(triples), strict=True)
+        return [variable if dag.is_collider(triple) else -variable for triple, variable in variables]
+
+    def common_arrows(self, solution: Solution) -> set[int]:
+        """Return the literals of edges that hold in every solution, and add them as clauses.
+
+        Nearly all follow with no thought of cycles. Those come first, and then steer the search among the others.
+        """
+        solver, arrows = self.solver, {self.literal[arrow]: arrow for arrow in self.arrows(solution)}
+        plain = backbone(solver, list(arrows), roughly=True)
+        solver.cnf.add(*([literal] for literal in plain))
+        self._steering.forced = list(map(arrows.pop, plain))
+        others = backbone(
+            solver, list(arrows), on_round=lambda left: self._steering.want([arrows[lit][::-1] for lit in left])
+        )
+        solver.cnf.add(*([literal] for literal in others))
+        self._steering.want(())
+        return {*plain, *others}
+
     def prefer_acyclic(self) -> None:
-        """Start from arrows that follow one order of the variables. They make no cycle, which saves lazy clauses."""
-        rank = self._rank
+        """Start from arrows that follow one order of the variables."""
+        rank = self._steering.rank
         edges = [variable if rank[a] < rank[b] else -variable for (a, b), variable in self.forward.items()]
         colliders = [
-            variable if rank[i] < rank[k] > rank[j] else -variable for (i, k, j), variable in self.collider.items()
+            variable if rank[i] < rank[k] > rank[j] else -variable for (i, k, j), variable in self._collider.items()
         ]
         self.solver.prefer(edges + colliders)
 
     def _steer(self, arrows: set[Edge]) -> None:
-        """An arrow that went against the preferred order is likely forced, so take an order that follows all such."""
-        self._stubborn = (self._stubborn & arrows) | {(a, b) for a, b in arrows if self._rank[a] > self._rank[b]}
-        rank = self._rank = list(range(-self.problem.size, 0))
-        for place, v in enumerate(chain.from_iterable(strong_components(sorted(self._stubborn)))):
-            rank[v] = place
+        self._steering.turn(arrows)
         self.prefer_acyclic()
 
     def clashes(self) -> list[Clash]:

@@ -1,6 +1,6 @@
 """Solves an orientation problem: its status, a conflict and its repair, one DAG, and the arrows common to all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
 from cilogic.core.clock import Clock
@@ -48,29 +48,39 @@ class Orientation(Solutions):
             return
         solver.cnf.add(*([literal] for literal in (*encoding.rules, *encoding.labels)))
         self._best, self.dag = found, self._dag(found)
-        self.status = (
-            "unique" if solver.find([some_fails(solver, found.on(encoding.collider.values()))]) is None else "ambiguous"
-        )
+        other = some_fails(solver, encoding.class_of(self.dag, self._unassigned))
+        self.status = "unique" if solver.find([other]) is None else "ambiguous"
+
+    @cached_property
+    def _unassigned(self) -> list[Triple]:
+        return [label.triple for label in self.problem.labels if label.kind == "unassigned"]
 
     @cached_property
     def _fixed(self) -> set[int]:
-        """The literals of edges and triples that hold in every solution."""
-        encoding, solver = self.encoding, self.encoding.solver
+        """The literals of edges that hold in every solution."""
         if self._best is None:
             raise InternalError("a problem with no solution was to be described")
-        fixed = set(backbone(solver, self._best.on(encoding.forward.values())))
-        solver.cnf.add(*([literal] for literal in sorted(fixed)))
-        # Most triples are settled by their edges, and need no solver.
-        unsettled = []
-        for (i, k, j), collider in encoding.collider.items():
-            left, right = encoding.literal[i, k], encoding.literal[j, k]
-            if -left in fixed or -right in fixed:
-                fixed.add(-collider)
-            elif left in fixed and right in fixed:
-                fixed.add(collider)
-            else:
-                unsettled.append(collider)
-        return fixed.union(backbone(solver, self._best.on(unsettled)))
+        return self.encoding.common_arrows(self._best)
+
+    def _unsettled(self, triples: Iterable[Triple]) -> list[Triple]:
+        """Return the triples that the common arrows leave open. The others need no solver."""
+        fixed, literal = self._fixed, self.encoding.literal
+        return [
+            (i, k, j)
+            for i, k, j in triples
+            if -(left := literal[i, k]) not in fixed
+            and -(right := literal[j, k]) not in fixed
+            and not (left in fixed and right in fixed)
+        ]
+
+    def _varying(self, triples: Iterable[Triple]) -> list[Triple]:
+        """Return the triples that are colliders in some solutions and not in others."""
+        unsettled = self._unsettled(triples)
+        if not unsettled or self.dag is None:
+            return []
+        literals = self.encoding.class_of(self.dag, unsettled)
+        constant = set(backbone(self.encoding.solver, literals))
+        return [triple for triple, literal in zip(unsettled, literals, strict=True) if literal not in constant]
 
     @cached_property
     def _common(self) -> Pattern:
@@ -81,28 +91,32 @@ class Orientation(Solutions):
     def describe(self) -> None:
         encoding, solver, fixed = self.encoding, self.encoding.solver, self._fixed
         self.pattern = self._common
-        open_triples = [encoding.collider[label.triple] for label in self.problem.labels if label.kind == "unassigned"]
-        wishes = [*encoding.labels, *(-variable for variable in open_triples), *encoding.forward.values()]
-        wishes = [wish for wish in wishes if wish not in fixed and -wish not in fixed]
-        if len(wishes) > MOST_WISHES:
+        disputed = set(self._varying(label.triple for label in encoding.labels.values()))
+        labels = [literal for literal, label in encoding.labels.items() if label.triple in disputed]
+        triples = self._unsettled(self._unassigned)
+        edges = [variable for variable in encoding.forward.values() if variable not in fixed and -variable not in fixed]
+        wishes = []
+        if len(labels) + len(triples) + len(edges) > MOST_WISHES:
             # Granting each wish in turn would take too long. The names still choose the repair, and then a new solver
             # takes its first DAG, which depends on nothing but the problem.
-            repair = first_solution(solver, [wish for wish in wishes if wish in encoding.labels])
+            repair = first_solution(solver, labels)
             encoding = Encoding(self.problem, self.backend, self.clock)
             broken = set(repair.failing(encoding.labels) if repair else ())
             encoding.solver.cnf.add(
                 *([literal] for literal in (*encoding.rules, *encoding.labels) if literal not in broken)
             )
-            solver, wishes = encoding.solver, []
+            solver = encoding.solver
+        else:
+            wishes = [*labels, *(-variable for variable in encoding.colliders(triples)), *edges]
         if (first := first_solution(solver, wishes)) is None:
             raise InternalError("a problem lost its solutions")
         self.dag = self._dag(first)
         if self.status == "conflict":
             self.dropped = encoding.dropped(first)
-            triples = [label.triple for literal, label in encoding.labels.items() if literal not in fixed]
-            self.disputed = sorted({undirected(end, k) for i, k, j in triples for end in (i, j)})
+            disputed.update(label.triple for label in self.dropped)
+            self.disputed = sorted({undirected(end, k) for i, k, j in disputed for end in (i, j)})
         elif self.status == "ambiguous":
-            second = first_solution(solver, wishes, [some_fails(solver, first.on(encoding.collider.values()))])
+            second = first_solution(solver, wishes, [some_fails(solver, encoding.class_of(self.dag, triples))])
             self.rival = self._dag(second) if second else None
 
     def family(self) -> Family:
@@ -110,9 +124,8 @@ class Orientation(Solutions):
         parts = independent_parts(common, knowledge.ancestries)
         home = {v: number for number, part in enumerate(parts) for v in part.nodes}
         varying: list[list[Triple]] = [[] for _ in parts]
-        for triple, variable in self.encoding.collider.items():
-            if variable not in self._fixed and -variable not in self._fixed:
-                varying[home[triple[1]]].append(triple)
+        for triple in self._varying(label.triple for label in self.problem.labels):
+            varying[home[triple[1]]].append(triple)
         inside = {arrow for part in parts for arrow in part.forced}
         outside = [arrow for arrow in common.directed if arrow not in inside]
         return Family(outside, [partial(self._classes, *both) for both in zip(parts, varying, strict=True)], self.clock)
@@ -123,7 +136,7 @@ class Orientation(Solutions):
         # Where one arrow into k is common to all, perhaps from outside the part, the class fixes the other edge.
         ends = ((end, k, other) for i, k, j in varying for end, other in ((i, j), (j, i)))
         settled = {undirected(end, k) for end, k, other in ends if encoding.literal[other, k] in self._fixed}
-        variables = [encoding.collider[triple] for triple in varying]
+        variables = encoding.colliders(varying)
         for dag in map(self._dag, projections(encoding.solver, variables)) if varying else filter(None, [self.dag]):
             arrows = [(a, b) if (a, b) in dag.arrows else (b, a) for a, b in part.free]
             yield Member(

@@ -1,6 +1,6 @@
 """Questions about all of a solver's solutions, answered alike on both back ends."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from cilogic.solve.solver import Core, Solution, Solver
 
@@ -27,15 +27,25 @@ def some_fails(solver: Solver, literals: Iterable[int]) -> int:
     return switch
 
 
-def backbone(solver: Solver, candidates: Sequence[int], assumptions: Sequence[int] = ()) -> list[int]:
-    """Return those of `candidates`, literals of one solution, that hold in every solution."""
+def backbone(
+    solver: Solver,
+    candidates: Sequence[int],
+    assumptions: Sequence[int] = (),
+    roughly: bool = False,
+    on_round: Callable[[Sequence[int]], None] = lambda _: None,
+) -> list[int]:
+    """Return those of `candidates`, literals of one solution, that hold in every solution.
+
+    Found `roughly`, it may lack some that only the lazy clauses force. `on_round` hears which are still in doubt.
+    """
     common = list(candidates)
     while common:
+        on_round(common)
         solver.prefer([-literal for literal in common])
         switch = some_fails(solver, common)
-        other = solver.find([*assumptions, switch])
+        other = solver.solve([*assumptions, switch], roughly)
         solver.cnf.add([-switch])
-        if other is None:
+        if isinstance(other, Core):
             break
         refuted = set(other.failing(common))
         common = [literal for literal in common if literal not in refuted]
