@@ -44,7 +44,7 @@ def test_each_arrow_passes_its_own_test_in_any_column_order(test):
 
 
 def test_only_the_graph_describes_the_search():
-    frame = samples.gaussian(20, 500, 3)[0]
+    frame = samples.gaussian(20, 500, 2)[0]
     plain, refined = (cilogic.learn(frame, refine=refine).to_dict() for refine in (False, True))
     assert {key for key in plain if plain[key] != refined[key]} == {"dag", "graph", "refined"}
     before, after = (brute.edges_of(result["dag"]) for result in (plain, refined))
@@ -107,3 +107,23 @@ def test_the_command_suggests_the_search_and_marks_its_result(tmp_path):
     )
     assert run_json("learn", garden, "--refine", "--bootstrap", 3)["bootstrap"]["resamples"] == 3
     assert "holds exact facts" in refusal("learn", ROOT / "examples" / "sem1.ci", "--refine")
+
+
+def test_an_explanation_says_what_the_search_did_to_its_pair():
+    frame = samples.gaussian(20, 500, 2)[0]
+    refined = cilogic.learn(frame, refine=True).refined
+    for change in ("added", "removed", "turned"):
+        text = str(cilogic.learn(frame, refine=True, explain=getattr(refined, change)[0]))
+        assert "before the search:" in text
+        assert f"The search then {change} that edge." in text
+
+
+def test_a_stated_independence_that_the_graph_lacks_gets_a_warning(write):
+    warned = set()
+    for seed in range(12):
+        frame = samples.gaussian(6, 1000, seed)[0]
+        result = cilogic.learn(frame, knowledge=write("X1 _||_ X2"), refine=True)
+        separated = nx.is_d_separator(brute.digraph(list(frame), result.dag), "X1", "X2", set())
+        assert any("open path" in warning for warning in result.warnings) != separated
+        warned.add(not separated)
+    assert warned == {False, True}

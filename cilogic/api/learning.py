@@ -10,7 +10,7 @@ from cilogic.api.bootstrapping import Bootstrap, edge_shares, resampling
 from cilogic.api.explaining import Explanation, Reasons, chosen_pair, explanation
 from cilogic.api.inputs import Input, PathLike
 from cilogic.api.outputs import Outputs
-from cilogic.api.refining import Refined, refined_keys
+from cilogic.api.refining import Refined, refined_keys, search_warnings
 from cilogic.api.result import Graph, LabelledTriple, NamedEdge, NamedFact, Record, Result, SourceInfo, named_edges
 from cilogic.api.setting import InputOptions, Setting, open_setting
 from cilogic.core.clock import TimeLimitError
@@ -156,9 +156,7 @@ def learn(
         known |= refined_keys(search, found.pattern, setting.source.names)
     with uncollected():
         result = replace(_result(setting, run), **known)
-    notes = []
-    if refine and result.complete and result.refined is None:
-        notes.append("--refine found no DAG that obeys the knowledge, so the result is that of the paper's rule.")
+    notes = search_warnings(search, setting.source) if refine and (result.complete or result.refined) else []
     if writer and result.graph and not (result.edges and result.edges.possible):
         write_whole(files.paths["output"], writer(result.graph.directed, result.graph.undirected))
     elif writer:

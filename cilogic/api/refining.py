@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cilogic.api.result import Graph, NamedEdge, Record, named_edges
+from cilogic.api.result import Graph, NamedEdge, NamedFact, Record, named_edges
 from cilogic.core.graphs import Edge, Pattern, undirected
 from cilogic.discovery.refinement import OrderSearch, refined_class
+from cilogic.report.wording import fact_text
+from cilogic.sources.source import Source
 
 
 @dataclass(frozen=True)
 class Refined(Record):
-    """How `graph` differs from that of the paper's rule. A `turned` edge has another direction, or gained or lost one."""
+    """How `graph` differs from that of the paper's rule. A `turned` edge has another direction, or gained or lost one.
+
+    Added and turned edges are written as `graph` has them, and removed ones as pairs in name order.
+    """
 
     added: tuple[NamedEdge, ...]
     removed: tuple[NamedEdge, ...]
@@ -26,11 +31,25 @@ def refined_keys(search: OrderSearch, before: Pattern, names: Sequence[str]) -> 
     old, new = _marks(before), _marks(after)
     turned = [edge for edge in old.keys() & new.keys() if old[edge] != new[edge]]
     changes = (
-        sorted(marks[edge] or edge for edge in edges)
-        for marks, edges in ((new, new.keys() - old.keys()), (old, old.keys() - new.keys()), (new, turned))
+        sorted(new.get(edge) or edge for edge in edges)
+        for edges in (new.keys() - old.keys(), old.keys() - new.keys(), turned)
     )
     refined = Refined(*(named_edges(edges, names) for edges in changes))
     return {"dag": named_edges(sorted(dag.arrows), names), "graph": Graph.of(after, names), "refined": refined}
+
+
+def search_warnings(search: OrderSearch | None, source: Source) -> list[str]:
+    """Say why a finished run has no refined graph, or which of an expert's independencies that graph does not show."""
+    if search is None:
+        return ["--refine did not run, since there is no DAG to start from."]
+    if (dag := search.dag) is None:
+        return ["--refine found no DAG that obeys the knowledge, so the result is that of the paper's rule."]
+    unshown = [
+        fact_text(NamedFact.of(fact, source.names).to_dict())
+        for fact in source.separations
+        if fact.statement.y in dag.connected(fact.statement.x, fact.statement.given)
+    ]
+    return [f"The search's graph has an open path against what is stated: {'; '.join(unshown)}."] if unshown else []
 
 
 def _marks(pattern: Pattern) -> dict[Edge, Edge | None]:

@@ -88,8 +88,8 @@ class Setting:
             return tuple(warnings)
         if doubtful := run.doubtful:
             warnings.append(
-                f"Some statements were untestable, and removed no edge. That concerns {counted(len(doubtful), 'edge')}: "
-                f"{self._shown(doubtful)}."
+                f"Some statements were untestable, and removed no edge. That concerns {counted(len(doubtful), 'edge')} "
+                f"of the skeleton: {self._shown(doubtful)}."
             )
         warnings += self._overruled(run)
         if explain_none and run.solutions and not isinstance(self.source, NoExtension):

@@ -17,7 +17,7 @@ def learn(
     scope: options.Scope = None,
     solver: options.Solver = "sat",
     repair: options.Repair = False,
-    refine: Annotated[bool, Option("--refine", help="Then search variable orders for a sparser DAG.")] = False,
+    refine: Annotated[bool, Option("--refine", help="Then search variable orders for a DAG with few edges.")] = False,
     explain: Annotated[str | None, Option(metavar="A,B", help="Give the reason for this pair.")] = None,
     bootstrap: Annotated[int | None, Option(metavar="B", help="Give each edge's share of B resamples.")] = None,
     seed: options.Seed = 0,

@@ -1,4 +1,4 @@
-"""A search over variable orders for a sparser DAG that passes its own tests. It is no part of the paper's rule.
+"""A search over variable orders for a sparse DAG that passes its own tests. It is no part of the paper's rule.
 
 An order gives a DAG by growing and shrinking each variable's parents among its predecessors. Orders change by the tuck
 of Lam, Andrews and Ramsey (2022). Names break all ties.

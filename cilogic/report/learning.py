@@ -138,6 +138,15 @@ def explanation(result: Document) -> list[str]:
     found = result["explanation"]
     if found is None:
         return []
+    if result["refined"] is None:
+        return _why(found, result)
+    pair = set(found["pair"])
+    change = next((change for change, edges in result["refined"].items() if pair in map(set, edges)), None)
+    after = f"The search then {change} that edge." if change else "The search left that pair as it was."
+    return ["By the paper's rule, before the search:", *_why(found, result), after]
+
+
+def _why(found: Document, result: Document) -> list[str]:
     a, b = map(written, found["pair"])
     if found["kind"] == "absent":
         reasons = _reasons(found) or [
@@ -159,7 +168,7 @@ def _repair(result: Document) -> list[str]:
         return []
     heaviest = sorted(result["repair"]["dropped"], key=lambda triple: -triple["weight"])
     suggested = result["source"]["kind"] == "data" and result["refined"] is None
-    advice = ["A conflict often means a wrong edge. --refine searches for a sparser DAG."] if suggested else []
+    advice = ["A conflict often means a wrong edge. --refine searches for a better skeleton."] if suggested else []
     return [f"Dropped by the repair (total weight {result['repair']['weight']:g}):", *_labels(heaviest), *advice]
 
 
