@@ -1,6 +1,6 @@
 """Errors beside causal-learn's PC and BOSS, at level 0.01: the pairs whose edge differs from the true CPDAG's.
 
-The peers take most of half an hour and are deterministic, so their graphs are kept in their environment's folder.
+The peers take most of half an hour and are seeded, so their graphs are kept in their environment's folder.
 """
 
 import json

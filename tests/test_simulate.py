@@ -90,6 +90,7 @@ def test_the_interval_equals_scipy_s(successes, trials):
     [
         (OR_3, {"algorithm": "ic", "test": "canonne"}, 300, 1 - 0.277),
         (OR_3, {"algorithm": "ic", "test": "canonne"}, 3000, 1 - 0.131),
+        (ROOT / "examples" / "or4.ci", {"algorithm": "ic", "test": "canonne"}, 100, 1 - 0.366),
         (SEM_1, {}, 10_000, 0.88),
         (SEM_1, {"algorithm": "cpc"}, 10_000, 0.05),
     ],

@@ -70,6 +70,8 @@ def demands_of(run: Discovery, rehearsal: Rehearsal) -> Demands:
         elif pair not in edges and not knowledge.removing(*pair):
             demands.accept.update([claim for claim, answer in answers.items() if answer][:1])
     openings: defaultdict[Edge, set[Statement]] = defaultdict(set)
+    colliders = [label.triple for label in run.labels if label.kind == "collider" and run.algorithm == "melons"]
+    directed = {(end, k) for i, k, j in colliders for end in (i, j)}
     for label in run.labels:
         i, k, j = label.triple
         if run.algorithm == "melons" and label.kind == "collider":
@@ -79,7 +81,8 @@ def demands_of(run: Discovery, rehearsal: Rehearsal) -> Demands:
             for end in (i, j):
                 openings[end, k].add(after)
         else:
-            _demand_label(demands, label, by_pair[undirected(i, j)], run.algorithm in ("pc", "ic"))
+            spare = not directed.isdisjoint([(k, i), (k, j)])
+            _demand_label(demands, label, by_pair[undirected(i, j)], run.algorithm in ("pc", "ic"), spare)
     pinned = set(knowledge.pinned(openings))
     demands.reject.update(frozenset(group) for arrow, group in openings.items() if arrow not in pinned)
     return Demands(demands.accept - stated.keys(), {group for group in demands.reject if group.isdisjoint(stated)})
@@ -98,13 +101,23 @@ def _best_opening(
     return max((opening for opening in widened if answers.get(opening[1]) is False), key=plainness)
 
 
-def _demand_label(demands: Demands, label: Label, answers: Answers, first_set: bool) -> None:
-    """The label's own separations must show, and no set on the other side of k may seem to separate."""
+def _demand_label(demands: Demands, label: Label, answers: Answers, first_set: bool, spare: bool) -> None:
+    """The label's own separations must show, and no set on the other side of k may seem to separate.
+
+    A non-collider is `spare` if a collider directs an edge out of k. It may then become unassigned, as it does where a
+    set seems to separate and still does with k added.
+    """
     demands.accept.update(fact.statement for fact in label.evidence if fact.independent)
     if label.kind != "unassigned":
         k, collider = label.triple[1], label.kind == "collider"
         rivals = takewhile(lambda claim: not (first_set and answers[claim]), sorted(answers, key=_size))
-        demands.each_rejects(claim for claim in rivals if answers[claim] is False and (k in claim.given) == collider)
+        demands.each_rejects(
+            claim
+            for claim in rivals
+            if answers[claim] is False
+            and (k in claim.given) == collider
+            and not (spare and answers.get(statement(claim.x, claim.y, (*claim.given, k))))
+        )
 
 
 def _size(claim: Statement) -> int:
