@@ -18,7 +18,7 @@ from cilogic.core.facts import Statement
 from cilogic.planning import deciding, pilot
 from cilogic.planning.effects import Effect, Outcomes, correlation_effect
 from cilogic.planning.farness import distance_bounds
-from cilogic.planning.power import ErrorCurve
+from cilogic.planning.power import ErrorCurve, upset_chance
 from cilogic.report.practical import practical_lines
 
 EXAMPLES = ROOT / "examples"
@@ -78,6 +78,28 @@ def test_the_rows_reach_the_promise_in_simulation(name, algorithm):
     options = {"algorithm": algorithm, "scope": found.scope, "test": found.test, "alpha": found.alpha, "jobs": 1}
     few, enough = cilogic.simulate(model, rows=[found.rows // 3, found.rows], trials=200, seed=1, **options).results
     assert few.recovered < 0.9 <= enough.interval[1]
+
+
+@pytest.mark.parametrize(
+    ("equations", "most"),
+    [
+        # C and D are all but independent, which spoils only non-collider labels.
+        ("C = A + B + normal()\nD = 0.51*A - 0.5*B + normal()", 5000),
+        # Here A and B are also all but independent given both, so the true colliders are light too.
+        ("C = A + B + normal()\nD = 1.05*A - 0.9*B + normal()", 50_000),
+    ],
+)
+def test_the_budget_counts_on_the_repair_only_where_it_works(equations, most):
+    model = cilogic.parse(f"A = normal()\nB = normal()\n{equations}")
+    found = plan(model)
+    (point,) = cilogic.simulate(model, rows=found.rows, alpha=found.alpha, trials=300, seed=1, scope="local").results
+    assert found.rows < most
+    assert point.interval[1] >= 0.95
+
+
+def test_the_chance_of_an_upset_equals_a_simulation():
+    first, second, third = np.abs(np.random.default_rng(0).standard_normal((3, 10**6)))
+    assert upset_chance(0.01) == pytest.approx(np.mean(first - second > stats.norm.isf(0.005) - third), rel=0.02)
 
 
 def test_the_weakest_dependency_is_named_with_its_effect():

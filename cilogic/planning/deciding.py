@@ -1,7 +1,7 @@
 """The tests that decide an algorithm's answer, found by running it on the answers that endless rows would give."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import takewhile
@@ -48,6 +48,8 @@ class Demands:
     accept: set[Statement] = field(default_factory=set)
     reject: set[frozenset[Statement]] = field(default_factory=set)
     """In each group, at least one test must reject."""
+    mendable: dict[Statement, set[Statement]] = field(default_factory=dict)
+    """A test that accepts here makes a false collider. That mostly loses in the repair, if the listed tests reject."""
 
     def each_rejects(self, claims: Iterator[Statement]) -> None:
         self.reject.update(frozenset([claim]) for claim in claims)
@@ -70,8 +72,7 @@ def demands_of(run: Discovery, rehearsal: Rehearsal) -> Demands:
         elif pair not in edges and not knowledge.removing(*pair):
             demands.accept.update([claim for claim, answer in answers.items() if answer][:1])
     openings: defaultdict[Edge, set[Statement]] = defaultdict(set)
-    colliders = [label.triple for label in run.labels if label.kind == "collider" and run.algorithm == "melons"]
-    directed = {(end, k) for i, k, j in colliders for end in (i, j)}
+    guards = _guards(run.labels, by_pair, rehearsal) if run.algorithm == "melons" else {}
     for label in run.labels:
         i, k, j = label.triple
         if run.algorithm == "melons" and label.kind == "collider":
@@ -81,11 +82,34 @@ def demands_of(run: Discovery, rehearsal: Rehearsal) -> Demands:
             for end in (i, j):
                 openings[end, k].add(after)
         else:
-            spare = not directed.isdisjoint([(k, i), (k, j)])
-            _demand_label(demands, label, by_pair[undirected(i, j)], run.algorithm in ("pc", "ic"), spare)
+            guard = guards.get((k, i), guards.get((k, j)))
+            _demand_label(demands, label, by_pair[undirected(i, j)], run.algorithm in ("pc", "ic"), guard)
     pinned = set(knowledge.pinned(openings))
     demands.reject.update(frozenset(group) for arrow, group in openings.items() if arrow not in pinned)
-    return Demands(demands.accept - stated.keys(), {group for group in demands.reject if group.isdisjoint(stated)})
+    reject = {group for group in demands.reject if group.isdisjoint(stated)}
+    mendable = {
+        claim: guard - stated.keys()
+        for claim, guard in demands.mendable.items()
+        if claim not in stated and frozenset([claim]) not in reject
+    }
+    return Demands(demands.accept - stated.keys(), reject, mendable)
+
+
+def _guards(
+    labels: Iterable[Label], by_pair: Mapping[Edge, Answers], rehearsal: Rehearsal
+) -> dict[Edge, list[Statement]]:
+    """Map each arrow into a collider to the dependencies that keep its firmest collider heavy: those given the middle."""
+    options: defaultdict[Edge, list[list[Statement]]] = defaultdict(list)
+    for i, k, j in (label.triple for label in labels if label.kind == "collider"):
+        answers = by_pair[i, j]
+        if not any(answer for claim, answer in answers.items() if k in claim.given):
+            within = [claim for claim, answer in answers.items() if answer is False and k in claim.given]
+            options[i, k].append(within)
+            options[j, k].append(within)
+    return {
+        arrow: max(found, key=lambda within: min(rehearsal.effect(claim).strength for claim in within))
+        for arrow, found in options.items()
+    }
 
 
 def _best_opening(
@@ -101,23 +125,25 @@ def _best_opening(
     return max((opening for opening in widened if answers.get(opening[1]) is False), key=plainness)
 
 
-def _demand_label(demands: Demands, label: Label, answers: Answers, first_set: bool, spare: bool) -> None:
+def _demand_label(
+    demands: Demands, label: Label, answers: Answers, first_set: bool, guard: list[Statement] | None
+) -> None:
     """The label's own separations must show, and no set on the other side of k may seem to separate.
 
-    A non-collider is `spare` if a collider directs an edge out of k. It may then become unassigned, as it does where a
-    set seems to separate and still does with k added.
+    A non-collider has a `guard` if a collider directs an edge out of k. A set that seems to separate then does no harm
+    if it still separates with k added, since the triple is only left unassigned.
     """
     demands.accept.update(fact.statement for fact in label.evidence if fact.independent)
     if label.kind != "unassigned":
         k, collider = label.triple[1], label.kind == "collider"
         rivals = takewhile(lambda claim: not (first_set and answers[claim]), sorted(answers, key=_size))
-        demands.each_rejects(
-            claim
-            for claim in rivals
-            if answers[claim] is False
-            and (k in claim.given) == collider
-            and not (spare and answers.get(statement(claim.x, claim.y, (*claim.given, k))))
-        )
+        needed = (claim for claim in rivals if answers[claim] is False and (k in claim.given) == collider)
+        if guard is None:
+            demands.each_rejects(needed)
+            return
+        for claim in needed:
+            if not answers.get(statement(claim.x, claim.y, (*claim.given, k))):
+                demands.mendable.setdefault(claim, set()).update(guard)
 
 
 def _size(claim: Statement) -> int:

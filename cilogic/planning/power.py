@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -33,18 +34,17 @@ class ErrorCurve:
         groups = sorted(sorted(map(place.__getitem__, group)) for group in demands.reject)
         self._members = np.array([member for group in groups for member in group], np.intp)
         self._starts = np.cumsum([0, *map(len, groups)])[:-1]
-        self._present = np.array([effect(claim) for claim in self.claims], np.float64).reshape(-1, 4).T
-        self._absent = np.array([effect(claim) for claim in sorted(demands.accept)], np.float64).reshape(-1, 4).T
+        mendable = sorted(demands.mendable)
+        guards = [(number, claim) for number, own in enumerate(mendable) for claim in sorted(demands.mendable[own])]
+        self._guarded = np.array([number for number, _ in guards], np.intp)
+        self._present, self._absent, self._mendable, self._guards = (
+            np.array([effect(claim) for claim in claims], np.float64).reshape(-1, 4).T
+            for claims in (self.claims, sorted(demands.accept), mendable, [claim for _, claim in guards])
+        )
 
     def misses(self, rows: int, alpha: float) -> NDArray[np.float64]:
         """Return the chance that each dependency's test accepts."""
-        from scipy.special import chndtr
-
-        strength, freedom, spent, _ = self._present
-        critical = _critical(freedom, alpha)
-        # Past this cap a miss has a chance below 10⁻⁸⁰, and the series only gets slower.
-        noncentrality = np.minimum(np.maximum(0, rows - spent) * strength, (np.sqrt(critical) + 20) ** 2)
-        return np.asarray(chndtr(critical, freedom, noncentrality))
+        return _misses(self._present, rows, alpha)
 
     def false_alarms(self, rows: int, alpha: float) -> float:
         """Return the expected number of needed independencies that are rejected, or have too few rows for a test."""
@@ -57,7 +57,9 @@ class ErrorCurve:
     def error(self, rows: int, alpha: float) -> float:
         misses = self.misses(rows, alpha)[self._members]
         lost = np.multiply.reduceat(misses, self._starts).sum() if len(misses) else 0.0
-        return float(lost) + self.false_alarms(rows, alpha)
+        unguarded = np.bincount(self._guarded, _misses(self._guards, rows, alpha), self._mendable.shape[1])
+        upsets = _misses(self._mendable, rows, alpha) @ np.minimum(1, upset_chance(alpha) + unguarded)
+        return float(lost + upsets) + self.false_alarms(rows, alpha)
 
     def least_rows(self, alpha: float, risk: float, clock: Clock) -> int | None:
         """Bisect, as the predicted error falls with the rows. None if `MOST_ROWS` are too few."""
@@ -79,6 +81,29 @@ class ErrorCurve:
         return min(
             (Plan(rows, alpha) for alpha in levels if (rows := self.least_rows(alpha, risk, clock))), default=None
         )
+
+
+@cache
+def upset_chance(alpha: float) -> float:
+    """Return the chance that a false collider outweighs a true one, if the dependence that was missed is next to nothing.
+
+    With z the threshold, the false one weighs at most its lead |Z₁| − |Z₂|, and the true one z − |Z₃|.
+    """
+    from scipy.special import erf, ndtri
+
+    # |Z₁| + |Z₃| < t in a square of side t√2. The mean over Z₂ is taken at evenly spaced quantiles.
+    sums = -ndtri(alpha / 2) - ndtri((np.arange(1000) + 0.5) / 2000)
+    return float(1 - np.mean(erf(sums / 2) ** 2))
+
+
+def _misses(effects: NDArray[np.float64], rows: int, alpha: float) -> NDArray[np.float64]:
+    from scipy.special import chndtr
+
+    strength, freedom, spent, _ = effects
+    critical = _critical(freedom, alpha)
+    # Past this cap a miss has a chance below 10⁻⁸⁰, and the series only gets slower.
+    noncentrality = np.minimum(np.maximum(0, rows - spent) * strength, (np.sqrt(critical) + 20) ** 2)
+    return np.asarray(chndtr(critical, freedom, noncentrality))
 
 
 def _critical(freedom: NDArray[np.float64], alpha: float) -> NDArray[np.float64]:
