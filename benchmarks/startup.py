@@ -18,5 +18,7 @@ def main():
     heading("Command", "First run, s", "Later runs, s")
     for arguments in ("learn examples/ambiguous.ci", "learn examples/garden.csv", "learn tests/cases/text-levels.csv"):
         with tempfile.TemporaryDirectory() as cache:
-            first, *later = (seconds(arguments, os.environ | {"NUMBA_CACHE_DIR": cache}) for _ in range(4))
+            # An installed package has its bytecode, so the checkout must be allowed to keep its own.
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONDONTWRITEBYTECODE": ""}
+            first, *later = (seconds(arguments, environment) for _ in range(4))
         row(f"`cilogic {arguments}`", first, min(later))

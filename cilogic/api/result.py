@@ -113,12 +113,17 @@ class LabelledTriple(Record):
         return {"nodes": list(self.nodes), "label": self.label, "evidence": evidence, "weight": self.weight}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Graph(Record):
     """A partially directed graph: a DAG, or the arrows common to several."""
 
     directed: tuple[NamedEdge, ...]
     undirected: tuple[NamedEdge, ...]
+
+    def __init__(self, directed: tuple[NamedEdge, ...], undirected: tuple[NamedEdge, ...]) -> None:
+        # A frozen dataclass's own way to fill its slots would take half the time of listing a class.
+        _set_directed(self, directed)
+        _set_undirected(self, undirected)
 
     @staticmethod
     def of(pattern: Pattern, names: Sequence[str]) -> "Graph":
@@ -139,6 +144,9 @@ class Graph(Record):
     def _repr_svg_(self) -> str | None:
         size = len({name for edge in self.directed + self.undirected for name in edge})
         return pictures.graph_picture(self.to_dict(), "svg").decode() if size <= pictures.MOST_VARIABLES else None
+
+
+_set_directed, _set_undirected = (vars(Graph)[slot].__set__ for slot in ("directed", "undirected"))
 
 
 @dataclass(frozen=True)
