@@ -1,21 +1,10 @@
-"""A logic engine for conditional independence and causal graphs. Only the names in `__all__` are public."""
+"""A logic engine for conditional independence and causal graphs. Only the names in `__all__` are public.
 
-from cilogic.api.asking import AskResult, ask
-from cilogic.api.budgeting import BudgetResult, budget
-from cilogic.api.checking import CheckResult, check
-from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
-from cilogic.api.inputs import load, oracle, parse
-from cilogic.api.learning import LearnResult, learn
-from cilogic.api.proving import FindResult, ProveResult, find, prove
-from cilogic.api.realising import RealiseResult, realise
-from cilogic.api.result import Graph
-from cilogic.api.sampling import sample
-from cilogic.api.simulation import SimulateResult, simulate
-from cilogic.api.statements import FactsResult, facts
-from cilogic.core.clock import TimeLimitError
-from cilogic.core.errors import CilogicError, InputError
-from cilogic.sources.model import Model
-from cilogic.verify.verdicts import Verdict
+Each is imported on first use, since importing is most of the time of a command on a toy model.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __all__ = [
     "AskResult",
@@ -51,3 +40,49 @@ __all__ = [
     "sample",
     "simulate",
 ]
+
+if TYPE_CHECKING:
+    from cilogic.api.asking import AskResult, ask
+    from cilogic.api.budgeting import BudgetResult, budget
+    from cilogic.api.checking import CheckResult, check
+    from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
+    from cilogic.api.inputs import load, oracle, parse
+    from cilogic.api.learning import LearnResult, learn
+    from cilogic.api.proving import FindResult, ProveResult, find, prove
+    from cilogic.api.realising import RealiseResult, realise
+    from cilogic.api.result import Graph
+    from cilogic.api.sampling import sample
+    from cilogic.api.simulation import SimulateResult, simulate
+    from cilogic.api.statements import FactsResult, facts
+    from cilogic.core.clock import TimeLimitError
+    from cilogic.core.errors import CilogicError, InputError
+    from cilogic.sources.model import Model
+    from cilogic.verify.verdicts import Verdict
+else:
+    _HOMES = {
+        "api.asking": "AskResult ask",
+        "api.budgeting": "BudgetResult budget",
+        "api.checking": "CheckResult check",
+        "api.classes": "CountResult count iter_classes iter_dags",
+        "api.inputs": "load oracle parse",
+        "api.learning": "LearnResult learn",
+        "api.proving": "FindResult ProveResult find prove",
+        "api.realising": "RealiseResult realise",
+        "api.result": "Graph",
+        "api.sampling": "sample",
+        "api.simulation": "SimulateResult simulate",
+        "api.statements": "FactsResult facts",
+        "core.clock": "TimeLimitError",
+        "core.errors": "CilogicError InputError",
+        "sources.model": "Model",
+        "verify.verdicts": "Verdict",
+    }
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return globals().setdefault(name, getattr(import_module(f"cilogic.{home}"), name))
+        raise AttributeError(f"module 'cilogic' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

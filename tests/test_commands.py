@@ -107,7 +107,12 @@ def test_a_toy_model_loads_no_heavy_package(write):
     outcome = command("learn", write(AMBIGUOUS), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.split("|")[-1].strip() for line in outcome.stderr.splitlines()}
     assert "pysat" in loaded
-    assert loaded.isdisjoint({"numba", "pandas", "ortools", "scipy", "matplotlib", "networkx"})
+    assert loaded.isdisjoint({"numba", "pandas", "ortools", "scipy", "matplotlib", "networkx", "cilogic.api.proving"})
+
+
+def test_every_public_name_loads():
+    assert [getattr(cilogic, name).__name__ for name in dir(cilogic)] == cilogic.__all__
+    assert not hasattr(cilogic, "lern")
 
 
 def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):

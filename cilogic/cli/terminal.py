@@ -11,7 +11,6 @@ from typing import Any
 
 import typer
 
-from cilogic.api.proving import ProveResult
 from cilogic.api.result import Result
 from cilogic.core.clock import Monitor, TimeLimitError, monitored
 from cilogic.core.errors import InputError, InternalError
@@ -96,7 +95,7 @@ def answer(function: Callable[..., Result], /, shared: dict[str, Any] | None = N
         print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result, flush=True)
         for warning in result.warnings:
             terminal.notice(f"Warning: {warning}")
-        if isinstance(result, ProveResult) and any(proof.counterexample for proof in result.results):
+        if result._refutes():
             raise typer.Exit(REFUTED)
         if not result.complete:
             raise terminal.stop()
