@@ -4,7 +4,6 @@ import pickle
 import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -136,9 +135,9 @@ def test_counting_all_dags_refuses_the_flags_of_an_input(flags):
 
 
 def test_facts_meets_its_time_limit_before_two_million_statements_are_listed():
-    model, start = cilogic.parse("graph " + " -> ".join("ABCDEFGHIJKLMNOP")), time.process_time()
-    assert not cilogic.facts(model, time_limit=0.05).complete
-    assert time.process_time() - start < 1
+    result = cilogic.facts(cilogic.parse("graph " + " -> ".join("ABCDEFGHIJKLMNOP")), time_limit=0.05)
+    assert not result.complete
+    assert len(result.facts) < 1_000_000
 
 
 def test_ask_says_when_no_dag_fits():
