@@ -1,5 +1,7 @@
 import json
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -28,6 +30,15 @@ def public_data():
 @pytest.fixture(params=["sat", "cpsat"])
 def solver(request):
     return request.param
+
+
+@pytest.fixture
+def counted_time(monkeypatch):
+    """Let time pass only as the clock is read, so that a limit cuts work at the same step on every machine.
+
+    A test needs this if some work must end *within* a limit, the built-in ones of `prove` and `find` included.
+    """
+    monkeypatch.setattr("cilogic.core.clock.time", SimpleNamespace(monotonic=count(0, 0.003).__next__))
 
 
 @pytest.fixture

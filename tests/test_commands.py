@@ -58,7 +58,7 @@ def test_a_time_limit_exits_with_3(endless, name):
 
 
 def test_a_time_limit_leaves_what_is_known(endless):
-    result = cilogic.learn(endless, alpha=0.2, time_limit=0.5)
+    result = cilogic.learn(endless, alpha=0.2, time_limit=1e-9)
     assert (result.status, result.complete, result.dag, len(result.skeleton)) == ("unknown", False, None, 780)
 
 

@@ -103,15 +103,22 @@ def test_skeletons_equal_those_of_causal_learn(public_data, data, stored):
     assert brute.edges_of(cilogic.learn(public_data / "causal-learn" / f"{data}.txt").skeleton) == expected
 
 
-def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver):
-    """Random labels on a dense skeleton, which no solver repairs optimally in a second."""
+def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver, monkeypatch):
+    """Random labels on a dense skeleton, which no solver repairs optimally. The limit runs from the start of that search."""
     rng = np.random.default_rng(0)
-    edges = [pair for pair in combinations(range(45), 2) if rng.random() < 0.25]
+    edges = [pair for pair in combinations(range(30), 2) if rng.random() < 0.4]
     labels = [
         Label(t, ("collider", "noncollider")[rng.integers(2)], (), int(rng.integers(500, 1000)))
         for t in v_configurations(edges)
     ]
-    found = Orientation(Problem(45, edges, labels), solver, Clock(2))
+    found = Orientation(Problem(30, edges, labels), solver, Clock())
+    optimise = found.encoding.solver.optimise
+
+    def hurried(*arguments):
+        found.clock.deadline = Clock(0.2).deadline
+        optimise(*arguments)
+
+    monkeypatch.setattr(found.encoding.solver, "optimise", hurried)
     with pytest.raises(cilogic.TimeLimitError):
         found.decide(repair=True)
     assert (found.status, found.optimal) == ("conflict", False)

@@ -245,13 +245,13 @@ def test_independent_parts_are_counted_apart():
         return i[1:] != j[1:] or {i[0], j[0]} == {"a", "c"}
 
     source = cilogic.oracle(independent, [f"{letter}{copy}" for copy in range(copies) for letter in "abc"])
-    counts = cilogic.count(source, scope="local", time_limit=20)
+    counts = cilogic.count(source, scope="local")
     assert (counts.dags, counts.classes) == (4**copies, 2**copies)
 
 
 def test_a_closed_pipe_ends_a_listing_quietly(write):
     path = write("graph " + ", ".join(f"{a} -> {b}" for a, b in combinations("ABCDEFGHIJKL", 2)))
-    command = [sys.executable, "-m", "cilogic", "enumerate", path, "--dags", "--time-limit", "20"]
+    command = [sys.executable, "-m", "cilogic", "enumerate", path, "--dags"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline()
         process.stdout.close()

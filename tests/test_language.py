@@ -153,7 +153,7 @@ def test_an_untestable_statement_decides_no_verdict(write):
     assert "rest on χ² tests at level 0.05" in run(*arguments).stdout
 
 
-def test_a_time_limit_leaves_the_other_verdicts(write):
+def test_a_time_limit_leaves_the_other_verdicts(write, counted_time):
     slow = write("define slow: forall A, B: forall C, D: forall E, F: forall H, I: true", "slow.cil")
     result = cilogic.check(EXAMPLE, definitions=slow, only="markov,slow", time_limit=0.5).to_dict()
     assert [found["verdict"] for found in result["assumptions"].values()] == ["holds", "unknown"]

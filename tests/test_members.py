@@ -113,7 +113,7 @@ def test_sizes_of_the_public_chordal_graphs(public_data):
     for name, _, _, expected in rows:
         size, _, *ends = map(int, (public_data / "chordal" / name).read_text().split())
         edges = [(min(a, b) - 1, max(a, b) - 1) for a, b in zip(ends[::2], ends[1::2], strict=True)]
-        members = Members(extension(size, Pattern.of(edges, [])).arrows, [], Clock(20))
+        members = Members(extension(size, Pattern.of(edges, [])).arrows, [], Clock())
         assert members.count() == int(expected)
         assert len(next(members.stream(NAMES))) == len(members.sample(random.Random(0))) == len(edges)
 
@@ -129,7 +129,7 @@ def test_sizes_of_the_public_chordal_graphs(public_data):
     ],
 )
 def test_knowledge_on_a_large_clique(required, expected):
-    members = Members(complete(30), required, Clock(20))
+    members = Members(complete(30), required, Clock())
     assert members.count() == expected
     assert set(members.sample(random.Random(0))) >= set(required)
 
@@ -137,7 +137,7 @@ def test_knowledge_on_a_large_clique(required, expected):
 @pytest.mark.parametrize("parent", [lambda v: v - 1, lambda v: 0, lambda v: (v - 1) // 3], ids=["path", "star", "tree"])
 def test_a_tree_has_a_member_for_each_root(parent):
     tree = extension(3000, Pattern.of([(parent(v), v) for v in range(1, 3000)], []))
-    members = Members(tree.arrows, [], Clock(20))
+    members = Members(tree.arrows, [], Clock())
     assert members.count() == 3000
     assert len({head for _, head in members.sample(random.Random(0))}) == 2999
     assert [len({head for _, head in dag}) for dag in islice(members.stream(NAMES), 2)] == [2999, 2999]

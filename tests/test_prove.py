@@ -13,6 +13,8 @@ from pysat.solvers import Minisat22
 import cilogic
 from cilogic.verify import exhibits
 
+pytestmark = pytest.mark.usefixtures("counted_time")
+
 ENCODINGS = ROOT / "encodings"
 CONNECTIVES = {
     "and": lambda a, b: a and b,

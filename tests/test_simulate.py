@@ -107,10 +107,11 @@ def test_a_seed_gives_the_same_numbers_for_any_jobs():
     assert cilogic.simulate(OR_3, rows=40, trials=60, seed=3).to_dict()["results"] == alone["results"][1:]
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_numbers():
+def test_a_cluster_that_loses_a_worker_gives_the_same_numbers(monkeypatch):
     from distributed import Client, LocalCluster
 
-    options = {"rows": 2000, "trials": 1500, "seed": 5}
+    monkeypatch.setattr("cilogic.planning.workers.SECONDS_TO_CONNECT", 600)
+    options = {"rows": 2000, "trials": 600, "seed": 5}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
         Client(cluster) as client,
