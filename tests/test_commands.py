@@ -1,3 +1,5 @@
+import ast
+import inspect
 import json
 import os
 import pickle
@@ -112,6 +114,12 @@ def test_a_toy_model_loads_no_heavy_package(write):
 def test_every_public_name_loads():
     assert [getattr(cilogic, name).__name__ for name in dir(cilogic)] == cilogic.__all__
     assert not hasattr(cilogic, "lern")
+
+
+def test_type_checkers_see_the_names_that_load():
+    imports = [node for node in ast.walk(ast.parse(inspect.getsource(cilogic))) if isinstance(node, ast.ImportFrom)]
+    seen = {alias.name: node.module for node in imports if node.module.startswith("cilogic") for alias in node.names}
+    assert seen == {name: getattr(cilogic, name).__module__ for name in cilogic.__all__}
 
 
 def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):

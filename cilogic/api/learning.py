@@ -152,11 +152,13 @@ def learn(
         evidence = report and _edge_evidence(run)
         shares = known["bootstrap"] = edge_shares(task, bootstrap, workers, run) if task and bootstrap else None
         known["complete"] = (shares and shares.resamples) == bootstrap
-    if search and found.pattern:
-        known |= refined_keys(search, found.pattern, setting.source.names)
+    refined = search.dag if search else None
+    if refined and found.pattern:
+        known |= refined_keys(refined, found.pattern, setting.knowledge, setting.source.names)
     with uncollected():
         result = replace(_result(setting, run), **known)
-    notes = search_warnings(search, setting.source) if refine and (result.complete or result.refined) else []
+    finished = result.complete or result.refined
+    notes = search_warnings(bool(search), refined, setting.source) if refine and finished else []
     if writer and result.graph and not (result.edges and result.edges.possible):
         write_whole(files.paths["output"], writer(result.graph.directed, result.graph.undirected))
     elif writer:

@@ -46,9 +46,6 @@ class ProveResult(Result):
     def __str__(self) -> str:
         return prove_text(self.to_dict())
 
-    def _refutes(self) -> bool:
-        return any(proof.counterexample for proof in self.results)
-
 
 @dataclass(frozen=True, repr=False)
 class FindResult(Result):

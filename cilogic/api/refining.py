@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from cilogic.api.result import Graph, NamedEdge, NamedFact, Record, named_edges
-from cilogic.core.graphs import Edge, Pattern, undirected
-from cilogic.discovery.refinement import OrderSearch, refined_class
+from cilogic.core.graphs import Dag, Edge, Pattern, undirected
+from cilogic.discovery.refinement import refined_class
 from cilogic.report.wording import fact_text
+from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 
 
@@ -23,11 +24,9 @@ class Refined(Record):
     turned: tuple[NamedEdge, ...]
 
 
-def refined_keys(search: OrderSearch, before: Pattern, names: Sequence[str]) -> dict[str, Any]:
-    """Return the keys of the result that the search replaces; none if it has no DAG that obeys the knowledge."""
-    if (found := refined_class(search)) is None:
-        return {}
-    dag, after = found
+def refined_keys(dag: Dag, before: Pattern, knowledge: Knowledge, names: Sequence[str]) -> dict[str, Any]:
+    """Return the keys of the result that the search replaces."""
+    after = refined_class(dag, knowledge)
     old, new = _marks(before), _marks(after)
     turned = [edge for edge in old.keys() & new.keys() if old[edge] != new[edge]]
     changes = (
@@ -38,11 +37,11 @@ def refined_keys(search: OrderSearch, before: Pattern, names: Sequence[str]) -> 
     return {"dag": named_edges(sorted(dag.arrows), names), "graph": Graph.of(after, names), "refined": refined}
 
 
-def search_warnings(search: OrderSearch | None, source: Source) -> list[str]:
+def search_warnings(searched: bool, dag: Dag | None, source: Source) -> list[str]:
     """Say why a finished run has no refined graph, or which of an expert's independencies that graph does not show."""
-    if search is None:
+    if not searched:
         return ["--refine did not run, since there is no DAG to start from."]
-    if (dag := search.dag) is None:
+    if dag is None:
         return ["--refine found no DAG that obeys the knowledge, so the result is that of the paper's rule."]
     unshown = [
         fact_text(NamedFact.of(fact, source.names).to_dict())

@@ -56,10 +56,6 @@ class Result(Record):
             document = super().to_dict()
         return {key: document.pop(key) for key in list(document)[2:]} | document
 
-    def _refutes(self) -> bool:
-        """Whether the result holds a counterexample to the user's claim, which the exit status tells."""
-        return False
-
     def __repr__(self) -> str:
         return "\n".join([str(self), *(f"Warning: {warning}" for warning in self.warnings)])
 

@@ -1,5 +1,7 @@
 """The `cilogic` command."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib.metadata import version
@@ -42,4 +44,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     # A count can have any number of digits.
     sys.set_int_max_str_digits(0)
+    # Looking for cycles among the imported modules, on the way and again at exit, is a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     app(prog_name="cilogic")

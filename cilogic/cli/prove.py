@@ -22,4 +22,4 @@ def prove(
     as_json: options.Json = False,
 ) -> None:
     """Is it true on up to N variables? Exits with 1 if it is refuted."""
-    answer(cilogic.prove, **locals())
+    answer(cilogic.prove, lambda result: any(proof.counterexample for proof in result.results), **locals())

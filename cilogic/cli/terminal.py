@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import typer
 
@@ -15,6 +15,8 @@ from cilogic.api.result import Result
 from cilogic.core.clock import Monitor, TimeLimitError, monitored
 from cilogic.core.errors import InputError, InternalError
 from cilogic.core.names import printable
+
+Answer = TypeVar("Answer", bound=Result)
 
 REFUTED, BAD_INPUT, LIMIT, BUG, INTERRUPTED = 1, 2, 3, 70, 130
 
@@ -85,7 +87,13 @@ def attended() -> Iterator[Terminal]:
         signal.signal(signal.SIGINT, before)
 
 
-def answer(function: Callable[..., Result], /, shared: dict[str, Any] | None = None, **own: Any) -> None:
+def answer(
+    function: Callable[..., Answer],
+    refutes: Callable[[Answer], bool] = lambda _: False,
+    /,
+    shared: dict[str, Any] | None = None,
+    **own: Any,
+) -> None:
     """Call a command's function and print its result. Commands pass `**locals()`, as flags are named like options."""
     options = own | (shared or {})
     source, as_json = options.pop("source"), options.pop("as_json")
@@ -95,7 +103,7 @@ def answer(function: Callable[..., Result], /, shared: dict[str, Any] | None = N
         print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result, flush=True)
         for warning in result.warnings:
             terminal.notice(f"Warning: {warning}")
-        if result._refutes():
+        if refutes(result):
             raise typer.Exit(REFUTED)
         if not result.complete:
             raise terminal.stop()

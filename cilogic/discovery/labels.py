@@ -71,12 +71,11 @@ def conservative_label(triple: Triple, survey: Survey) -> Label:
     return melons_label(triple, survey._replace(opened=None))
 
 
-def first_set_label(triple: Triple, separation: Fact | None) -> Label:
+def first_set_label(triple: Triple, separation: Fact | None, colliders_first: bool) -> Label:
     """PC and IC. A collider if the first separating set that was found lacks k."""
     if separation is None:
         return Label(triple, "unassigned", (), 0)
     if triple[1] not in separation.statement.given:
         return _weighed(triple, "collider", separation)
     label = _weighed(triple, "noncollider", separation)
-    # A test with no p-value cannot say which of two labels is stronger. PC and IC draw the colliders first.
-    return label._replace(weight=1) if separation.origin == "data" and separation.p is None else label
+    return label._replace(weight=1) if colliders_first and separation.origin == "data" else label

@@ -105,7 +105,9 @@ class Discovery:
     def _label(self, triples: list[Triple], edges: Sequence[Edge], search: SkeletonSearch) -> list[Label]:
         if self.algorithm in ("pc", "ic"):
             separations = search.first_separations([(i, j) for i, _, j in triples], self.clock)
-            return [first_set_label((i, k, j), separations.get((i, j))) for i, k, j in triples]
+            # A test with no p-value cannot say which of two labels is stronger. PC and IC draw the colliders first.
+            colliders_first = not self.source.has_p_values
+            return [first_set_label((i, k, j), separations.get((i, j)), colliders_first) for i, k, j in triples]
         pools = self.scope.pools(matrix_of(len(self.source.names), edges), self.source)
         surveys = self.source.survey(triples, pools, self.scope.most, self.clock)
         return list(map(melons_label if self.algorithm == "melons" else conservative_label, triples, surveys))

@@ -23,6 +23,7 @@ class Orientation(Solutions):
         super().__init__(backend, clock)
         self.problem = problem
         self._best: Solution | None = None
+        self._varies: dict[Triple, bool] = {}
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -76,11 +77,13 @@ class Orientation(Solutions):
     def _varying(self, triples: Iterable[Triple]) -> list[Triple]:
         """Return the triples that are colliders in some solutions and not in others."""
         unsettled = self._unsettled(triples)
-        if not unsettled or self.dag is None:
-            return []
-        literals = self.encoding.class_of(self.dag, unsettled)
+        if self.dag is None:
+            raise InternalError("a problem with no DAG was to be described")
+        new = [triple for triple in unsettled if triple not in self._varies]
+        literals = self.encoding.class_of(self.dag, new)
         constant = set(backbone(self.encoding.solver, literals))
-        return [triple for triple, literal in zip(unsettled, literals, strict=True) if literal not in constant]
+        self._varies |= {triple: literal not in constant for triple, literal in zip(new, literals, strict=True)}
+        return [triple for triple in unsettled if self._varies[triple]]
 
     @cached_property
     def _common(self) -> Pattern:

@@ -170,10 +170,7 @@ def _in_tiers(dag: Dag, knowledge: Knowledge) -> list[int]:
     return sorted(dag.order, key=rank.__getitem__)
 
 
-def refined_class(search: OrderSearch) -> tuple[Dag, Pattern] | None:
-    """Return the search's best DAG, with the arrows common to those of its class that obey the knowledge."""
-    dag, knowledge = search.dag, search.knowledge
-    if dag is None:
-        return None
+def refined_class(dag: Dag, knowledge: Knowledge) -> Pattern:
+    """Return the arrows common to those DAGs of this one's class that obey the knowledge."""
     member = Member(dag.arrows, knowledge.pinned(dag.arrows), knowledge.ancestries)
-    return dag, next(Family([], [lambda: iter([member])], Clock()).classes())
+    return next(Family([], [lambda: iter([member])], Clock()).classes())

@@ -16,16 +16,20 @@ class Steering:
         self.rank: Sequence[int] = range(size)
         self.forced: Collection[Edge] = ()
         self._wanted: Iterable[Edge] = ()
-        self._stubborn: set[Edge] | None = set()
+        self._stubborn: set[Edge] = set()
+        self._followed = True
+        """Whether the solver was following the order, so that an arrow against it means something."""
 
     def want(self, arrows: Collection[Edge]) -> None:
         """Hear that the solver has left the order, to look for these arrows."""
-        self._wanted, self._stubborn = arrows, None
+        self._wanted, self._stubborn, self._followed = arrows, set(), False
 
     def turn(self, arrows: set[Edge]) -> None:
         """Take a new order, after these arrows had many cycles. One that went against the old order is likely forced."""
-        rank, old = self.rank, self._stubborn
-        self._stubborn = set() if old is None else (old & arrows) | {(a, b) for a, b in arrows if rank[a] > rank[b]}
+        rank = self.rank
+        if self._followed:
+            self._stubborn = (self._stubborn & arrows) | {(a, b) for a, b in arrows if rank[a] > rank[b]}
+        self._followed = True
         pulls = dict.fromkeys(self._wanted, WANTED) | dict.fromkeys(self._stubborn, STUBBORN)
         self.rank = ranks(len(rank), pulls | dict.fromkeys(self.forced, FORCED))
 

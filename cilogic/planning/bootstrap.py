@@ -28,6 +28,6 @@ class Resampling:
         if self.refine and found.dag:
             search = OrderSearch(run.source, found.dag, run.knowledge, clock)
             search.run()
-            if refined := refined_class(search):
-                return refined[1]
+            if refined := search.dag:
+                return refined_class(refined, run.knowledge)
         return found.pattern or Pattern((), tuple(run.edges))

@@ -33,8 +33,8 @@ class DataSource(Source):
         super().__init__(table.names)
         self.test, self.alpha = prepare(table, choice, place, expected_rows), choice.alpha
         self.isolated = np.flatnonzero(self.test.aside).tolist()
-        self._has_p = self.test.name != "canonne"
-        self.threshold = -NormalDist().inv_cdf(choice.alpha / 2) if self._has_p else 0.0
+        self.has_p_values = self.test.name != "canonne"
+        self.threshold = -NormalDist().inv_cdf(choice.alpha / 2) if self.has_p_values else 0.0
 
     def independent(self, claim: Statement) -> bool | None:
         return self.fact(claim).independent
@@ -74,7 +74,7 @@ class DataSource(Source):
 
     def stricter(self, factor: float) -> "DataSource":
         source = copy(self)
-        source.threshold = -NormalDist().inv_cdf(self.alpha / factor / 2) if self._has_p else 0.0
+        source.threshold = -NormalDist().inv_cdf(self.alpha / factor / 2) if self.has_p_values else 0.0
         return source
 
     def _score(self, rows: NDArray[np.int64], clock: Clock) -> NDArray[np.float64]:
@@ -143,7 +143,7 @@ class DataSource(Source):
     def _fact(self, claim: Statement, z: float) -> Fact:
         if math.isnan(z):
             return Fact(claim, None, self.kind, None, 0.0)
-        if not self._has_p:
+        if not self.has_p_values:
             return Fact(claim, z < self.threshold, self.kind)
         return Fact(claim, z < self.threshold, self.kind, math.erfc(z / math.sqrt(2)), abs(z - self.threshold))
 

@@ -26,12 +26,8 @@ class Overridden(Source):
     def __init__(self, inner: Source, stated: Mapping[Statement, bool]) -> None:
         super().__init__(inner.names)
         self.inner, self.stated = inner, stated
-        self.kind, self.exact, self.isolated, self.may_be_partial = (
-            inner.kind,
-            inner.exact,
-            inner.isolated,
-            inner.may_be_partial,
-        )
+        self.kind, self.exact, self.has_p_values = inner.kind, inner.exact, inner.has_p_values
+        self.isolated, self.may_be_partial = inner.isolated, inner.may_be_partial
         self.separations = [self.fact(claim) for claim in sorted(stated) if stated[claim]]
         self._sets: defaultdict[Edge, list[Given]] = defaultdict(list)
         for claim in sorted(stated):

@@ -112,7 +112,7 @@ def _standardised(column: NDArray[np.float64], seen: NDArray[np.bool_], as_level
 class ContingencyTest(PreparedTest):
     def __init__(self, table: Table, name: str, reason: str) -> None:
         super().__init__(table, name, reason)
-        self.cost = 500 + table.rows
+        self.cost = 500 + table.rows / 5
         self.codes = _codes(table)
         self.levels = self.codes.max(axis=1).astype(np.int64) + 1
         self._sparse = np.zeros(len(self.codes), dtype=np.bool_)

@@ -42,6 +42,7 @@ class Source(ABC):
     kind: str
     """What the answers rest on. It is the `origin` of the facts."""
     exact = True
+    has_p_values = False
     isolated: Sequence[int] = ()
     """Variables that are set aside, with no edges."""
     separations: Sequence[Fact] = ()
