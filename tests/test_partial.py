@@ -9,6 +9,10 @@ from brute_assumptions import ASSUMPTIONS, OF_THE_DISTRIBUTION, separations
 from scipy.stats import chisquare
 
 import cilogic
+from cilogic.core.errors import InternalError
+from cilogic.core.graphs import Dag
+from cilogic.discovery.completion_audit import CompletionAudit
+from cilogic.sources.knowledge import NO_KNOWLEDGE
 
 THREE, FOUR = brute.names(3), brute.names(4)
 VERDICTS = {True: "holds", False: "fails", None: "undetermined"}
@@ -260,3 +264,20 @@ def test_a_possible_edge_is_explained_by_a_dag_with_it_and_one_without(solver):
     assert reason.kind == "possible"
     assert set(map(arrows, reason.dags)) <= twin.possible(*case)
     assert sorted({"1", "2"} in brute.edges_of(dag) for dag in reason.dags) == [False, True]
+
+
+def test_the_audit_passes_exactly_the_semigraphoids_with_a_dag_that_fits():
+    rng, place, audit = random.Random(0), FOUR.index, CompletionAudit(4, [], NO_KNOWLEDGE, 4)
+    semigraphoids, outcomes = {frozenset(twin.structure(FOUR, code)) for code in twin.semigraphoids(FOUR)}, Counter()
+    for code in rng.sample(twin.semigraphoids(FOUR), 400):
+        facts = frozenset(twin.structure(FOUR, code)) ^ set(rng.sample(brute.statements(FOUR), rng.randrange(2)))
+        dag = rng.choice(list(brute.orientations(brute.skeleton(FOUR, facts))))
+        keys = [(*sorted(map(place, pair)), sum(1 << place(v) for v in given)) for pair, given in facts]
+        try:
+            outcome = audit(Dag(4, frozenset((place(a), place(b)) for a, b in dag)), keys) and "passed"
+        except InternalError as error:
+            outcome = "axiom" if "semigraphoid" in str(error) else "label"
+        fits = "passed" if brute.admissible(FOUR, facts, dag) else "label"
+        assert outcome == (fits if facts in semigraphoids else "axiom")
+        outcomes[outcome] += 1
+    assert min(outcomes[name] for name in ("passed", "axiom", "label")) > 10

@@ -5,41 +5,43 @@ from itertools import combinations, permutations
 
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Key
-from cilogic.core.graphs import Dag, Edge, v_configurations
+from cilogic.core.graphs import Dag, v_configurations
 from cilogic.discovery.problem import Problem
 from cilogic.sources.knowledge import Knowledge
 
 
 class CompletionAudit:
-    """A pair's separating sets are the bits of one integer, so one operation checks a rule on all sets at once.
+    """All of a variable's independencies are the bits of one integer, so one operation checks many cases of a rule.
 
-    Bit L stands for the set with mask L, and a shift by 2ᵏ takes k out of every set.
+    In the integer of j, bit i·2ⁿ + L stands for ij|L, with the set L as a mask. A shift by 2ᵏ takes k out of every set.
     """
 
     def __init__(self, size: int, known: Iterable[Key], knowledge: Knowledge, most: int) -> None:
         self.size, self.knowledge = size, knowledge
-        self._known = _separators(dict.fromkeys(permutations(range(size), 2), 0), known)
-        self._lacking = [sum(1 << given for given in range(1 << size) if not given >> k & 1) for k in range(size)]
-        self._small = sum(1 << given for given in range(1 << size) if given.bit_count() <= most)
+        self._known = self._with([0] * size, known)
+        for_each_i = sum(1 << (i << size) for i in range(size))
+        sets = range(1 << size)
+        self._lacking = [for_each_i * sum(1 << given for given in sets if not given >> k & 1) for k in range(size)]
+        self._small = sum(1 << given for given in sets if given.bit_count() <= most)
 
     def __call__(self, dag: Dag, chosen: Iterable[Key]) -> Dag:
         """Return `dag` if the known and the `chosen` independencies are a semigraphoid that it fits."""
-        sets, lacking = _separators(dict(self._known), chosen), self._lacking
-        for (i, j), first in sets.items():
-            for k in range(self.size) if first else ():
-                premises = first & lacking[k] & sets.get((i, k), 0) >> (1 << j)
-                if premises and premises & ~(sets[i, k] & first >> (1 << k)):
-                    raise InternalError("a solver's completion is no semigraphoid")
-        edges = [pair for pair in combinations(range(self.size), 2) if not sets[pair] & self._small]
+        size, facts, lacking = self.size, self._with(self._known.copy(), chosen), self._lacking
+        for j, k in permutations(range(size), 2):
+            premises = facts[j] & lacking[k] & facts[k] >> (1 << j)
+            if premises & facts[k] & facts[j] >> (1 << k) != premises:
+                raise InternalError("a solver's completion is no semigraphoid")
+        edges = [(i, j) for i, j in combinations(range(size), 2) if not facts[j] >> (i << size) & self._small]
         edges = self.knowledge.edited(edges) if self.knowledge.constrains_graph else edges
         for i, k, j in v_configurations(edges):
-            without, within = (bits & lacking[k] & self._small for bits in (sets[i, j], sets[i, j] >> (1 << k)))
+            sets, tried = facts[j] >> (i << size), lacking[k] & self._small
+            without, within = sets & tried, sets >> (1 << k) & tried
             if (within and not without) if dag.is_collider((i, k, j)) else without & ~within:
                 raise InternalError("a solver's DAG breaks a label of its completion")
-        return Problem(self.size, edges, (), self.knowledge).audit(dag)
+        return Problem(size, edges, (), self.knowledge).audit(dag)
 
-
-def _separators(sets: dict[Edge, int], independent: Iterable[Key]) -> dict[Edge, int]:
-    for a, b, given in independent:
-        sets[a, b] = sets[b, a] = sets[a, b] | 1 << given
-    return sets
+    def _with(self, facts: list[int], independent: Iterable[Key]) -> list[int]:
+        for a, b, given in independent:
+            facts[a] |= 1 << (b << self.size | given)
+            facts[b] |= 1 << (a << self.size | given)
+        return facts

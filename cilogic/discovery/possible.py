@@ -12,6 +12,7 @@ from cilogic.discovery.completion_audit import CompletionAudit
 from cilogic.discovery.completions import Completions
 from cilogic.discovery.family import Family, Member
 from cilogic.discovery.solutions import Blame, Solutions
+from cilogic.solve.cnf import Clause
 from cilogic.solve.queries import backbone, first_solution, minimal_core, projections, some_fails
 from cilogic.solve.solver import Core, Solution
 from cilogic.sources.knowledge import Knowledge
@@ -33,6 +34,10 @@ class _Encoding(ArrowEncoding):
         self.colliders = list(map(circuit.wired, completions.colliders(self.before)))
         self.class_variables = list(dict.fromkeys(map(abs, [*completions.adjacent.values(), *self.colliders])))
         super().__init__(circuit.cnf, literal, knowledge, backend, clock)
+
+    def _broken(self, solution: Solution) -> list[Clause]:
+        """The arrows follow one order, and so have no cycle."""
+        return list(self._broken_ancestries(solution, self.arrows(solution))) if self.knowledge.ancestries else []
 
 
 class PossibleDags(Solutions):
@@ -102,10 +107,7 @@ class PossibleDags(Solutions):
 
     def _dag(self, solution: Solution) -> Dag:
         dag = Dag(self.size, frozenset(self.encoding.arrows(solution)))
-        unknown = self.encoding.completions.unknown
-        return self._audit(
-            dag, [key for key, literal in zip(unknown, solution.on(unknown.values()), strict=True) if literal > 0]
-        )
+        return self._audit(dag, self.encoding.completions.chosen(solution))
 
     @cached_property
     def _audit(self) -> CompletionAudit:
