@@ -20,5 +20,5 @@ benchmark: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --disable-pip-version-check --editable ".[dev]"
 	touch $@

@@ -10,7 +10,7 @@ import cilogic
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, peers_python, row, timed
 
-REPEATS = 5
+TURNS, REPEATS = 5, 3
 # cliquepicking 0.3.2 panics on a complete graph numbered from 0. Numbering from 1 adds an isolated node, and no DAG.
 PEER = f"""
 import itertools, json, time
@@ -66,19 +66,25 @@ def census():
 def listing():
     model = cilogic.parse(graph_text(combinations(range(8), 2)))
 
-    def best(work):
-        return min(timed(work) for _ in range(REPEATS))
+    def streamed():
+        return timed(lambda: sum(1 for _ in cilogic.iter_dags(model)))
 
-    peer = json.loads(subprocess.check_output([peers_python(), "-c", PEER]))
-    runs = {
-        "cliquepicking, as a list": peer,
-        "cilogic, streamed": best(lambda: sum(1 for _ in cilogic.iter_dags(model))),
-        "cilogic, as a list": best(lambda: len(list(cilogic.iter_dags(model)))),
-    }
-    heading("Listing the complete graph on 8 nodes", "DAGs", f"Seconds, best of {REPEATS}", "Speed-up")
-    for name, (dags, seconds) in runs.items():
+    def listed():
+        """As for the peer, freeing the list is not timed."""
+        dags, seconds = timed(lambda: list(cilogic.iter_dags(model)))
+        return len(dags), seconds
+
+    def turn():
+        peer = json.loads(subprocess.check_output([peers_python(), "-c", PEER]))
+        return [peer, *(min(work() for _ in range(REPEATS)) for work in (streamed, listed))]
+
+    best = [min(runs) for runs in zip(*(turn() for _ in range(TURNS)), strict=True)]
+    heading("Listing the complete graph on 8 nodes", "DAGs", f"Seconds, best of {TURNS * REPEATS}", "Speed-up")
+    for name, (dags, seconds) in zip(
+        ("cliquepicking, as a list", "cilogic, streamed", "cilogic, as a list"), best, strict=True
+    ):
         expect(dags, factorial(8))
-        row(name, dags, seconds, peer[1] / seconds)
+        row(name, dags, seconds, best[0][1] / seconds)
 
 
 def main():

@@ -8,6 +8,7 @@ from benchmarks.accuracy import network
 from benchmarks.harness import has_public_data, heading, race, row, skeleton
 from benchmarks.plots import save_figures
 
+TURNS, REPEATS = 5, 3
 PEERS = {"causal_learn_pc": "causal-learn", "andrey": "andrey", "pybnesian": "pybnesian"}
 
 
@@ -19,17 +20,27 @@ def works():
         yield "G², ANDES", network("andes", 1)[0][0], ["pybnesian"], {"test": "g2"}
 
 
+def least_times(tools, frame, threads, options):
+    """The tools take turns, so that a slow spell of the machine does not fall on one alone."""
+    runs = {tool: [] for tool in tools}
+    for turn in range(TURNS):
+        for tool in tools:
+            once = tool == "causal_learn_pc" or frame.shape[1] > 1000
+            if not (once and turn):
+                runs[tool] += race(tool, [frame], threads, 1 if once else REPEATS, alpha=0.01, **options)
+    return {
+        tool: found[0] | {key: min(run[key] for run in found) for key in ("cpu", "wall")}
+        for tool, found in runs.items()
+    }
+
+
 def main():
     heading("Work", "Tool", "CPU s, one thread", "Wall s, all cores", "Peak MB", "CPU ÷ ours", "Pairs unlike ours")
     figures = {}
     for work, frame, peers, options in works():
-        ours = None
-        for tool in ("cilogic", *peers):
-            repeats = 1 if tool == "causal_learn_pc" or frame.shape[1] > 1000 else 5
-            (one,), (every,) = (
-                race(tool, [frame], threads, repeats, alpha=0.01, **options) for threads in (1, os.cpu_count())
-            )
-            ours = ours or one
+        alone, together = (least_times(["cilogic", *peers], frame, threads, options) for threads in (1, os.cpu_count()))
+        for tool, one in alone.items():
+            ours, every = alone["cilogic"], together[tool]
             ratio, unlike = one["cpu"] / ours["cpu"], len(skeleton(one) ^ skeleton(ours))
             name = PEERS.get(tool, tool) + one["answer"].get("note", "")
             row(
