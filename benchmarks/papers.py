@@ -45,6 +45,8 @@ OR_ERRORS = {
     (5, "IC"): (0.409, 0.377, 0.460, 0.342, 0.071, 0.006),
     (5, "PC"): (0.510, 0.453, 0.562, 0.407, 0.084, 0.007),
 }
+# The reference's rows for 95% recovery by IC, by variables: with Algorithm 2, and with G².
+OR_ROWS_FOR_95 = {3: (6700, 31), 4: (9600, 74), 5: (11_400, 175)}
 
 
 def wilson(count, trials):
@@ -133,6 +135,18 @@ def or_table(comparisons):
             row(variables, algorithm, f"{rows:,}", share(count), *cells)
 
 
+def rows_table():
+    print("\nIC on the OR model, at the rows where the reference reaches 95%.")
+    heading("Variables", "Rows", "Recovered with Algorithm 2", "Rows", f"Recovered with G², level {ALPHA}")
+    tests = ({"test": "canonne", "epsilon": EPSILON}, {"test": "g2", "alpha": ALPHA})
+    for variables, sizes in OR_ROWS_FOR_95.items():
+        cells = []
+        for rows, test in zip(sizes, tests, strict=True):
+            [count] = recoveries(EXAMPLES / f"or{variables}.ci", [rows], variables, algorithm="ic", **test)
+            cells += [f"{rows:,}", share(count)]
+        row(variables, *cells)
+
+
 def bound(key, variables, most=None):
     """Return the rows that a bound asks for, for binary variables and conditioning sets of at most `most`."""
     with tempfile.TemporaryDirectory() as folder:
@@ -195,6 +209,7 @@ def main():
     sem_table(comparisons)
     or_table(comparisons)
     print(f"\n{comparisons.summary()}")
+    rows_table()
     draw_budgets()
     draw_errors("IC", "Theorem 1", "equation5", None)
     draw_errors("PC", "Corollary 3 with R = 1", "corollary", 1)

@@ -1,11 +1,15 @@
-"""Whole commands, from the shell's point of view."""
+"""Whole commands, from the shell's point of view, and how soon a runaway model file is refused."""
 
 import os
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from statistics import median
 
+from runaway import RUNAWAY
+
+import cilogic
 from benchmarks import ROOT
 from benchmarks.harness import heading, row, timed
 
@@ -13,6 +17,15 @@ from benchmarks.harness import heading, row, timed
 def seconds(arguments, environment=None):
     command = [sys.executable, "-m", "cilogic", *arguments.split()]
     return timed(lambda: subprocess.run(command, cwd=ROOT, env=environment, check=True, capture_output=True))[1]
+
+
+def refusal_seconds(text):
+    def refuse():
+        with suppress(cilogic.InputError):
+            cilogic.parse(text)
+            raise SystemExit(f"This was not refused: {text[:40]}")
+
+    return min(timed(refuse)[1] for _ in range(3))
 
 
 def main():
@@ -23,3 +36,5 @@ def main():
             environment = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONDONTWRITEBYTECODE": ""}
             first, *later = (seconds(arguments, environment) for _ in range(10))
         row(f"`cilogic {arguments}`", first, min(later), median(later))
+    heading("Runaway model files", "Seconds to the slowest refusal")
+    row(len(RUNAWAY), max(refusal_seconds(text) for text, _ in RUNAWAY))

@@ -154,7 +154,8 @@ def text_of(ending, names, directed, undirected):
     try:
         return graph_writer("--output", Path("g" + ending), names)(directed, undirected)
     except InputError:
-        assert ending == ".txt" or not all(map(str.isprintable, names))
+        beyond_dagitty = "\\" in "".join(names) or {"graph", "node", "constructor"} & set(names)
+        assert ending == ".txt" or not all(map(str.isprintable, names)) or (ending == ".dagitty" and beyond_dagitty)
         return assume(False)
 
 
@@ -181,10 +182,18 @@ def test_networkx_reads_our_graphml(graph):
     assert set(read.edges(data="undirected")) == {(*arrow, False) for arrow in directed} | both_ways
 
 
-@pytest.mark.parametrize(("file", "message"), [("g.png", "no known ending"), ("g.txt", "cannot carry the name 'a b'")])
-def test_a_writer_refuses_before_the_work(file, message):
+@pytest.mark.parametrize(
+    ("file", "name", "message"),
+    [
+        ("g.png", "a", "no known ending"),
+        ("g.txt", "a b", "cannot carry the name 'a b'"),
+        ("g.dagitty", "node", "cannot carry the name 'node'"),
+        ("g.dagitty", "a\\b", "backslashes"),
+    ],
+)
+def test_a_writer_refuses_before_the_work(file, name, message):
     with pytest.raises(InputError, match=message):
-        graph_writer("--output", Path(file), ["a b"])
+        graph_writer("--output", Path(file), [name])
 
 
 PARSERS = {

@@ -113,7 +113,12 @@ _FORMATS = {
         _CONTROL + r"|[\s,;]|^//|^\(.*\)$|^Nodes:$",
         "spaces, commas, semicolons, control characters, enclosing parentheses or leading `//`",
     ),
-    ".dagitty": _Format("dagitty", _dagitty),
+    ".dagitty": _Format(
+        "dagitty",
+        _dagitty,
+        _CONTROL + r"|\\|^(graph|node|constructor)$",
+        "control characters or backslashes, and none is `graph`, `node` or `constructor`",
+    ),
     ".dot": _Format("DOT", _dot),
     ".gv": _Format("DOT", _dot),
     ".graphml": _Format("GraphML", _graphml),
