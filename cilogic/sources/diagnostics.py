@@ -64,8 +64,8 @@ def of_codes(names: tuple[str, ...], codes: NDArray[np.int32], levels: NDArray[n
     for rows in (256, codes.shape[1]):
         twins = defaultdict(list)
         for v in chain.from_iterable(groups):
-            _, firsts, places = np.unique(codes[v, :rows], return_index=True, return_inverse=True)
-            twins[firsts[places].tobytes()].append(v)
+            first_row: dict[int, int] = {}
+            twins[tuple(map(first_row.setdefault, codes[v, :rows].tolist(), range(rows)))].append(v)
         groups = [group for group in twins.values() if len(group) > 1]
     warnings = [_determined([names[v] for v in group]) for group in groups]
     if identifier.any():

@@ -128,6 +128,6 @@ def _count_levels(column: NDArray[np.float64], low: float, high: float, nominal:
     if (np.floor(column) < column).any():
         return 0
     if high - low < MOST_INTEGER_LEVELS:
-        return sum(bool((column == low + step).any()) for step in range(int(high - low) + 1))
+        return len({low, high}) + sum(bool((column == low + step).any()) for step in range(1, int(high - low)))
     count = int(np.count_nonzero(~np.isnan(np.unique(column))))
     return count if count <= MOST_INTEGER_LEVELS else 0

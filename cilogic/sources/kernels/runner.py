@@ -14,8 +14,9 @@ from cilogic.core.clock import Clock
 from cilogic.sources.kernels.walks import DONE, STOP
 
 THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
-BRIEF_NANOSECONDS = 5e6
-"""Work shorter than this runs on the calling thread, once its kernel is in `_READY`."""
+BRIEF_NANOSECONDS = 5e6 if THREADS > 1 else 5e7
+"""Work shorter than this runs on the calling thread, once its kernel is in `_READY`. With no second core to gain, the
+only use of a thread is to hear the clock."""
 _READY: set[tuple[object, type]] = set()
 COMPILING = "Compiling the tests on data. This takes some seconds, and happens only on the first run."
 
