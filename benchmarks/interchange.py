@@ -31,9 +31,12 @@ for (path in commandArgs(TRUE)) {
 
 
 def causal_learn(paths):
-    """Its matrix has -1 at each tail."""
+    """Its matrix has -1 at each tail, and 1 at each head."""
     output = subprocess.check_output([peers_python(), "-X", "utf8", "-c", CAUSAL_LEARN, *paths])
     for names, ends in json.loads(output.splitlines()[-1]):
+        marks = {(ends[i][j], ends[j][i]) for i in range(len(names)) for j in range(len(names))}
+        if marks - {(0, 0), (-1, 1), (1, -1), (-1, -1)}:
+            raise SystemExit("causal-learn read an edge that is neither an arrow nor undirected.")
         yield names, [(a, b) for i, a in enumerate(names) for j, b in enumerate(names) if ends[i][j] == -1]
 
 
@@ -62,14 +65,14 @@ def random_graph(rng, pool):
     return names, *([pair for pair in kinds if kinds[pair] == kind] for kind in (0, 1))
 
 
-def compare(title, reader, ending, *more_names):
+def compare(title, reader, ending, *more_names, arranged=list):
     graphs = [random_graph(random.Random(seed), [*NAMES, *more_names]) for seed in range(GRAPHS)]
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder) / f"{number}{ending}" for number in range(GRAPHS)]
         for path, (names, *edges) in zip(paths, graphs, strict=True):
             path.write_text(graph_writer("--output", path, names)(*edges), encoding="utf-8")
-        read = [list(map(sorted, found)) for found in reader(paths)]
-    written = [[sorted(names), sorted(arrows + edges + [e[::-1] for e in edges])] for names, arrows, edges in graphs]
+        read = [[arranged(names), sorted(arcs)] for names, arcs in reader(paths)]
+    written = [[arranged(names), sorted(arrows + edges + [e[::-1] for e in edges])] for names, arrows, edges in graphs]
     row(title, GRAPHS, sum(found == graph for found, graph in zip(read, written, strict=True)))
     if read != written:
         raise SystemExit(f"{title} read a different graph.")
@@ -83,6 +86,7 @@ def main():
     else:
         row("Graphviz", 0, "not installed")
     if has_dagitty():
-        compare("dagitty", dagitty, ".dagitty", "body mass")
+        # dagitty does not keep the order of the names.
+        compare("dagitty", dagitty, ".dagitty", "body mass", arranged=sorted)
     else:
         row("dagitty", 0, "not installed")
