@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The set-up compiles no bytecode, since most modules are never imported. Those that are should keep theirs.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint benchmark
 

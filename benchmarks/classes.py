@@ -8,9 +8,8 @@ from math import factorial
 
 import cilogic
 from benchmarks import PUBLIC_DATA
-from benchmarks.harness import has_public_data, heading, peers_python, row, timed
+from benchmarks.harness import REPEATS, TURNS, has_public_data, heading, peers_python, row, timed
 
-TURNS, REPEATS = 5, 3
 # cliquepicking 0.3.2 panics on a complete graph numbered from 0. Numbering from 1 adds an isolated node, and no DAG.
 PEER = f"""
 import itertools, json, time

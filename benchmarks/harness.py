@@ -11,6 +11,8 @@ from pathlib import Path
 
 from benchmarks import PUBLIC_DATA, ROOT
 
+# The tools in a race take turns, of a few runs each.
+TURNS, REPEATS = 5, 3
 THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",

@@ -5,10 +5,9 @@ import os
 import samples
 
 from benchmarks.accuracy import network
-from benchmarks.harness import has_public_data, heading, race, row, skeleton
+from benchmarks.harness import REPEATS, TURNS, has_public_data, heading, race, row, skeleton
 from benchmarks.plots import save_figures
 
-TURNS, REPEATS = 5, 3
 PEERS = {"causal_learn_pc": "causal-learn", "andrey": "andrey", "pybnesian": "pybnesian"}
 
 

@@ -25,7 +25,6 @@ class Completions:
         self.most = size if knowledge.most is None else knowledge.most
         answers = {key: answer(key) for key in map(key_of, all_statements(range(size)))}
         self.unknown = self.circuit.cnf.group((key for key, known in answers.items() if known is None), str)
-        self._statement = {variable: key for key, variable in self.unknown.items()}
         self.facts = {key: self.unknown.get(key) or (TRUE if known else FALSE) for key, known in answers.items()}
         self._add_axioms()
         self.adjacent: dict[Edge, int] = {}
@@ -68,9 +67,9 @@ class Completions:
     def chosen(self, solution: Solution) -> list[Key]:
         """Return the unknown statements that are independencies in this completion."""
         # A group's variables are consecutive.
-        first = next(iter(self._statement), 1) - 1
-        values = solution.literals[first : first + len(self._statement)]
-        return [self._statement[literal] for literal in values if literal > 0]
+        first = next(iter(self.unknown.values()), 1) - 1
+        values = solution.literals[first : first + len(self.unknown)]
+        return [key for key, literal in zip(self.unknown, values, strict=True) if literal > 0]
 
     def unknown_order(self) -> Before:
         before = total_order(self.circuit.cnf, self.size, "an order")
