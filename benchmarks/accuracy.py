@@ -7,13 +7,13 @@ import json
 from hashlib import sha256
 
 import pandas as pd
-import samples
-from brute import cpdag
 
 import cilogic
+import samples
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, peers_python, race, row
 from benchmarks.plots import save_figures
+from oracles.brute import cpdag
 
 SHAPES = [(size, rows) for size in (10, 20, 50) for rows in (1000, 10_000)]
 

@@ -6,12 +6,11 @@ from collections import Counter
 from functools import partial
 from itertools import combinations, permutations
 
-import brute
-import brute_assumptions as twin
-
 import cilogic
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, row, timed
+from oracles import brute
+from oracles import brute_assumptions as twin
 
 SEEDS = range(5)
 DENSITIES = {"sparse": 0.3, "dense": 0.7}

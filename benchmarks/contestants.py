@@ -116,7 +116,7 @@ def pybnesian(frame, alpha, test):
 
 
 def cilogic_verdicts(frame, alpha):
-    from cilogic.api.opening import open_input
+    from cilogic.commands.shared.opening import open_input
 
     opened = open_input(frame, alpha=alpha)
     verdicts = opened.source.verdicts(opened.clock)
@@ -133,7 +133,7 @@ def causal_learn_tests(frame, alpha):
 
 def cilogic_kernel(frame):
     """Test x against y given the other columns, from a cold start."""
-    from cilogic.api.opening import open_input
+    from cilogic.commands.shared.opening import open_input
     from cilogic.core.facts import statement
 
     p = open_input(frame, test="kernel").source.fact(statement(0, 1, range(2, frame.shape[1]))).p
@@ -178,7 +178,7 @@ def measure(contestant, frame, repeats, options):
 def main(name, paths, repeats, options):
     contestant = globals()[name]
     # A small first run pays for imports and compilation, which are reported apart. It is made to load our kernels.
-    with patch("cilogic.citests.walker.PLAIN_NANOSECONDS", 0) if name.startswith("cilogic") else nullcontext():
+    with patch("cilogic.data.citests.walker.PLAIN_NANOSECONDS", 0) if name.startswith("cilogic") else nullcontext():
         contestant(loaded(name, paths[0]).iloc[:, :12], **options)
     print(json.dumps([measure(contestant, loaded(name, path), repeats, options) for path in paths]))
 

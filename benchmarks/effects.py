@@ -24,7 +24,7 @@ GRAPH = cilogic.parse("graph X <- Z -> Y, X -> Y <- W")
 
 def brute_force():
     sys.path.insert(0, str(ROOT / "tests"))
-    from brute_effects import agrees
+    from oracles.brute_effects import agrees
 
     statuses = ("identified", "zero", "ambiguous", "unidentified")
     heading("Graphs", "Cases", "Most variables", *statuses)

@@ -3,13 +3,12 @@
 import logging
 from collections import Counter
 
-import brute
-import test_latent
-import test_sparsest
-from test_learning import agree_with_brute_force
-
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, row
+from discovery.latent import test_latent
+from discovery.lons.test_on_facts import agree_with_brute_force
+from discovery.sparsest import test_sparsest
+from oracles import brute
 
 
 def main():

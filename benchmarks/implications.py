@@ -3,11 +3,10 @@
 from collections import Counter
 from statistics import median
 
-import catalogue
-
 import cilogic
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, row, timed
+from oracles import catalogue
 
 
 def main():

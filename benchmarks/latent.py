@@ -3,7 +3,6 @@
 import time
 from collections import Counter
 
-import brute_mags
 import numpy as np
 import pandas as pd
 
@@ -12,6 +11,7 @@ from benchmarks.harness import has_public_data, heading, race, row
 from cilogic.graphs.ancestral import Admg, Mag
 from cilogic.graphs.marked import MarkedGraph
 from cilogic.graphs.pags import mag_in, pag_of
+from oracles import brute_mags
 
 SEEDS, TURNS, HIDDEN = 10, 2, 0.15
 SHAPES = [(size, rows) for size in (20, 50) for rows in (1000, 10_000)]

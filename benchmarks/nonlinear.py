@@ -6,11 +6,11 @@ import numpy as np
 
 from benchmarks.curved import network, triple
 from benchmarks.harness import heading, race, row
-from cilogic.api.opening import open_input
+from cilogic.commands.shared.opening import open_input
 from cilogic.core.clock import Clock
 from cilogic.core.facts import statement
-from cilogic.effects.fit import fit_of
 from cilogic.graphs.marked import Dag
+from cilogic.validation.fit import fit_of
 
 KINDS = {"additive": 200, "joint": 100, "changing noise": 100, "heavy tails": 100, "clusters": 100, "ties": 100}
 LINKS = {

@@ -3,12 +3,11 @@
 import random
 from functools import partial
 
-import brute
-from brute_assumptions import separations
-from brute_knowledge import partial_text, random_dag
-
 import cilogic
 from benchmarks.harness import heading, row, timed
+from oracles import brute
+from oracles.brute_assumptions import separations
+from oracles.brute_knowledge import partial_text, random_dag
 
 SEEDS = range(3)
 DEGREES = (2, 3)

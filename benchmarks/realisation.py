@@ -4,12 +4,11 @@ import random
 from functools import partial
 from statistics import median
 
-import brute
-from test_realise import independencies
-
 import cilogic
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, row, timed
+from oracles import brute
+from verify.test_realise import independencies
 
 SAMPLE = 300
 

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 import pyarrow as pa
-import samples
 from pyarrow import csv
 
+import samples
 from benchmarks.harness import heading, row, timed
 
 REPORT_PEAK = (

@@ -1,13 +1,13 @@
 """`--algorithm sp` beside the most accurate peers, on one thread: errors against the true class, and CPU time."""
 
 import pandas as pd
-import samples
-from brute import cpdag
 
 import cilogic
+import samples
 from benchmarks import PUBLIC_DATA
 from benchmarks.accuracy import distance, marks, network
 from benchmarks.harness import has_public_data, heading, race, row
+from oracles.brute import cpdag
 
 SEEDS, TURNS = 10, 2
 SP = ("cilogic", {"algorithm": "sp", "scope": "local"})

@@ -3,7 +3,6 @@
 import os
 
 import samples
-
 from benchmarks.accuracy import network
 from benchmarks.harness import REPEATS, TURNS, has_public_data, heading, race, row, skeleton
 from benchmarks.plots import save_figures

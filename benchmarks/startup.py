@@ -8,12 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
-from runaway import RUNAWAY
-
 import cilogic
 from benchmarks import ROOT
 from benchmarks.accuracy import network
 from benchmarks.harness import has_public_data, heading, row, timed
+from runaway import RUNAWAY
 
 
 def seconds(arguments, environment):

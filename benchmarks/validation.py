@@ -5,9 +5,9 @@ import time
 import networkx as nx
 import numpy as np
 import pandas as pd
-import samples
 
 import cilogic
+import samples
 from benchmarks.harness import heading, row
 
 SAMPLES = 200

@@ -54,46 +54,46 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cilogic.api.asking import AskResult, ask
-    from cilogic.api.budgeting import BudgetResult, budget
-    from cilogic.api.checking import CheckResult, check
-    from cilogic.api.classes import CountResult, count, iter_classes, iter_dags
-    from cilogic.api.comparing import CompareResult, compare
-    from cilogic.api.drawing import DrawResult, draw
-    from cilogic.api.effects import EffectResult, effect
-    from cilogic.api.graph import Graph, MixedGraph
-    from cilogic.api.implying import ImpliesResult, implies
-    from cilogic.api.inputs import load, oracle, parse
-    from cilogic.api.learning import LearnResult, learn
-    from cilogic.api.proving import FindResult, ProveResult, find, iter_examples, prove
-    from cilogic.api.realising import RealiseResult, realise
-    from cilogic.api.sampling import sample
-    from cilogic.api.simulation import SimulateResult, simulate
-    from cilogic.api.statements import FactsResult, facts
-    from cilogic.api.validating import ValidateResult, validate
+    from cilogic.commands.ask.function import AskResult, ask
+    from cilogic.commands.budget.function import BudgetResult, budget
+    from cilogic.commands.check.function import CheckResult, check
+    from cilogic.commands.compare.function import CompareResult, compare
+    from cilogic.commands.count.function import CountResult, count, iter_classes, iter_dags
+    from cilogic.commands.draw.function import DrawResult, draw
+    from cilogic.commands.effect.function import EffectResult, effect
+    from cilogic.commands.facts.function import FactsResult, facts
+    from cilogic.commands.implies.function import ImpliesResult, implies
+    from cilogic.commands.learn.function import LearnResult, learn
+    from cilogic.commands.prove.function import FindResult, ProveResult, find, iter_examples, prove
+    from cilogic.commands.realise.function import RealiseResult, realise
+    from cilogic.commands.shared.graph import Graph, MixedGraph
+    from cilogic.commands.shared.inputs import load, oracle, parse
+    from cilogic.commands.shared.sampling import sample
+    from cilogic.commands.simulate.function import SimulateResult, simulate
+    from cilogic.commands.validate.function import ValidateResult, validate
     from cilogic.core.clock import TimeLimitError
     from cilogic.core.errors import CilogicError, InputError
     from cilogic.core.verdict import Verdict
     from cilogic.sources.model import Model
 else:
     _HOMES = {
-        "api.asking": "AskResult ask",
-        "api.budgeting": "BudgetResult budget",
-        "api.checking": "CheckResult check",
-        "api.classes": "CountResult count iter_classes iter_dags",
-        "api.drawing": "DrawResult draw",
-        "api.comparing": "CompareResult compare",
-        "api.effects": "EffectResult effect",
-        "api.graph": "Graph MixedGraph",
-        "api.implying": "ImpliesResult implies",
-        "api.inputs": "load oracle parse",
-        "api.learning": "LearnResult learn",
-        "api.proving": "FindResult ProveResult find iter_examples prove",
-        "api.realising": "RealiseResult realise",
-        "api.sampling": "sample",
-        "api.simulation": "SimulateResult simulate",
-        "api.statements": "FactsResult facts",
-        "api.validating": "ValidateResult validate",
+        "commands.ask.function": "AskResult ask",
+        "commands.budget.function": "BudgetResult budget",
+        "commands.check.function": "CheckResult check",
+        "commands.count.function": "CountResult count iter_classes iter_dags",
+        "commands.draw.function": "DrawResult draw",
+        "commands.compare.function": "CompareResult compare",
+        "commands.effect.function": "EffectResult effect",
+        "commands.shared.graph": "Graph MixedGraph",
+        "commands.implies.function": "ImpliesResult implies",
+        "commands.shared.inputs": "load oracle parse",
+        "commands.learn.function": "LearnResult learn",
+        "commands.prove.function": "FindResult ProveResult find iter_examples prove",
+        "commands.realise.function": "RealiseResult realise",
+        "commands.shared.sampling": "sample",
+        "commands.simulate.function": "SimulateResult simulate",
+        "commands.facts.function": "FactsResult facts",
+        "commands.validate.function": "ValidateResult validate",
         "core.clock": "TimeLimitError",
         "core.errors": "CilogicError InputError",
         "core.verdict": "Verdict",

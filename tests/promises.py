@@ -26,11 +26,11 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from conftest import counted_time, run
 from typer.main import get_command
 
 import cilogic
 from cilogic.cli.main import app
+from conftest import counted_time, run
 
 RELEASED = Path(__file__).parent / "released"
 METHODS = ("to_dict", "to_networkx", "_repr_svg_", "_repr_html_")

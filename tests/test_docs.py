@@ -13,9 +13,9 @@ from types import SimpleNamespace
 
 import pytest
 import typer
-from conftest import ROOT, run, run_json
 
 from cilogic.cli.main import app
+from conftest import ROOT, run, run_json
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -30,7 +30,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, counted_time):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     # Progress shows once a command has lasted a second, which would make the output depend on the machine.
-    for module in ("cli.terminal", "verify.verdicts"):
+    for module in ("cli.terminal", "verify.check.verdicts"):
         monkeypatch.setattr(f"cilogic.{module}.time", SimpleNamespace(monotonic=float))
     names = {}
     for language, file, body in BLOCK.findall(page.read_text()):

@@ -9,14 +9,14 @@ from typing import Annotated
 
 import networkx
 import numpy as np
-import promises
 import pysat.solvers
 import pytest
 import typer
-from conftest import run
-from promises import LOST, REFUSED, describe, differences
 
 import cilogic
+import promises
+from conftest import run
+from promises import LOST, REFUSED, describe, differences
 
 RELEASES = promises.releases()
 ANSWERS = [

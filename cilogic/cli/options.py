@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cilogic.citests.registry import TESTS
+from cilogic.data.citests.registry import TESTS
 from cilogic.discovery.pipeline import ALGORITHMS
 from cilogic.verify.inference.classes import OVER
 

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from cilogic.core.clock import Monitor, TimeLimitError, monitored
-from cilogic.core.errors import InputError, InternalError
+from cilogic.core.errors import AT_TERMINAL, InputError, InternalError
 from cilogic.core.names import printable
 
 REFUTED, BAD_INPUT, LIMIT, BUG, INTERRUPTED = 1, 2, 3, 70, 130
@@ -66,6 +66,7 @@ def attended() -> Iterator[Terminal]:
     """Run a command's work with progress and Ctrl-C, and turn its errors into messages and exit statuses."""
     terminal = Terminal()
     before = signal.signal(signal.SIGINT, terminal.cancel)
+    spelling = AT_TERMINAL.set(True)
     try:
         with monitored(terminal):
             yield terminal
@@ -80,4 +81,5 @@ def attended() -> Iterator[Terminal]:
         raise terminal.stop() from None
     finally:
         terminal.clear()
+        AT_TERMINAL.reset(spelling)
         signal.signal(signal.SIGINT, before)

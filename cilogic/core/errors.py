@@ -1,13 +1,17 @@
 """The user's mistakes, kept apart from ours."""
 
+import json
 import re
 from collections.abc import Collection, Iterable
+from contextvars import ContextVar
 from difflib import get_close_matches
 
 from cilogic.core.names import listing, printable
 
 LONGEST_WORD = 200
 LONGEST_MESSAGE = 800
+AT_TERMINAL = ContextVar("at_terminal", default=False)
+"""Whether the call came from the command line, where an option is a flag and not a keyword."""
 
 
 class CilogicError(Exception):
@@ -34,6 +38,26 @@ class InternalError(CilogicError):
         return f"a self-check failed: {super().__str__()}. This is a bug in cilogic; please report it with your input."
 
 
+def flag(keyword: str) -> str:
+    """Return an option's name on the command line."""
+    return f"-{keyword}" if len(keyword) == 1 else f"--{keyword.replace('_', '-')}"
+
+
+def option(keyword: str, value: str | float | None = None) -> str:
+    """Return an option as its user would type it, for an error's message. A switch has the value True.
+
+    >>> option("header_row"), option("scope", "all"), option("latent", True)
+    ('`header_row`', 'scope="all"', 'latent=True')
+
+    At the terminal these are `--header-row`, `--scope all` and `--latent`.
+    """
+    if AT_TERMINAL.get():
+        return flag(keyword) if value is None or value is True else f"{flag(keyword)} {value}"
+    if value is None:
+        return f"`{keyword}`"
+    return f"{keyword}={json.dumps(value, ensure_ascii=False) if isinstance(value, str) else value}"
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the known name closest to `word`, or else lists the names.
 
@@ -50,19 +74,19 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"Choose from {listing(folded.values())}." if folded else "None is defined."
 
 
-def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+def require_choice(keyword: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value that is not one of an option's words."""
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{option}: unknown value {value!r}. Choose from {', '.join(choices)}.")
+        raise InputError(f"{option(keyword)}: unknown value {value!r}. Choose from {', '.join(choices)}.")
 
 
-def require_share(option: str, value: float, example: float) -> None:
+def require_share(keyword: str, value: float, example: float) -> None:
     """Refuse a value that is not strictly between 0 and 1."""
     if not 0 < value < 1:
-        raise InputError(f"{option}: {value} is not between 0 and 1. Use a value such as {example}.")
+        raise InputError(f"{option(keyword)}: {value} is not between 0 and 1. Use a value such as {example}.")
 
 
-def require_at_least(option: str, value: float, least: int) -> None:
+def require_at_least(keyword: str, value: float, least: int) -> None:
     """Refuse a number below `least`."""
     if not value >= least:
-        raise InputError(f"{option}: {value} is too small. Use {least} or more.")
+        raise InputError(f"{option(keyword)}: {value} is too small. Use {least} or more.")

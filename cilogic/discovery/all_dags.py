@@ -21,8 +21,8 @@ MOST_VARIABLES, MOST_FOR_MAGS = 7, 5
 
 def count_all(size: int, latent: bool, backend: str, clock: Clock) -> tuple[int, int]:
     """Return the numbers of DAGs, or with `latent` of MAGs, and of classes."""
-    require_choice("--solver", backend, SOLVERS)
-    require_at_least("--variables", size, 1)
+    require_choice("solver", backend, SOLVERS)
+    require_at_least("variables", size, 1)
     if size > (most := MOST_FOR_MAGS if latent else MOST_VARIABLES):
         raise InputError(
             f"--variables: {size} is past the limit of {most}, since classes are counted one by "

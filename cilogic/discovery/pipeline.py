@@ -116,8 +116,8 @@ def choose_method(
     latent: bool = False,
 ) -> Method:
     """Check a user's options against the source, and fill in the scope."""
-    require_choice("--algorithm", algorithm, ALGORITHMS)
-    require_choice("--solver", solver, SOLVERS)
+    require_choice("algorithm", algorithm, ALGORITHMS)
+    require_choice("solver", solver, SOLVERS)
     if latent and (refine or algorithm not in ("melons", "sp")):
         flag = "--refine" if refine else f"--algorithm {algorithm}"
         raise InputError(f"{flag}: --latent has a search of its own, for the sparsest MAG. Leave one of them out.")
@@ -137,9 +137,9 @@ def choose_method(
     if penalty is not None and not 0 < penalty <= MOST_PENALTY:
         raise InputError(f"--penalty: {penalty} is not above 0 and at most {MOST_PENALTY}. Use a value such as 2.")
     if refine or algorithm == "sp":
-        require_at_least("--seed", seed, 0)
+        require_at_least("seed", seed, 0)
     if scope is not None:
-        require_choice("--scope", scope, SCOPES)
+        require_choice("scope", scope, SCOPES)
     scope = algorithm_of(algorithm, latent).scope(source, place, knowledge, scope)
     return Method(algorithm, scope, solver, repair, knowledge, refine, float(penalty or 1), seed, latent)
 

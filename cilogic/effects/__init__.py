@@ -1,1 +1,1 @@
-"""From a graph and data to a decision."""
+"""From a graph to an estimand, and from an estimand to a number."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from cilogic.core.errors import InputError
 from cilogic.formats.dimacs import problem_text
 from cilogic.formats.output import writable, write_whole
-from cilogic.verify.certificates import Certificate
+from cilogic.verify.prove.certificates import Certificate
 
 
 def certificate_writer(

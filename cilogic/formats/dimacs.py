@@ -6,9 +6,9 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
 from cilogic.core.names import printable
 from cilogic.logic.syntax import Definition
-from cilogic.verify.certificates import Problem, problem_of
 from cilogic.verify.inference.classes import OVER
-from cilogic.verify.search import Search
+from cilogic.verify.prove.certificates import Problem, problem_of
+from cilogic.verify.prove.search import Search
 
 
 def dimacs_text(theorems: Sequence[Definition], n: int, over: str, clock: Clock) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cilogic.citests.base import FEWEST_ROWS
-from cilogic.citests.registry import TESTS, Choice
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_at_least
-from cilogic.core.table import Covariance, Table
+from cilogic.data.citests.base import FEWEST_ROWS
+from cilogic.data.citests.registry import TESTS, Choice
+from cilogic.data.table import Covariance, Table
 from cilogic.discovery.method import Method
 from cilogic.discovery.pipeline import learn
 from cilogic.graphs.marked import Edge, MarkedGraph
@@ -40,8 +40,8 @@ class Resampling:
 
     @staticmethod
     def of(model: Model, choice: Choice, method: Method, resamples: int, seed: int) -> "Resampling":
-        require_at_least("--bootstrap", resamples, 1)
-        require_at_least("--seed", seed, 0)
+        require_at_least("bootstrap", resamples, 1)
+        require_at_least("seed", seed, 0)
         if not isinstance(model.content, Table) or isinstance(model.content, Covariance):
             raise InputError(f"--bootstrap: {model.place} has no rows to draw from. Give a table of data.")
         if resamples > MOST_RESAMPLES:

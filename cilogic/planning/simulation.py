@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cilogic.citests.base import FEWEST_ROWS
-from cilogic.citests.registry import TESTS, Choice
 from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.data.citests.base import FEWEST_ROWS
+from cilogic.data.citests.registry import TESTS, Choice
 from cilogic.discovery.method import Method
 from cilogic.discovery.outcome import Outcome
 from cilogic.discovery.pipeline import is_oriented, learn

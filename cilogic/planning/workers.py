@@ -33,7 +33,7 @@ class Workers:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        require_at_least("--jobs", self.jobs, 1)
+        require_at_least("jobs", self.jobs, 1)
         if self.scheduler is not None and self.jobs != 1:
             raise InputError(
                 "--jobs: with --scheduler, the cluster's workers run the trials. Leave one of the two out."

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterable, Sequence, Sized
 from typing import NamedTuple
 
-from cilogic.citests.registry import TESTS
 from cilogic.core.facts import fact_line
 from cilogic.core.names import counted, written
+from cilogic.data.citests.registry import TESTS
 from cilogic.graphs.marked import Mark
-from cilogic.results.parts import LabelledTriple, MarkedEdge, NamedFact, SourceInfo
+from cilogic.report.records import LabelledTriple, MarkedEdge, NamedFact, SourceInfo
 
 WIDTH = 100
 MOST_EDGES = 400

@@ -8,12 +8,12 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.citests import walks
-from cilogic.citests.registry import Choice, prepare
-from cilogic.citests.walker import Job, Walker
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
-from cilogic.core.table import Table
+from cilogic.data.citests import walks
+from cilogic.data.citests.registry import Choice, prepare
+from cilogic.data.citests.walker import Job, Walker
+from cilogic.data.table import Table
 from cilogic.graphs.marked import Dag
 from cilogic.sources.source import Source
 

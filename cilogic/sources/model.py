@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from cilogic.citests.registry import Choice
 from cilogic.core.errors import InputError
-from cilogic.core.table import Table
+from cilogic.data.citests.registry import Choice
+from cilogic.data.table import Table
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, MarkedGraph
 from cilogic.sources.data import DataSource

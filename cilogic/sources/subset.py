@@ -8,7 +8,7 @@ import numpy as np
 from cilogic.core.errors import InputError, suggestion
 from cilogic.core.facts import Statement, statement
 from cilogic.core.names import listing, written
-from cilogic.core.table import Covariance, Table
+from cilogic.data.table import Covariance, Table
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 

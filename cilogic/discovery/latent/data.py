@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cilogic.citests.fisherz import FisherZ
 from cilogic.core.clock import Clock
+from cilogic.data.citests.fisherz import FisherZ
 from cilogic.discovery.latent.obeying import Rules, without_barred_paths
 from cilogic.discovery.latent.pruning import thinner_mags
 from cilogic.discovery.latent.scored import better_mags

@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.citests.fisherz import FisherZ
 from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.data.citests.fisherz import FisherZ
+from cilogic.data.scores.base import Floats
+from cilogic.data.scores.linear import Linear
 from cilogic.discovery.latent.kernels import descent, ricf
 from cilogic.discovery.latent.kernels.descent import MOST_STEPS, TIE
 from cilogic.discovery.latent.kernels.mixed import BOTH, INTO, NONE, OUT
@@ -22,8 +24,6 @@ from cilogic.discovery.method import Method
 from cilogic.discovery.outcome import Search
 from cilogic.discovery.sparsest.likelihood import MOST_PARENTS
 from cilogic.discovery.sparsest.prices import under_rules
-from cilogic.discovery.sparsest.scores.base import Floats
-from cilogic.discovery.sparsest.scores.linear import Linear
 from cilogic.graphs.ancestral import Admg, Mag
 from cilogic.graphs.marked import Dag
 

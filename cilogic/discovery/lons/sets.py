@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cilogic.citests import walks
-from cilogic.citests.walker import Job
 from cilogic.core.clock import Clock
 from cilogic.core.collector import uncollected
 from cilogic.core.facts import Fact, Given, Statement, statement
+from cilogic.data.citests import walks
+from cilogic.data.citests.walker import Job
 from cilogic.discovery.lons.pools import Matrix, Pools, matrix_of, pairs_of
 from cilogic.graphs.marked import Edge, Triple
 from cilogic.sources.data import DataSource

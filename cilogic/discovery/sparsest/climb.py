@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cilogic.core.clock import Clock
-from cilogic.discovery.sparsest.scores.base import Floats, Score
+from cilogic.data.scores.base import Floats, Score
 from cilogic.graphs.marked import Dag
 
 KICKS_A_VARIABLE, FEWEST_KICKS = 6, 500
@@ -24,8 +24,8 @@ class Climb:
         """What the last run found, even if it was cut short."""
 
     def __call__(self, score: Score, prices: Floats) -> Dag:
-        from cilogic.citests.kernels.runner import compiled_call
         from cilogic.discovery.sparsest.kernels import memo, orders
+        from cilogic.numeric.runner import compiled_call
 
         size, kicks = len(prices), max(FEWEST_KICKS, KICKS_A_VARIABLE * len(prices)) // (4 if self.order else 1)
         order = _obeying(self.order or score.start(self.clock), prices)

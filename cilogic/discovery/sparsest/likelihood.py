@@ -6,19 +6,19 @@ from itertools import islice
 
 import numpy as np
 
-from cilogic.citests.contingency import Categorical
-from cilogic.citests.fisherz import FisherZ
-from cilogic.citests.mixed import Mixed
 from cilogic.core.clock import Clock
+from cilogic.data.citests.contingency import Categorical
+from cilogic.data.citests.fisherz import FisherZ
+from cilogic.data.citests.mixed import Mixed
+from cilogic.data.scores.base import Floats, Score
+from cilogic.data.scores.counts import Counts
+from cilogic.data.scores.linear import Linear
 from cilogic.discovery.lons.known_class import member_obeying
 from cilogic.discovery.method import Method
 from cilogic.discovery.outcome import Search
 from cilogic.discovery.sparsest.climb import Climb
 from cilogic.discovery.sparsest.paths import mend, require_paths, unshown_facts, with_required
 from cilogic.discovery.sparsest.prices import under_rules
-from cilogic.discovery.sparsest.scores.base import Floats, Score
-from cilogic.discovery.sparsest.scores.counts import Counts
-from cilogic.discovery.sparsest.scores.linear import Linear
 from cilogic.discovery.sparsest.subsets import Cheapest, scored_choices
 from cilogic.graphs.marked import Dag
 from cilogic.sources.data import DataSource

@@ -7,8 +7,8 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement
+from cilogic.data.scores.base import Floats
 from cilogic.discovery.rules import ArrowEncoding, breaches
-from cilogic.discovery.sparsest.scores.base import Floats
 from cilogic.graphs.marked import Dag, Edge, undirected
 from cilogic.graphs.walks import DESCENDANTS, OPEN, is_separated, reach, walk
 from cilogic.solve.cnf import Cnf

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
-from cilogic.discovery.sparsest.scores.base import Floats, Score
+from cilogic.data.scores.base import Floats, Score
 from cilogic.graphs.marked import Dag
 
 TIE = 1e-5

@@ -12,10 +12,10 @@ from cilogic.graphs.marked import Dag
 from cilogic.logic.graphs import Graph
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
-from cilogic.verify.exhibits import Exhibit
 from cilogic.verify.implies.decision import Refutation
 from cilogic.verify.implies.question import Question
-from cilogic.verify.search import variable_names
+from cilogic.verify.prove.exhibits import Exhibit
+from cilogic.verify.prove.search import variable_names
 
 
 def graph_line(graph: Graph, names: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError
-from cilogic.core.table import MOST_INTEGER_LEVELS
+from cilogic.data.table import MOST_INTEGER_LEVELS
 from cilogic.formats.tables.missing import Codes
 
 MISSING_MARKS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "*")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import in_name_order
-from cilogic.core.table import MOST_INTEGER_LEVELS, Table
+from cilogic.data.table import MOST_INTEGER_LEVELS, Table
 from cilogic.formats.tables.cells import MISSING_MARKS, as_numbers, number_in
 from cilogic.formats.tables.matrices import refuse_matrix
 from cilogic.formats.tables.missing import Codes, may_hold_codes, unnamed_codes

@@ -58,7 +58,7 @@ def is_covariance(path: Path, start: str) -> bool:
 
 
 def read_covariance(text: str, place: str) -> Model:
-    from cilogic.core.table import Covariance
+    from cilogic.data.table import Covariance
 
     lines = text.split("\n")
     rows = list(_rows(lines, place))

@@ -38,13 +38,13 @@ class TableOptions:
 
     def __post_init__(self) -> None:
         for option, value, words in (
-            ("--separator", self.separator, SEPARATORS),
-            ("--decimal", self.decimal, DECIMALS),
+            ("separator", self.separator, SEPARATORS),
+            ("decimal", self.decimal, DECIMALS),
         ):
             if value is not None and value not in words.values():
                 require_choice(option, value, words)
         if self.header_row is not None:
-            require_at_least("--header-row", self.header_row, 1)
+            require_at_least("header_row", self.header_row, 1)
 
     @property
     def separators(self) -> list[str]:

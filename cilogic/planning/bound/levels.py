@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import listing
-from cilogic.core.table import Table
+from cilogic.data.table import Table
 from cilogic.sources.model import Model
 
 Levels = int | str | Sequence[int]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cilogic.citests.contingency import Contingency
-from cilogic.citests.fisherz import FisherZ
-from cilogic.citests.nonlinear.rcot import Rcot
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
 from cilogic.core.facts import Statement, statement
+from cilogic.data.citests.contingency import Contingency
+from cilogic.data.citests.fisherz import FisherZ
+from cilogic.data.citests.nonlinear.rcot import Rcot
 from cilogic.discovery.method import Method
 from cilogic.discovery.outcome import Outcome
 from cilogic.discovery.pipeline import ALGORITHMS, is_oriented, learn

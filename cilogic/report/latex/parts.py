@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from cilogic.core.names import written
+from cilogic.core.record import Result
 from cilogic.report.latex.escaping import DEPENDENT, INDEPENDENT, sentence, text
-from cilogic.results.record import Result
 
 PACKAGES = r"% Needs \usepackage{amsmath,tikz}"
 

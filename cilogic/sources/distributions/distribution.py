@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.facts import Statement
-from cilogic.core.table import Table
+from cilogic.data.table import Table
 from cilogic.sources.source import Source
 
 

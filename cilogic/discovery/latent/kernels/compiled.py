@@ -5,10 +5,10 @@ from typing import Any
 
 from numba.extending import register_jitable
 
-from cilogic.citests.kernels.jit import OPTIONS
-from cilogic.citests.kernels.runner import compiled_call
 from cilogic.core.clock import Clock
 from cilogic.discovery.latent.kernels import descent, mixed, ricf
+from cilogic.numeric.jit import OPTIONS
+from cilogic.numeric.runner import compiled_call
 
 for _module in (mixed, ricf, descent):
     for _, _function in getmembers(_module, isfunction):

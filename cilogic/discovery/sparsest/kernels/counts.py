@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.citests.kernels.jit import compiled
-from cilogic.discovery.sparsest.scores.counts import MOST_CELLS, PRIOR_ROWS
+from cilogic.data.scores.counts import MOST_CELLS, PRIOR_ROWS
+from cilogic.numeric.jit import compiled
 
 Array = Any
 PARENTS, FAMILY = 0, 1

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.citests.kernels.jit import compiled
-from cilogic.discovery.sparsest.scores.base import Floats
+from cilogic.data.scores.base import Floats
+from cilogic.numeric.jit import compiled
 
 Array = Any
 LEAST_VARIANCE = 1e-12

@@ -7,8 +7,8 @@ import numpy as np
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from cilogic.citests.kernels.jit import OPTIONS, compiled, hot, inlined
-from cilogic.discovery.sparsest.scores.base import Floats, Score
+from cilogic.data.scores.base import Floats, Score
+from cilogic.numeric.jit import OPTIONS, compiled, hot, inlined
 
 Array = Any
 TIE = 1e-6

@@ -12,9 +12,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.citests.kernels.jit import compiled, hot
+from cilogic.data.scores.base import Floats
 from cilogic.discovery.sparsest.kernels.memo import DROP, ENTRIES, TIE, Memo, entry, wanted_by
-from cilogic.discovery.sparsest.scores.base import Floats
+from cilogic.numeric.jit import compiled, hot
 
 BUILD = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.parent.rglob("*.py"))))
 """See `citests.walks.BUILD`."""

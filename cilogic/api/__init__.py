@@ -1,1 +1,0 @@
-"""The public functions: each loads its input, calls on the layers below, and names the result."""

@@ -1,0 +1,67 @@
+"""`ask`: what should I ask an expert next?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+from cilogic.commands.ask.result import Answer, AskRecord, NamedQuestion
+from cilogic.commands.ask.text import ask_text
+from cilogic.commands.shared.inputs import Input
+from cilogic.commands.shared.opening import InputOptions, open_input
+from cilogic.commands.shared.warnings import outcome_warnings, why_none_fits
+from cilogic.core.clock import TimeLimitError
+from cilogic.core.errors import require_at_least
+from cilogic.core.facts import Statement, statement_line
+from cilogic.core.names import written
+from cilogic.discovery.pipeline import learn
+from cilogic.discovery.questions import Question, rank_questions
+
+
+@dataclass(frozen=True, repr=False)
+class AskResult(AskRecord):
+    def __str__(self) -> str:
+        return ask_text(self)
+
+
+def ask(
+    source: Input,
+    /,
+    *,
+    limit: int = 10,
+    seed: int = 0,
+    repair: bool = False,
+    scope: str | None = None,
+    solver: str = "sat",
+    **options: Unpack[InputOptions],
+) -> AskResult:
+    """Rank the unknown statements and the undirected edges by how few DAGs the worse answer leaves.
+
+    The middle of a path is the edge to ask about:
+
+    >>> from cilogic import parse
+    >>> [(answer.line, answer.dags) for answer in ask(parse("graph A -- B -- C -- D")).questions[0].answers]
+    [('require B -> C', 2), ('require C -> B', 2)]
+    """
+    require_at_least("limit", limit, 1)
+    opened = open_input(source, **options)
+    method = opened.method(scope=scope, solver=solver, repair=repair or not opened.source.exact)
+    outcome = learn(opened.source, method, opened.clock)
+    warnings = (*outcome_warnings(outcome, opened.clock), *why_none_fits(outcome))
+    try:
+        total, questions, sampled = rank_questions(outcome.whole(), int(seed))
+    except TimeLimitError:
+        return AskResult(None, complete=False, warnings=warnings)
+    named = tuple(_named(question, opened.source.names) for question in questions[:limit])
+    return AskResult(total, named, sampled, outcome.orientation.repair is not None, warnings=warnings)
+
+
+def _named(question: Question, names: Sequence[str]) -> NamedQuestion:
+    subject = question.subject
+    a, b = names[subject[0]], names[subject[1]]
+    if isinstance(subject, Statement):
+        kind, given = "statement", tuple(names[v] for v in subject.given)
+        lines = [statement_line(subject, names, answer) for answer in (True, False)]
+    else:
+        kind, given = "direction", ()
+        lines = [f"require {written(tail)} -> {written(head)}" for tail, head in ((a, b), (b, a))]
+    return NamedQuestion(kind, (a, b), given, tuple(map(Answer, lines, question.remaining)))

@@ -1,0 +1,162 @@
+"""The result of `budget` as text."""
+
+import math
+from collections.abc import Sequence
+
+from cilogic.commands.budget.practical_text import practical_lines
+from cilogic.commands.budget.result import BudgetRecord, Samples, Saving
+from cilogic.core.names import counted, printable
+from cilogic.report.wording import left_out, paragraphs, table, wrapped
+
+MOST_LINES = 12
+GAP = "Equation (5) is below the guaranteed figure: its Lemma 1 needs α·M ≤ 2C′ of each test, which fails here."
+
+
+def budget_text(result: BudgetRecord) -> str:
+    realistic = practical_lines(result.practical) if result.practical else []
+    blocks = [wrapped(headline(result)), realistic, _guarantee(result)]
+    if result.equation5:
+        blocks += [bought_lines(result), _allocation(result), _expertise(result), question_lines(result)]
+        blocks.append(wrapped(assumptions(result)))
+    if not result.complete:
+        blocks.append(["Cut short, so this is not the whole answer."])
+    return paragraphs(*blocks)
+
+
+def headline(result: BudgetRecord) -> str:
+    """Return the answer in a sentence or two: the practical figure first, since the guarantee is far above it."""
+    goal, practical = f"the true class with {100 * result.confidence:.10g}% confidence", result.practical
+    if practical and practical.rows:
+        return f"About {counted(practical.rows, 'row')} should find {goal}. {_bound(result, 'that')}"
+    if practical:
+        return f"No practical number of rows can be given; the reason is below. {_bound(result, goal)}"
+    advice = " For a practical figure, usually far lower, give a distribution or pilot data."
+    return _bound(result, goal) + advice * bool(result.complete and result.tests)
+
+
+def _bound(result: BudgetRecord, goal: str) -> str:
+    if result.levels is None:
+        return "There is no guarantee: Equation (5) needs level counts, and the input is continuous."
+    if result.guaranteed is None:
+        return "There is no guarantee yet."
+    if not result.tests:
+        return "The knowledge settles every test, so the bound asks for no rows."
+    return f"To guarantee {goal} in the worst case takes {rows_text(result.guaranteed)} rows."
+
+
+def power_text(log10: float) -> str:
+    """Write a number of any size from its logarithm."""
+    mantissa, carry = f"{10 ** (log10 % 1):.2e}".split("e")
+    return f"{mantissa}e{math.floor(log10) + int(carry)}"
+
+
+def rows_text(figure: Samples) -> str:
+    if figure.log10_samples is None:
+        return "0"
+    if figure.samples is None or figure.log10_samples >= 12:
+        return power_text(figure.log10_samples)
+    return f"{math.ceil(figure.samples):,}"
+
+
+def tests_text(number: int) -> str:
+    return counted(number, "test") if number < 10**15 else f"{power_text(math.log10(number))} tests"
+
+
+def percent_text(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+def guarantee_rows(result: BudgetRecord) -> list[list[str]]:
+    figures = [
+        ("Guaranteed", result.guaranteed, "the least rows at which the tests' error bounds sum to α"),
+        ("Equation (5)", result.equation5, "Wadhwa and Dong's optimum, as printed"),
+    ]
+    if corollary := result.corollary:
+        name = "Corollaries " if len(corollary.numbers) > 1 else "Corollary "
+        figures.append((name + " and ".join(map(str, corollary.numbers)), corollary, "its closed-form bound"))
+    return [[name, rows_text(figure), meaning] for name, figure, meaning in figures if figure]
+
+
+def _guarantee(result: BudgetRecord) -> list[str]:
+    if not result.tests:
+        return []
+    return [
+        f"Worst case, for {tests_text(result.tests)} on {counted(len(result.variables), 'variable')} "
+        f"(ε = {result.epsilon:g}, C′ = {result.constant:g}):",
+        *table(guarantee_rows(result)),
+        *([] if result.equation5_suffices else wrapped(GAP)),
+    ]
+
+
+def bought_lines(result: BudgetRecord) -> list[str]:
+    if not (bought := result.bought):
+        return []
+    rows = []
+    for name, bound in (("Guaranteed", bought.guaranteed), ("Equation (5)", bought.equation5)):
+        confidence, log10 = bound.confidence, bound.log10_alpha
+        error = "no test is left" if log10 is None else f"the error bound is {power_text(log10)}"
+        rows.append([name, f"{math.floor(confidence * 1e6) / 1e4:g}%" if confidence else "none", error])
+    number = bought.rows
+    return [
+        f"The confidence from {f'{number:,}' if number < 1e15 else power_text(math.log10(number))} rows:",
+        *table(rows),
+    ]
+
+
+def _shown(rows: Sequence[Sequence[str]]) -> list[str]:
+    return table(rows[:MOST_LINES]) + left_out(rows, MOST_LINES)
+
+
+def allocation_rows(result: BudgetRecord) -> list[list[str]]:
+    return [
+        [
+            "{} by {} levels".format(*group.levels),
+            str(group.regime),
+            tests_text(group.tests),
+            power_text(group.log10_alpha),
+            power_text(group.log10_alpha0),
+        ]
+        for group in sorted(result.allocation, key=lambda group: -group.log10_alpha)
+    ]
+
+
+def _allocation(result: BudgetRecord) -> list[str]:
+    rows = [
+        [levels, f"regime {regime}", tests, f"α = {alpha}", f"α₀ = {alpha0}"]
+        for levels, regime, tests, alpha, alpha0 in allocation_rows(result)
+    ]
+    return [f"How Equation (5) divides α = {1 - result.confidence:.3g}:", *_shown(rows)] if rows else []
+
+
+def _savings(lines: Sequence[Saving]) -> list[str]:
+    return _shown([[rows_text(s), percent_text(s.share), printable(f"{s.place}: {s.text}")] for s in lines])
+
+
+def _expertise(result: BudgetRecord) -> list[str]:
+    if not (worth := result.expertise):
+        return []
+    saved = f"{rows_text(worth.saved)} of Equation (5)'s {rows_text(worth.without)} rows ({percent_text(worth.share)})"
+    return [*wrapped(f"The knowledge saves {saved}, overlaps counted once:"), *_savings(worth.lines)]
+
+
+def question_lines(result: BudgetRecord) -> list[str]:
+    if not (choice := result.questions):
+        return []
+    limit = f"{choice.cost_limit:,.13g}"
+    if not choice.chosen:
+        return [f"No question within a cost of {limit} {'saves' if choice.optimal else 'was found to save'} any rows."]
+    proof = "proven optimal" if choice.optimal else "not proven optimal"
+    return [
+        f"The best questions to buy, at a cost of {choice.cost:,.13g} out of {limit} ({proof}):",
+        *_savings(choice.chosen),
+        f"They save {rows_text(choice.saved)} rows ({percent_text(choice.share)}), "
+        f"and leave {rows_text(choice.after)}.",
+    ]
+
+
+def assumptions(result: BudgetRecord) -> str:
+    return (
+        "The guarantee assumes IC with the canonne test on a Poisson number of independent rows, a faithful "
+        f"distribution with no hidden causes, every dependence at least ε = {result.epsilon:g} from independence in "
+        f"total variation, and correct knowledge. The paper gives no value for C′; this uses {result.constant:g}."
+    )

@@ -1,0 +1,66 @@
+"""`compare`: how do two graphs differ?"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from cilogic.commands.compare.picture import compare_picture
+from cilogic.commands.compare.result import CompareRecord
+from cilogic.commands.compare.text import compare_text
+from cilogic.commands.shared.graph import Graph, MixedGraph
+from cilogic.commands.shared.inputs import Input, PathLike, load
+from cilogic.commands.shared.outputs import Outputs
+from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.formats.graphs.saved import saved_model
+from cilogic.report.pictures.scenes import MOST_VARIABLES
+from cilogic.sources.drawing import Drawing
+from cilogic.sources.model import Model
+from cilogic.validation.comparison import Comparison
+
+
+@dataclass(frozen=True, repr=False)
+class CompareResult(CompareRecord):
+    def __str__(self) -> str:
+        return compare_text(self)
+
+    def _repr_svg_(self) -> str | None:
+        return compare_picture(self, "svg").decode() if len(self.variables) <= MOST_VARIABLES else None
+
+
+def compare(
+    reference: Input, /, other: Input, *, plot: PathLike | None = None, time_limit: float | None = None
+) -> CompareResult:
+    """Compare the classes of two graphs, or results of `learn`, on the variables that they share. Polynomial time.
+
+    Graphs that no test of independence can tell apart need not be the same:
+
+    >>> from cilogic import parse
+    >>> result = compare(parse("graph A -> B -> C"), parse("graph A <- B <- C"))
+    >>> result.equivalent, result.distance, result.same
+    (True, 0, False)
+    """
+    files, clock = Outputs("compare", reference, {"graph": other}, {}, plot=plot), Clock(time_limit)
+    first, second = map(Drawing.of, _models(reference, other))
+    found, witness = Comparison.of(first, second), None
+    files.require_room(found.names)
+    with suppress(TimeLimitError):
+        witness = found.witness(clock)
+    result = CompareResult.of(found, witness, list(dict.fromkeys(first.notes + second.notes)))
+    files.write(result, compare_picture)
+    return result
+
+
+def _models(*graphs: Input) -> list[Model]:
+    """A `Graph` or `MixedGraph` does not name its isolated variables, so it gets those of the second graph."""
+    loaded = [graph if isinstance(graph, Graph | MixedGraph) else load(graph) for graph in graphs]
+    names = [name for graph in loaded for name in _names(graph)]
+    return [
+        graph if isinstance(graph, Model) else saved_model(graph.to_dict(), f"the {type(graph).__name__}", names)
+        for graph in loaded
+    ]
+
+
+def _names(graph: Model | Graph | MixedGraph) -> list[str]:
+    if isinstance(graph, Model):
+        return list(graph.variables)
+    pairs = graph.directed + graph.undirected if isinstance(graph, Graph) else [edge.pair for edge in graph.edges]
+    return [name for pair in pairs for name in pair]

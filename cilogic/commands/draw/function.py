@@ -1,0 +1,44 @@
+"""`draw`: what does this graph look like?"""
+
+from dataclasses import dataclass
+from functools import partial
+
+from cilogic.commands.draw.picture import draw_picture
+from cilogic.commands.draw.result import DrawRecord
+from cilogic.commands.draw.text import draw_text
+from cilogic.commands.shared.inputs import Input, PathLike, load
+from cilogic.commands.shared.outputs import Outputs
+from cilogic.core.clock import Clock
+from cilogic.report.pictures import scenes as pictures
+from cilogic.report.records import marked_edges
+from cilogic.sources.drawing import Drawing
+
+
+@dataclass(frozen=True, repr=False)
+class DrawResult(DrawRecord):
+    def __str__(self) -> str:
+        return draw_text(self)
+
+    def _repr_svg_(self) -> str | None:
+        fits = len(self.variables + self.hidden) <= pictures.MOST_VARIABLES
+        return draw_picture(self, "svg").decode() if fits else None
+
+
+def draw(
+    source: Input, /, *, plot: PathLike | None = None, style: str = "evidence", time_limit: float | None = None
+) -> DrawResult:
+    """Show a graph as it stands, with its hidden nodes. `learn` would show its class.
+
+    >>> from cilogic import parse
+    >>> print(draw(parse("graph A -> B, A <-> B")))
+    The graph has 2 edges on 2 variables.
+      A ↔ B   A → B
+    """
+    files, clock = Outputs("draw", source, {}, {}, plot=plot, style=style), Clock(time_limit)
+    drawing = Drawing.of(load(source))
+    files.require_room(drawing.names)
+    clock.check()
+    edges = marked_edges(drawing.graph, drawing.names)
+    result = DrawResult(drawing.model.variables, *drawing.hidden, edges, warnings=drawing.notes)
+    files.write(result, partial(draw_picture, legend=style != "plain"))
+    return result

@@ -1,0 +1,130 @@
+"""The first lines of `learn`: the answer in plain words, and then every reason to doubt it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cilogic.commands.learn.result import LearnRecord
+from cilogic.core.names import counted
+from cilogic.data.citests.curves import pair_listing
+from cilogic.data.citests.registry import TESTS
+from cilogic.report.records import LabelledTriple, NamedEdge
+from cilogic.report.wording import edge_texts, triple_text
+
+STRONG = 1e-4
+"""A collider is strong if its middle makes the ends dependent with a p-value below this."""
+WEAK_EDGE = "The cause may be an edge too weak to pay for itself (lower --penalty)"
+UNMET = {
+    "no hidden cause": "The model has a hidden common cause, which this method rules out: an arrow may be false. Add --latent.",
+    "no selection": "The model has selection, which this method rules out: an edge or a mark may be false.",
+}
+
+
+def headline(result: LearnRecord) -> str:
+    """Return the answer in a sentence or two."""
+    start = "" if result.complete or result.status == "unknown" else "Cut short. "
+    if result.fit is None or not result.has_graph:
+        return start + status_text(result)
+    size = counted(len(result.variables), "variable")
+    if result.graph:
+        edges = len(result.graph.directed + result.graph.undirected)
+        detail = f"{len(result.graph.directed):,} with a direction"
+    else:
+        edges, kinds = len(result.skeleton), Counter(edge.marks for edge in result.pag or ())
+        detail = (
+            f"{kinds['tail', 'arrow']:,} from a cause to its effect and {kinds['arrow', 'arrow']:,} from a hidden cause"
+        )
+    graph = f"{counted(edges, 'edge')} on {size}"
+    if result.fit.rejected:
+        return f"{start}The data reject the graph that was found, with {graph}: some of it is wrong."
+    start += f"Found {graph}" + (f", {detail}." if edges else ".")
+    if result.fit.rejected is None:
+        return f"{start} No test of the whole graph could be made."
+    return f"{start} {'Linear tests' if result.curved else 'The data'} do not reject this graph."
+
+
+def cautions(result: LearnRecord) -> Iterator[str]:
+    yield from (UNMET[assumption] for assumption in result.unmet)
+    if result.fit is None or not result.has_graph:
+        return
+    if result.curved:
+        yield f"The tests miss a dependence that is not linear, between {pair_listing(result.curved)}. Use --test kernel."
+    if result.fit.rejected and (clash := _strong_clash(result)):
+        edge, first, second = *edge_texts([], [clash[0]]), *map(triple_text, clash[1:])
+        yield f"Two strong colliders clash on {edge}, as a hidden common cause would make them: {first} and {second}."
+        instead = "" if _is_unscored(result) else ", and then --algorithm sp usually fits better"
+        yield f"Add --latent to allow one. Wrong tests can clash too{instead}."
+    elif result.fit.rejected and _is_unscored(result):
+        others = "selection or feedback" if result.latent else "or a hidden variable (try --latent)"
+        yield f"The cause may be a wrong test along the way (try another --alpha), {others}."
+    elif result.fit.rejected and result.latent:
+        yield f"{WEAK_EDGE}, a hidden cause of many variables, selection, feedback, or curved dependence."
+    elif result.fit.rejected and result.search is None:
+        yield "--algorithm sp usually finds a graph that fits better."
+    elif result.fit.rejected:
+        yield f"{WEAK_EDGE}, a hidden variable (try --latent), or curved dependence."
+    if (result.status != "unique" or result.search) and result.refined is None:
+        yield status_text(result)
+
+
+def _is_unscored(result: LearnRecord) -> bool:
+    return not TESTS[result.source.test or ""].has_likelihood
+
+
+def _strong_clash(result: LearnRecord) -> tuple[NamedEdge, LabelledTriple, LabelledTriple] | None:
+    """Return an edge that two strong colliders direct both ways, with the weightiest such pair."""
+    demands: dict[NamedEdge, LabelledTriple] = {}
+    for triple in sorted(result.triples, key=lambda triple: -triple.weight):
+        i, k, j = triple.nodes
+        strong = any(fact.independent is False and (fact.p or 0) < STRONG for fact in triple.evidence)
+        for end in (i, j) if triple.label == "collider" and strong else ():
+            if (k, end) in demands:
+                return (min(end, k), max(end, k)), demands[k, end], triple
+            demands.setdefault((end, k), triple)
+    return None
+
+
+def status_text(result: LearnRecord) -> str:
+    status, repair = result.status, result.repair
+    size = f"{counted(len(result.skeleton), 'edge')} on {counted(len(result.variables), 'variable')}"
+    if result.algorithm == "sp":
+        return _sparsest_text(result, size)
+    if status == "unknown":
+        return f"Cut short, so the status is unknown: at most {size} remain."
+    if result.edges is not None:
+        certain, possible = len(result.edges.certain), len(result.edges.possible)
+        classes = (
+            "Unique: the possible DAGs form one class"
+            if status == "unique"
+            else "Ambiguous: the possible DAGs form several classes"
+        )
+        return f"{classes}, with {counted(certain, 'certain edge')} and {possible} more possible."
+    if status == "unique":
+        return f"Unique: the DAGs that fit form one Markov equivalence class, with {size}."
+    if status == "ambiguous":
+        return f"Ambiguous: the DAGs that fit form several Markov equivalence classes, with {size}."
+    if repair is None:
+        return f"Conflict: no DAG fits, with {size}."
+    findings = counted(sum(triple.label != "unassigned" for triple in result.triples), "finding")
+    which = "the optimal repair" if repair.optimal else "the best repair found, not proven optimal,"
+    return f"Conflict: no DAG obeys the {findings} on directions, so {which} drops {len(repair.dropped):,}."
+
+
+def _sparsest_text(result: LearnRecord, size: str) -> str:
+    kind = "MAG" if result.latent else "DAG"
+    if result.status == "unknown":
+        return "Cut short before any graph was found."
+    if result.status == "conflict":
+        return f"Conflict: no {kind} was found that obeys the knowledge and fits."
+    if result.source.kind == "data" and result.search and result.search.score is None:
+        return "Best found: it is the result of a search by tests, and not proved to be the sparsest."
+    if result.source.kind == "data":
+        return {
+            "unique": "Unique: no other Markov equivalence class scores as well, which is proved.",
+            "ambiguous": "Ambiguous: several Markov equivalence classes share the best score, and this is one.",
+            "best_found": "Best found: it is the result of a search, and not proved to have the best score.",
+        }[result.status]
+    return {
+        "unique": f"Unique: the sparsest {kind}s that fit form one Markov equivalence class, with {size}.",
+        "ambiguous": f"Ambiguous: the sparsest {kind}s that fit form several Markov equivalence classes, with {size}.",
+        "best_found": f"Best found: the sparsest {kind} that surely fits has {size}.",
+    }[result.status]

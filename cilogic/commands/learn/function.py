@@ -1,0 +1,116 @@
+"""`learn`: which DAGs fit?"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Unpack
+
+from cilogic.commands.learn.page import learn_page
+from cilogic.commands.learn.picture import learn_picture, plain_picture
+from cilogic.commands.learn.result import Findings, LearnRecord
+from cilogic.commands.learn.text import learn_text
+from cilogic.commands.shared.graph import Graph
+from cilogic.commands.shared.inputs import Input, PathLike
+from cilogic.commands.shared.opening import InputOptions, open_input
+from cilogic.commands.shared.outputs import Outputs
+from cilogic.commands.shared.warnings import outcome_warnings
+from cilogic.core.clock import TimeLimitError
+from cilogic.data.table import Table
+from cilogic.discovery import pipeline
+from cilogic.discovery.explanation import explain_pair, weakest_dependences
+from cilogic.discovery.lons.stability import modified_v_stable
+from cilogic.discovery.outcome import Outcome
+from cilogic.planning.bootstrap import Resampling
+from cilogic.planning.workers import Workers
+from cilogic.report.pictures import scenes as pictures
+from cilogic.report.records import NamedFact
+from cilogic.sources.model import Model
+from cilogic.validation.fit import fit_of
+from cilogic.validation.signs import edge_signs
+
+
+@dataclass(frozen=True, repr=False)
+class LearnResult(LearnRecord):
+    """The DAGs that fit. `dag` and `graph` describe the repaired problem after a repair, and the search's under `refine`."""
+
+    graph: Graph | None
+
+    def __str__(self) -> str:
+        return learn_text(self)
+
+    def _repr_svg_(self) -> str | None:
+        return learn_picture(self, "svg").decode() if len(self.variables) <= pictures.MOST_VARIABLES else None
+
+
+def learn(
+    source: Input,
+    /,
+    *,
+    algorithm: str = "melons",
+    scope: str | None = None,
+    solver: str = "sat",
+    repair: bool = False,
+    refine: bool = False,
+    latent: bool = False,
+    penalty: float | None = None,
+    explain: str | Sequence[str] | None = None,
+    bootstrap: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    plot: PathLike | None = None,
+    style: str = "evidence",
+    report: PathLike | None = None,
+    output: PathLike | None = None,
+    **options: Unpack[InputOptions],
+) -> LearnResult:
+    """Find every DAG that obeys the V-OUS and collider-stable rule (Teh, Sadeghi and Soo, 2024, Definition 10).
+
+    A conflict in data is always repaired; one in exact facts only with `repair`. The time is exponential in the
+    variables under `scope="all"`, and in the largest degree under `scope="local"`. With `algorithm="sp"` it finds the
+    sparsest DAG instead, which on data is more accurate, and has no such cost for hubs. With `latent` it allows
+    hidden causes, and finds the sparsest maximal ancestral graph.
+
+    A triple can be unassigned and the class still unique, because a DAG has no two-headed edge:
+
+    >>> from cilogic import parse
+    >>> result = learn(parse("graph A -> B -> C <- D \\n markov \\n A _||_ C"))
+    >>> result.status, [triple.label for triple in result.triples]
+    ('unique', ['unassigned', 'collider'])
+    """
+    how = pipeline.MethodOptions(
+        algorithm=algorithm, scope=scope, solver=solver, repair=repair, refine=refine, latent=latent, penalty=penalty
+    )
+    extras = {"explain": explain, "bootstrap": bootstrap, "seed": seed, "jobs": jobs, "scheduler": scheduler}
+    files = Outputs("learn", source, {**how, **extras}, options, plot=plot, style=style, report=report, output=output)
+    workers, opened = Workers(jobs, scheduler), open_input(source, **options)
+    model, names, clock = opened.model, opened.source.names, opened.clock
+    method = opened.method(**how | {"repair": repair or not opened.source.exact, "seed": seed})
+    files.require_room(model.variables)
+    pair = None if explain is None else opened.pair("--explain", explain)
+    resampling = None if bootstrap is None else Resampling.of(model, opened.choice, method, bootstrap, seed)
+
+    outcome, found = pipeline.learn(opened.source, method, clock), Findings()
+    with suppress(TimeLimitError):
+        if member := outcome.whole().member:
+            found = found._replace(fit=fit_of(member, opened.source, clock))
+        found = found._replace(pair=pair and explain_pair(outcome, pair, clock))
+        found = found._replace(modified_v_stable=modified_v_stable(outcome, clock))
+        found = found._replace(weakest=weakest_dependences(outcome, clock) if report else ())
+        tally = resampling.tally(workers, clock) if resampling else None
+        found = found._replace(tally=tally, complete=(tally and tally.resamples) == bootstrap)
+
+    graph = Graph.of(outcome.final_graph, names) if outcome.final_graph and not latent else None
+    warnings = [*outcome_warnings(outcome, clock), *files.write_graph(outcome, model.variables)]
+    result = LearnResult.of(outcome, found, model, graph, warnings)
+    weakest = [NamedFact.of(fact, names) for fact in found.weakest]
+    picture = partial(plain_picture, _signs(outcome, model)) if style == "plain" else learn_picture
+    files.write(result, picture, partial(learn_page, weakest=weakest))
+    return result
+
+
+def _signs(outcome: Outcome, model: Model) -> dict[frozenset[str], int]:
+    table, graph = model.content, outcome.member
+    signs = edge_signs(graph, table) if graph and isinstance(table, Table) else {}
+    return {frozenset((table.names[a], table.names[b])): sign for (a, b), sign in signs.items()}

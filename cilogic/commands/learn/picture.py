@@ -1,0 +1,129 @@
+"""The picture of `learn`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from cilogic.commands.learn.result import LearnRecord
+from cilogic.core.names import counted
+from cilogic.graphs.layering import Pair
+from cilogic.report.pictures.drawing import (
+    ADDED,
+    POSSIBLE,
+    REPAIRED,
+    TURNED,
+    Edge,
+    Scene,
+    Shares,
+    Stroke,
+    highlight,
+)
+from cilogic.report.pictures.scenes import marked_strokes, plain_edges, scene_picture
+from cilogic.report.records import LabelledTriple
+from cilogic.report.wording import triple_text
+
+MOST_TRIPLES = 6
+
+
+def learn_picture(result: LearnRecord, kind: str) -> bytes:
+    """Draw the result of `learn`: its graph, or its skeleton if it has none, with the minimal conflict highlighted."""
+    return scene_picture(learn_scene(result), kind)
+
+
+def plain_picture(signs: Mapping[frozenset[str], int], result: LearnRecord, kind: str) -> bytes:
+    """Draw the graph of `learn` alone, with the signs of its edges. A mere skeleton keeps the note that says so."""
+    labels = {pair: "+" if sign > 0 else "−" for pair, sign in signs.items()}
+    edges = [replace(edge, sign=labels.get(frozenset(edge.pair), "")) for edge in _learned_edges(result)]
+    possible = _unordered(result.edges.possible if result.edges else ())
+    edges = [replace(edge, stroke=POSSIBLE) if frozenset(edge.pair) in possible else edge for edge in edges]
+    notes = [] if result.has_graph else _learn_notes(result, ())[:1]
+    return scene_picture(Scene(result.variables, edges, notes=notes, legend=bool(possible)), kind)
+
+
+def learn_scene(result: LearnRecord) -> Scene:
+    triples = result.conflict.labels if result.conflict else ()
+    conflicting = _unordered(side for triple in triples for side in (triple.nodes[:2], triple.nodes[1:]))
+    strokes, shares = _special_strokes(result), _shares(result)
+    edges = [
+        replace(
+            edge,
+            stroke=strokes.get(frozenset(edge.pair), edge.stroke),
+            highlighted=frozenset(edge.pair) in conflicting,
+            shares=shares.get(edge.pair, Shares(0, 0, 0)) if result.bootstrap else None,
+        )
+        for edge in _learned_edges(result)
+    ]
+    fills = {name: highlight("in the minimal conflict") for triple in triples for name in triple.nodes}
+    return Scene(result.variables, edges, fills, _learn_notes(result, triples))
+
+
+def _unordered(pairs: Iterable[Sequence[str]]) -> set[frozenset[str]]:
+    return set(map(frozenset, pairs))
+
+
+def _learned_edges(result: LearnRecord) -> list[Edge]:
+    graph = result.graph
+    if result.pag is not None:
+        return marked_strokes(result.pag)
+    if graph is None:
+        meaning = "edge not yet removed" if result.status == "unknown" else "edge of the skeleton"
+        edges = plain_edges(result.skeleton, Stroke(meaning))
+    else:
+        edges = plain_edges(
+            graph.directed, Stroke("arrow" if result.refined or result.search else "forced arrow"), directed=True
+        )
+        edges += plain_edges(graph.undirected, Stroke("undirected edge"))
+    drawn = _unordered(edge.pair for edge in edges)
+    possible = result.edges.possible if result.edges else []
+    return edges + plain_edges((pair for pair in possible if frozenset(pair) not in drawn), POSSIBLE)
+
+
+def _special_strokes(result: LearnRecord) -> dict[frozenset[str], Stroke]:
+    marked = []
+    if refined := result.refined:
+        marked += [(refined.added, ADDED), (refined.turned, TURNED)]
+    elif result.repair:
+        marked.append((result.repair.edges, REPAIRED))
+    if result.edges:
+        marked.append((result.edges.possible, POSSIBLE))
+    return {frozenset(pair): stroke for pairs, stroke in marked for pair in pairs}
+
+
+def _shares(result: LearnRecord) -> dict[Pair, Shares]:
+    shares = {}
+    for found in result.bootstrap.edges if result.bootstrap else []:
+        a, b = found.pair
+        shares[a, b] = Shares(found.edge, found.forward, found.backward)
+        shares[b, a] = Shares(found.edge, found.backward, found.forward)
+    return shares
+
+
+def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list[str]:
+    notes = []
+    if not result.has_graph:
+        why = (
+            f"No {'MAG' if result.latent else 'DAG'} fits"
+            if result.status == "conflict" and result.complete
+            else "The work was cut short"
+        )
+        drawn = "the variables are" if result.algorithm == "sp" and not result.skeleton else "the skeleton is"
+        notes.append(f"{why}, so only {drawn} drawn.")
+    if result.algorithm == "sp" and result.status == "ambiguous":
+        notes.append("This is one of several classes that are equally good.")
+    if conflict := result.conflict:
+        dropped = [triple.nodes for triple in result.repair.dropped] if result.repair else []
+        reasons = [triple_text(t) + " (dropped by the repair)" * (t.nodes in dropped) for t in triples[:MOST_TRIPLES]]
+        rest = [
+            (len(triples) - len(reasons), "more label", None),
+            (len(conflict.knowledge), "line of knowledge", "lines of knowledge"),
+            (len(conflict.facts), "fact", None),
+        ]
+        reasons += [counted(number, noun, plural) for number, noun, plural in rest if number]
+        notes += ["A minimal conflict:", *(f"• {reason}" for reason in reasons)]
+    if (refined := result.refined) and refined.removed:
+        notes.append(f"The search removed {counted(len(refined.removed), 'edge')}.")
+    if bootstrap := result.bootstrap:
+        notes.append(
+            f"On each edge: the share of {counted(bootstrap.resamples, 'resample')} that hold it, "
+            "then the shares in which it points down (↓) and up (↑) the page."
+        )
+    return notes

@@ -1,0 +1,124 @@
+"""From whatever the user passes to a model."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Union, Unpack
+
+import numpy as np
+
+from cilogic.core.errors import InputError
+from cilogic.core.names import in_name_order, written
+from cilogic.core.record import Record
+from cilogic.formats.graphs.attributes import MARK_KEYS, marked_sign
+from cilogic.formats.graphs.saved import saved_model
+from cilogic.formats.models.model_file import parse_model
+from cilogic.formats.registry import read_model
+from cilogic.formats.tables.columns import frame_model
+from cilogic.formats.tables.options import Marks, Names, TableOptions
+from cilogic.sources.function import FunctionOracle, OracleFunction
+from cilogic.sources.model import Model
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Input: TypeAlias = Union[
+    str, os.PathLike[str], Model, Record, "pandas.DataFrame", "np.ndarray[Any, Any]", "networkx.DiGraph"
+]
+
+
+class ReadOptions(TypedDict, total=False):
+    """How to read a table. Lists of names, and of codes for a missing cell, may be written as "a,b"."""
+
+    columns: Names
+    categorical: Names
+    continuous: Names
+    separator: str | None
+    decimal: str | None
+    header_row: int | None
+    sheet: str | None
+    missing: Marks
+
+
+def load(source: Input, /, **options: Unpack[ReadOptions]) -> Model:
+    """Read a file, a DataFrame, an array or a `networkx.DiGraph` once, for use in several calls.
+
+    An array has one observation in each row, and its columns are named X1, X2, … A result of `learn`, a `Graph` or a
+    `MixedGraph` is read as its graph.
+    """
+    return model_of(source, TableOptions(**options))
+
+
+def model_of(source: Input, reading: TableOptions) -> Model:
+    if isinstance(source, str) and re.search(r"\n|_\|\|_|^graph .*(?:-[->]| o-o | <-o )", source):
+        raise InputError(
+            f"{source[:40]!r} is the text of a model, not a path. Pass it through cilogic.parse, or save it as a .ci file."
+        )
+    if isinstance(source, str | os.PathLike):
+        return read_model(Path(source), reading)
+    if isinstance(source, np.ndarray):
+        return frame_model(_array_frame(source), "the array", reading)
+    # The packages that define these classes are slow to import, so the classes are known by their methods.
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        return frame_model(source, "the DataFrame", reading)
+    if isinstance(source, Record):
+        source = saved_model(source.to_dict(), f"the {type(source).__name__}")
+    if not isinstance(source, Model) and not hasattr(source, "successors"):
+        raise InputError(
+            f"the input is a {type(source).__name__}. Pass a path, a DataFrame, an array, a networkx.DiGraph, "
+            "a learnt graph, or a model from cilogic.load, cilogic.parse or cilogic.oracle."
+        )
+    model = source if isinstance(source, Model) else _digraph_model(source)
+    reading.require_unused(model.place)
+    return model
+
+
+def parse(text: str, /) -> Model:
+    """Read the text of a model file. Nothing in it is executed.
+
+    >>> parse("graph Rain -> Wet -> Slip").variables
+    ('Rain', 'Wet', 'Slip')
+    """
+    return parse_model(text, "<text>")
+
+
+def oracle(function: OracleFunction, variables: Iterable[str]) -> Model:
+    """Wrap `function(x, y, given)`, which says whether the names x and y are independent given a frozenset of names."""
+    names = tuple(variables)
+    if not names or not all(isinstance(name, str) and name for name in names):
+        raise InputError(f"oracle: the variables are {repr(names)[:100]}. Give one or more names, each a string.")
+    _require_distinct(names, "oracle")
+    return Model(names, "the oracle", FunctionOracle(in_name_order(names), function))
+
+
+def _require_distinct(names: Iterable[str], place: str) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise InputError(f"{place}: two variables are named {name[:60]!r}. Give each its own name.")
+
+
+def _array_frame(array: "np.ndarray[Any, Any]") -> Any:
+    import pandas as pd
+
+    if array.ndim != 2:
+        raise InputError(f"the array has the shape {array.shape}. Give it two dimensions: rows, then variables.")
+    return pd.DataFrame(array, columns=[f"X{v + 1}" for v in range(array.shape[1])], copy=False)
+
+
+def _digraph_model(graph: Any) -> Model:
+    _require_distinct(map(str, graph), "the DiGraph")
+    nodes = [f"graph {written(str(node))}" for node in graph]
+    edges = [
+        f"graph {written(str(a))} {_sign(graph, a, b, data)} {written(str(b))}" for a, b, data in graph.edges(data=True)
+    ]
+    return parse_model("\n".join(nodes + edges), "the DiGraph")
+
+
+def _sign(graph: Any, a: object, b: object, data: dict[str, Any]) -> str:
+    """A PAG's `to_networkx` has each edge both ways, with the `mark` at its end. Our GraphML has one arc with both."""
+    ends = dict(zip(MARK_KEYS, (graph.get_edge_data(b, a, default={}).get("mark"), data.get("mark")), strict=True))
+    return marked_sign(data) or marked_sign(ends) or ("->" if data.get("directed", True) else "--")

@@ -1,0 +1,45 @@
+"""`sample`: rows drawn from an exact distribution."""
+
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+from cilogic.commands.shared.inputs import Input, load
+from cilogic.core.errors import InputError, require_at_least
+from cilogic.sources.distributions.distribution import Distribution
+from cilogic.sources.distributions.sampling import drawn_columns
+
+if TYPE_CHECKING:
+    import pandas
+
+MOST_CELLS = 1_000_000_000
+
+
+def sample(source: Input, /, rows: int, *, seed: int) -> "pandas.DataFrame":
+    """Draw independent rows from equations, a probability table or a BIF network. The same seed gives the same rows.
+
+    Hidden variables get no column. In linear equations, each selected variable is held at its mean.
+
+    Numbers and text stand for themselves. A tuple is coded by its rank among the variable's values:
+
+    >>> from cilogic import parse
+    >>> frame = sample(parse("X = choice([10, 20])\\nW = (X, X)"), 100, seed=1)
+    >>> sorted(frame.drop_duplicates().to_numpy().tolist())
+    [[10, 0], [20, 1]]
+    """
+    import pandas as pd
+
+    for option, value in (("rows", rows), ("seed", seed)):
+        if not isinstance(value, Integral):
+            raise InputError(f"{option}: {value!r} is not an integer. Use a value such as 1000.")
+        require_at_least(option, value, 0)
+    model = load(source)
+    distribution = model.content
+    if not isinstance(distribution, Distribution):
+        raise InputError(f"{model.place} holds no distribution to sample. Give it equations or a `table`.")
+    if rows * len(model.variables) > MOST_CELLS:
+        raise InputError(f"rows: {rows:,} rows pass the limit of {MOST_CELLS:,} values in all. Draw fewer at a time.")
+    try:
+        columns = drawn_columns(distribution, rows, seed)
+    except (OverflowError, FloatingPointError):
+        raise InputError(f"{model.place}: its values are too large for floating point. Use smaller numbers.") from None
+    return pd.DataFrame({name: columns[name] for name in model.variables})

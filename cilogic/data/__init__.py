@@ -1,0 +1,1 @@
+"""The table, and what judges dependence in it: tests and scores."""

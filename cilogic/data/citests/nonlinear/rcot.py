@@ -1,0 +1,163 @@
+"""`--test kernel`: the randomised conditional correlation test, RCoT (Strobl, Zhang and Visweswaran, 2019).
+
+Features of x and of y are regressed on features of the set. The statistic is the sum of the squared covariances of
+the two residuals, which under independence is a weighted sum of χ² variables. All of it is linear in the rows.
+"""
+
+import math
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from cilogic.core.facts import Given
+from cilogic.data.citests.base import CITest, Request
+from cilogic.data.citests.formulas import SINGULAR
+from cilogic.data.citests.mixed import require_few_levels
+from cilogic.data.citests.moments import Design, conditioned, design_of
+from cilogic.data.citests.nonlinear.features import Column, Floats, column_of
+from cilogic.data.citests.nonlinear.regression import BLOCK, FEWEST_ROWS, ROWS_A_MEMBER, Regression, regression_on
+from cilogic.data.citests.nonlinear.tails import z_of_weighted_squares
+
+LEAST_LEFT = 1e-3
+"""A variable whose features keep less of their variance than this, given a set, counts as determined by it."""
+MOST_CELLS = 2e7
+"""So many numbers are kept for later statements."""
+CAUTIOUS_RICHNESS = 3
+FEW_ROWS = 100
+
+
+class Residual(NamedTuple):
+    """What a set leaves of a variable's features, along its principal axes."""
+
+    values: Floats
+    variances: Floats
+    spread: Floats
+    """The total variance to expect at each row's values of the set, as a multiple of its mean."""
+
+    @property
+    def cells(self) -> int:
+        return self.values.size + self.spread.size
+
+
+class Rcot(CITest):
+    name, title = "kernel", "kernel (RCoT)"
+    has_likelihood = takes_repeats = False
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        require_few_levels(request, self.name)
+        self.aside = self.table.constant | self.table.identifiers
+        self._columns: dict[int, Column] = {}
+        self._recent = _Recent()
+
+    def score(self, x: int, y: int, given: Given) -> float:
+        return self._score(min(x, y), max(x, y), given, 1)
+
+    def cautious_score(self, x: int, y: int, given: Given) -> float:
+        """What the features miss of the set's effects passes for dependence, so a richer regression must reject too."""
+        score = self.score(x, y, given)
+        return float(np.fmin(score, self._score(min(x, y), max(x, y), given, CAUTIOUS_RICHNESS))) if given else score
+
+    def cost(self, size: int) -> float:
+        return 1e6 + self.table.rows * (500 + (1500 * size if size < 2 else 4000 * min(size, 5)))
+
+    def warnings(self) -> list[str]:
+        warnings = super().warnings() + self._design.warnings(self.table.names)
+        if self.table.rows < FEW_ROWS:
+            warnings.append(
+                f"On so few rows the kernel test misses all but strong dependence. It needs {FEWEST_ROWS} rows, and "
+                f"{ROWS_A_MEMBER} more for each variable in a set. --test rank needs fewer."
+            )
+        return warnings
+
+    def _score(self, x: int, y: int, given: Given, richness: int) -> float:
+        if self.aside[x] or self.aside[y]:
+            return math.nan
+        given = tuple(sorted(v for v in given if not self.aside[v]))
+        gaps = tuple(sorted(v for v in (x, y, *given) if self.table.incomplete[v]))
+        key = given, gaps, richness
+        if not (regression := self._recent.get(key, lambda: self._regression(*key))):
+            return math.nan
+        of_x = self._recent.get((x, key), lambda: self._residual(x, given, regression))
+        of_y = self._recent.get((y, key), lambda: self._residual(y, given, regression))
+        return _z_of_residuals(of_x, of_y, regression.spare) if of_x and of_y else math.nan
+
+    def _column(self, v: int) -> Column:
+        if v not in self._columns:
+            self._columns[v] = column_of(self.table.values[v], self.table.levels[v] > 0, self.table.nominal[v])
+        return self._columns[v]
+
+    def _regression(self, given: Given, gaps: Given, richness: int) -> Regression | None:
+        rows = np.flatnonzero(~np.isnan(self.table.values[list(gaps)]).any(axis=0))
+        return regression_on([self._column(v) for v in given], rows, richness)
+
+    def _residual(self, v: int, given: Given, regression: Regression) -> Residual | None:
+        """Return None if the set determines the variable."""
+        features = self._column(v).tested[:, regression.rows]
+        features -= features.mean(axis=1, keepdims=True)
+        left = regression.residuals(features)
+        squares, axes = np.linalg.eigh(left @ left.T)
+        if squares.sum() <= max(LEAST_LEFT * np.vdot(features, features), SINGULAR) or self._is_sum_of(v, given):
+            return None
+        kept = squares > 1e-8 * squares[-1]
+        left = axes[:, kept].T @ left
+        spread = regression.fitted(np.square(left).sum(axis=0, keepdims=True))[0]
+        return Residual(left, squares[kept] / regression.spare.sum(), spread / spread.mean())
+
+    @cached_property
+    def _design(self) -> Design:
+        return design_of(self.table, self.aside, indicators=True)
+
+    def _is_sum_of(self, v: int, given: Given) -> bool:
+        """Features only approximate a total of several columns, so an exact one is looked for apart."""
+        if len(given) < 2 or self.table.levels[v] > 2:
+            return False
+        moments, _ = self._design.moments([*given, v])
+        return bool(conditioned(moments, len(moments) - 1)[0][0, 0] < SINGULAR)
+
+
+def _z_of_residuals(x: Residual, y: Residual, spare: Floats) -> float:
+    """Return the lower score under two estimates of the weights.
+
+    The paper's, from the products of the residuals, follows noise that varies with the set. It is far too small where
+    two rare values never meet, and the one from the two variances is not.
+    """
+    statistic, width = float(np.square(x.values @ y.values.T).sum()), len(x.values) * len(y.values)
+    moments = np.zeros((width, width))
+    for start in range(0, len(spare), BLOCK):
+        span = slice(start, start + BLOCK)
+        products = ((x.values[:, span] / np.sqrt(spare[span]))[:, None] * y.values[:, span]).reshape(width, -1)
+        moments += products @ products.T
+    apart = np.outer(x.variances, y.variances).ravel() * spare.sum() * max(1, x.spread @ y.spread / len(spare))
+    score = z_of_weighted_squares(statistic, apart)
+    weights = np.linalg.eigvalsh(moments).astype(np.float64)
+    return min(score, z_of_weighted_squares(statistic, weights)) if moments.any() else 0.0
+
+
+class _Sized(Protocol):
+    @property
+    def cells(self) -> int: ...
+
+
+_Kept = TypeVar("_Kept", bound=_Sized)
+
+
+class _Recent:
+    """The values last used, up to a total size. No answer depends on what it holds."""
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+        self._cells = 0
+
+    def get(self, key: Hashable, make: Callable[[], _Kept | None]) -> _Kept | None:
+        value: _Kept | None = self._values.pop(key, None)
+        if value is None:
+            if (value := make()) is None:
+                return None
+            self._cells += value.cells
+        while self._cells > MOST_CELLS and self._values:
+            self._cells -= self._values.pop(next(iter(self._values))).cells
+        self._values[key] = value
+        return value

@@ -1,0 +1,51 @@
+"""The tests by name, and the choice of one for a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cilogic.core.errors import InputError, require_choice, require_share
+from cilogic.core.names import counted
+from cilogic.data.citests.base import FEWEST_ROWS, CITest, Request
+from cilogic.data.citests.canonne import DEFAULT_EPSILON, Canonne
+from cilogic.data.citests.contingency import ChiSquare, GSquare
+from cilogic.data.citests.fisherz import FisherZ
+from cilogic.data.citests.mixed import Mixed
+from cilogic.data.citests.nonlinear.rank import Rank
+from cilogic.data.citests.nonlinear.rcot import Rcot
+from cilogic.data.table import Covariance, Table
+
+TESTS: Mapping[str, type[CITest]] = {
+    test.name: test for test in (FisherZ, GSquare, ChiSquare, Mixed, Canonne, Rank, Rcot)
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str | None = None
+    """None takes the first test that is the default for the table."""
+    alpha: float = 0.05
+    epsilon: float | None = None
+    repeats: int = 1
+    """How many such tables will be tested, which decides whether a kernel is worth loading."""
+
+    def __post_init__(self) -> None:
+        require_share("alpha", self.alpha, 0.05)
+        if self.name is not None:
+            require_choice("test", self.name, TESTS)
+        if self.epsilon is not None:
+            require_share("epsilon", self.epsilon, DEFAULT_EPSILON)
+
+
+def prepare(table: Table, choice: Choice, place: str, expected_rows: int | None = None) -> CITest:
+    """Return the test that was asked for, or else the one that suits the columns."""
+    if table.rows < FEWEST_ROWS:
+        raise InputError(
+            f"{place}: the table has {counted(table.rows, 'row')}, and a test needs at least {FEWEST_ROWS} rows "
+            "(Fisher-z needs one more for each variable in its conditioning set). Collect more rows."
+        )
+    test = TESTS[choice.name] if choice.name else next(test for test in TESTS.values() if test.why_default(table))
+    if isinstance(table, Covariance) and not test.takes_covariances:
+        raise InputError(
+            f"--test {test.name}: {place} holds covariances, and only Fisher-z can use those. Leave --test out."
+        )
+    return test(Request(table, place, bool(choice.name), choice.alpha, choice.epsilon, expected_rows or table.rows))

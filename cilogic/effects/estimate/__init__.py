@@ -1,0 +1,1 @@
+"""The size of an effect, and what the input says against it."""

@@ -1,0 +1,174 @@
+"""The size of an effect, given a valid set: by least squares on data, and exactly from a distribution."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cilogic.core.facts import Given
+from cilogic.core.names import counted, written
+from cilogic.data.table import Covariance, Table
+from cilogic.sources.distributions.discrete import DiscreteDistribution
+from cilogic.sources.distributions.distribution import Distribution
+from cilogic.sources.distributions.gaussian import GaussianDistribution
+from cilogic.sources.distributions.parametric import ParametricGaussian
+
+LEVEL = 0.95
+MOST_CELLS = 100_000_000
+SPARE_ROWS = 2
+NOISE = 1e-10
+"""A variable with less than this share of its variance left is taken to be determined."""
+DETERMINED = "the adjustment set determines the cause, so no like cases differ in it"
+Floats = NDArray[np.float64]
+Numbers = Table | Distribution
+
+
+class Estimate(NamedTuple):
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+    rows: int | None = None
+    fraction: Fraction | None = None
+    note: str | None = None
+    """Why the value or the interval is missing."""
+
+
+def levels_of(numbers: Numbers, v: int) -> tuple[str, str] | None:
+    """Return the baseline and the other level of a variable that has two."""
+    if isinstance(numbers, DiscreteDistribution) and numbers.levels[v] == 2:
+        return str(numbers.values[v][0]), str(numbers.values[v][1])
+    if not isinstance(numbers, Table) or numbers.levels[v] != 2:
+        return None
+    low, high = (f"{end(numbers.values[v]):.15g}" for end in (np.nanmin, np.nanmax))
+    low, high = numbers.labels.get(numbers.names[v], (low, high))
+    return low, high
+
+
+def estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
+    """Return the change in y's mean for one unit of x. A variable of two levels counts as 0 and 1."""
+    if isinstance(numbers, Covariance):
+        return _from_correlations(numbers, x, y, adjust)
+    if isinstance(numbers, Table):
+        return _from_rows(numbers, x, y, adjust)
+    if isinstance(numbers, GaussianDistribution):
+        return _from_equations(numbers.covariance, x, y, adjust)
+    if isinstance(numbers, DiscreteDistribution):
+        return _from_chances(numbers, x, y, adjust)
+    if isinstance(numbers, ParametricGaussian):
+        return Estimate(note="the weights are parameters; put numbers in their place")
+    return Estimate(note="the network is too large to sum over; use a sample of it")
+
+
+def _from_rows(table: Table, x: int, y: int, adjust: Given) -> Estimate:
+    for v in (x, y):
+        name = written(table.names[v])
+        if table.levels[v] > 2:
+            fix = "recode it to two" if table.nominal[v] else "if they are amounts, name it with --continuous"
+            return Estimate(note=f"{name} has {table.levels[v]:,} levels; {fix}")
+    used = [x, y, *adjust]
+    values = table.values[used]
+    values = values[:, ~np.isnan(values).any(axis=0)]
+    rows = values.shape[1]
+    codes = [np.unique(row)[1:] if table.levels[v] else None for v, row in zip(adjust, values[2:], strict=True)]
+    width = 2 + sum(1 if levels is None else len(levels) for levels in codes)
+    if rows < width + SPARE_ROWS:
+        return Estimate(rows=rows, note=f"{counted(rows, 'complete row')} cannot fit {width:,} coefficients")
+    if rows * width > MOST_CELLS:
+        return Estimate(rows=rows, note=f"{width:,} coefficients on {rows:,} rows are past the limit")
+    scales = []
+    for v, row in zip((x, y), values, strict=False):
+        if not (span := float(np.ptp(row))):
+            return Estimate(rows=rows, note=f"{written(table.names[v])} never varies in the complete rows")
+        scales.append(1 / span if table.levels[v] else table.units.get(table.names[v], 1.0))
+    blocks = [row[None] if at is None else row == at[:, None] for row, at in zip(values[2:], codes, strict=True)]
+    return _scaled(_least_squares(values[0], values[1], blocks), scales[1] / scales[0])
+
+
+def _least_squares(x: Floats, y: Floats, blocks: Sequence[NDArray[np.generic]]) -> Estimate:
+    """The interval allows unequal variances, as a two-level outcome has: it is HC2, with Satterthwaite's degrees."""
+    rows, basis = len(x), _basis(np.vstack([np.empty((0, len(x))), *blocks], dtype=np.float64))
+    x, y = x - x.mean(), y - y.mean()
+    own, rest = x - basis @ (x @ basis), y - basis @ (y @ basis)
+    if (spread := float(own @ own)) <= NOISE * (x @ x):
+        return Estimate(rows=rows, note=DETERMINED)
+    slope, weights = float(own @ rest) / spread, own**2 / spread
+    errors, free = rest - slope * own, 1 - 1 / rows - (basis**2).sum(axis=1) - weights
+    if (weights[free < NOISE] > NOISE).any():
+        return Estimate(slope, rows=rows, note="it rests on a single row")
+    variance = float((weights * errors**2 / np.maximum(free, NOISE)).sum()) / spread
+    if variance * spread * rows <= NOISE**2 * (y @ y):
+        return Estimate(slope, rows=rows, note="the regression leaves no noise to measure")
+    degrees = min(rows - basis.shape[1] - 2, max(1.0, 1 / float(weights @ weights) - 1))
+    return Estimate(slope, _interval(slope, variance, degrees), rows)
+
+
+def _basis(columns: Floats) -> Floats:
+    """Return orthonormal columns with the span of the centred variables, which may repeat one another."""
+    centred = columns - columns.mean(axis=1, keepdims=True)
+    centred = centred[np.ptp(columns, axis=1) > 0]
+    vectors, sizes, _ = np.linalg.svd(centred.T / np.linalg.norm(centred, axis=1), full_matrices=False)
+    return np.asarray(vectors[:, sizes > NOISE], dtype=np.float64)
+
+
+def _from_correlations(table: Covariance, x: int, y: int, adjust: Given) -> Estimate:
+    rows, matrix, ends, given = table.rows, table.correlation, [x, y], list(adjust)
+    if (degrees := rows - len(adjust) - 2) < SPARE_ROWS:
+        return Estimate(rows=rows, note=f"{counted(rows, 'row')} cannot fit {len(adjust) + 2:,} coefficients")
+    shared = matrix[np.ix_(given, ends)]
+    left = matrix[np.ix_(ends, ends)] - shared.T @ np.linalg.pinv(matrix[np.ix_(given, given)], NOISE) @ shared
+    if left[0, 0] <= NOISE:
+        return Estimate(rows=rows, note=DETERMINED)
+    slope = float(left[0, 1] / left[0, 0])
+    variance = max(0.0, float(left[1, 1] / left[0, 0]) - slope**2) / degrees
+    scale = table.units.get(table.names[y], 1.0) / table.units.get(table.names[x], 1.0)
+    return _scaled(Estimate(slope, _interval(slope, variance, degrees), rows), scale)
+
+
+def _interval(centre: float, variance: float, degrees: float) -> tuple[float, float]:
+    from scipy.special import stdtrit
+
+    half = float(stdtrit(degrees, (1 + LEVEL) / 2)) * math.sqrt(variance)
+    return centre - half, centre + half
+
+
+def _scaled(found: Estimate, scale: float) -> Estimate:
+    if found.value is None:
+        return found
+    value, interval = found.value * scale, found.interval and (found.interval[0] * scale, found.interval[1] * scale)
+    if not scale or not all(map(math.isfinite, (value, *(interval or ())))):
+        return Estimate(rows=found.rows, note="it is beyond the range of a float; change the units")
+    return found._replace(value=value, interval=interval)
+
+
+def _from_equations(covariance: Sequence[Sequence[Fraction]], x: int, y: int, adjust: Given) -> Estimate:
+    order = [x, y, *adjust]
+    matrix = [[covariance[a][b] for b in order] for a in order]
+    while len(matrix) > 2:
+        *last, pivot = matrix.pop()
+        matrix = [[a - row[-1] * b / pivot if pivot else a for a, b in zip(row, last, strict=False)] for row in matrix]
+    return _exactly(matrix[0][1] / matrix[0][0]) if matrix[0][0] else Estimate(note=DETERMINED)
+
+
+def _from_chances(joint: DiscreteDistribution, x: int, y: int, adjust: Given) -> Estimate:
+    """Return the average over the strata of the difference in y's mean, which needs no straight line."""
+    amounts = [value for value in joint.values[y] if isinstance(value, int | Fraction)]
+    amounts = [0, 1] if joint.levels[y] == 2 else amounts
+    for v in (x,) * (joint.levels[x] != 2) + (y,) * (len(amounts) != joint.levels[y]):
+        return Estimate(note=f"{written(joint.names[v])} has {counted(joint.levels[v], 'level')}, not two")
+    chances, sums = (defaultdict[Given, list[Fraction]](lambda: [Fraction(0)] * 2) for _ in range(2))
+    for (level, code, *stratum), chance in joint.marginal([x, y, *adjust]).items():
+        chances[tuple(stratum)][level] += chance
+        sums[tuple(stratum)][level] += chance * amounts[code]
+    if not all(map(all, chances.values())):
+        return Estimate(note="in some stratum of the adjustment set the cause takes only one value")
+    parts = ((a + b) * (sums[stratum][1] / b - sums[stratum][0] / a) for stratum, (a, b) in chances.items())
+    return _exactly(sum(parts, Fraction(0)))
+
+
+def _exactly(value: Fraction) -> Estimate:
+    if abs(value) > 1e300:
+        return Estimate(note="it is beyond the range of a float; change the units")
+    return Estimate(float(value), fraction=value)

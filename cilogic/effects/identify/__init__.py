@@ -1,0 +1,1 @@
+"""What to adjust for, over all the graphs that fit."""

@@ -1,0 +1,1 @@
+"""Conditioning a covariance, and the one way to compile a kernel."""

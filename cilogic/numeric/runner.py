@@ -1,0 +1,95 @@
+"""Runs a compiled loop on all cores, while the calling thread minds the clock."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+
+from cilogic.core.clock import Clock
+from cilogic.data.citests.base import CITest
+from cilogic.data.citests.walker import Job
+from cilogic.data.citests.walks import DONE, STOP
+from cilogic.numeric.jit import entry_point
+
+THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
+BRIEF_NANOSECONDS = 5e6 if THREADS > 1 else 5e7
+"""Work shorter than this runs on the calling thread, once its kernel is in `_READY`. With no second core to gain, the
+only use of a thread is to hear the clock."""
+_READY: set[tuple[object, type]] = set()
+COMPILING = "Compiling a faster form of the test for this work. It takes some seconds."
+
+
+class _CompileWatch(event.Listener):
+    """Says that numba is compiling, which it does only when its cache has nothing, and stops the clock meanwhile."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock, self.nesting, self.left = clock, 0, 0.0
+
+    def on_start(self, event: Any) -> None:
+        if not self.nesting:
+            self.clock.monitor.notice_once(COMPILING)
+            self.left, self.clock.deadline = self.clock.deadline - time.monotonic(), float("inf")
+        self.nesting += 1
+
+    def on_end(self, event: Any) -> None:
+        self.nesting -= 1
+        if not self.nesting:
+            self.clock.deadline = time.monotonic() + self.left
+
+
+def run_compiled(job: Job, test: CITest, clock: Clock) -> None:
+    """Each task runs on one thread, so no answer depends on how many threads there are."""
+    walk, first_kernel = entry_point(job.walk), test.kernel(job.depth, job.all_subsets)
+    brief = job.tests < BRIEF_NANOSECONDS / (test.kernel_cost or 1) and (walk, type(first_kernel)) in _READY
+    threads = 1 if brief else min(job.tasks, THREADS)
+    pieces = 1 if threads == 1 else min(job.tasks, 128 * threads)
+    shares = iter([(job.tasks * piece // pieces, job.tasks * (piece + 1) // pieces) for piece in range(pieces)])
+    # A row for each thread, wide enough to fill its own cache line.
+    control = np.zeros((threads, 16), dtype=np.int64)
+
+    def work(thread: int) -> None:
+        kernel = test.kernel(job.depth, job.all_subsets) if thread else first_kernel
+        scratch = np.zeros((4, len(kernel.present) + 3), dtype=np.int64)
+        for first, last in shares:
+            walk(kernel, scratch, control[thread], first, last, *job.arguments)
+
+    if brief:
+        work(0)
+    else:
+        _attend(work, control, job.steps or job.tasks, job.title, clock)
+        _READY.add((walk, type(first_kernel)))
+
+
+def compiled_call(function: Callable[..., Any], idle: Sequence[Any], clock: Clock) -> Any:
+    """Return a function compiled for arguments like `idle`, with which it must do nothing. Ctrl-C need not wait."""
+    compiled = entry_point(function)
+    _attend(lambda _: compiled(*idle), np.zeros((1, 2), dtype=np.int64), 0, "loading", clock)
+    return compiled
+
+
+def _attend(work: Callable[[int], None], control: Any, count: int, task: str, clock: Clock) -> None:
+    def run(thread: int, outcome: Future[None]) -> None:
+        try:
+            work(thread)
+            outcome.set_result(None)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    outcomes: list[Future[None]] = [Future() for _ in control]
+    watch = _CompileWatch(clock)
+    with event.install_listener("numba:compile", watch):
+        try:
+            # Daemons, so that Ctrl-C need not wait for a compilation.
+            for thread, outcome in enumerate(outcomes):
+                threading.Thread(target=run, args=(thread, outcome), daemon=True).start()
+            while wait(outcomes, timeout=0.05).not_done:
+                clock.tick("compiling" if watch.nesting else task, int(control[:, DONE].sum()), count)
+        finally:
+            control[:, STOP] = 1
+    for outcome in outcomes:
+        outcome.result()

@@ -1,7 +1,0 @@
-"""The result of `realise` as text: a model file, with the answer in a leading comment."""
-
-from cilogic.results.realising import RealiseRecord
-
-
-def realise_text(result: RealiseRecord) -> str:
-    return f"# {result.reason}\n{result.model or ''}".rstrip("\n")

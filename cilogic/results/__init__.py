@@ -1,1 +1,0 @@
-"""The frozen, typed records that users get, and their JSON."""

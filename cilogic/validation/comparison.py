@@ -1,0 +1,112 @@
+"""How two graphs differ in what they say of the variables that they share."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InputError, InternalError, suggestion
+from cilogic.core.facts import Statement, statement
+from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.marked import Edge, MarkedGraph, v_configurations
+from cilogic.graphs.pags import pag_of
+from cilogic.graphs.walks import is_separated
+from cilogic.sources.drawing import Drawing
+from cilogic.validation.implied import as_admg, projected
+
+
+class Side(NamedTuple):
+    """One graph, on the shared variables."""
+
+    drawing: Drawing
+    places: Sequence[int]
+    """Each shared variable's number in the drawing."""
+    mag: Mag | None
+    """The other variables count as hidden. None if the graph stands for no DAG."""
+
+    def implies(self, claim: Statement) -> bool:
+        """Ask the graph as it was drawn, which shares no work with the classes."""
+        x, y, *given = (self.places[v] for v in (claim.x, claim.y, *claim.given))
+        return self.drawing.member is not None and is_separated(self.drawing.member, x, y, set(given))
+
+
+class Comparison(NamedTuple):
+    names: tuple[str, ...]
+    sides: tuple[Side, Side]
+    pags: bool
+    """Whether the classes are of MAGs, and not of DAGs."""
+    classes: tuple[MarkedGraph, MarkedGraph]
+
+    @staticmethod
+    def of(first: Drawing, second: Drawing) -> "Comparison":
+        known = set(second.observed)
+        if not (names := tuple(name for name in first.observed if name in known)):
+            name = second.observed[0]
+            raise InputError(
+                f"{first.model.place} and {second.model.place} share no variable: the first has no {name!r}. "
+                f"{suggestion(name, first.observed)} Give the variables the same names in both."
+            )
+        sides = _side(first, names), _side(second, names)
+        pags = any(side.drawing.kind not in ("dag", "class") or (side.mag and side.mag.pairs) for side in sides)
+        return Comparison(names, sides, pags, (_class_of(sides[0], pags), _class_of(sides[1], pags)))
+
+    @property
+    def changed(self) -> list[Edge]:
+        first, second = self.classes
+        return [edge for edge in sorted({*first.edges} & {*second.edges}) if first.marks(*edge) != second.marks(*edge)]
+
+    @property
+    def equivalent(self) -> bool | None:
+        if any(side.mag is None for side in self.sides):
+            return None
+        return self.classes[0].edges == self.classes[1].edges and not self.changed
+
+    def witness(self, clock: Clock) -> tuple[Statement, int] | None:
+        """Return a statement that just one side implies, with no needless variable in its set, and which side that is."""
+        first, second = (side.mag for side in self.sides)
+        if first is None or second is None or self.equivalent:
+            return None
+        edges = set(first.edges), set(second.edges)
+        for pair in clock.watched(self._telling_pairs(first, second)):
+            for at, mag in enumerate((first, second)):
+                if pair not in edges[at] and self._tells(claim := statement(*pair, mag.separator(*pair)), at):
+                    for v in clock.watched(claim.given):
+                        smaller = statement(*pair, set(claim.given) - {v})
+                        claim = smaller if self._tells(smaller, at) else claim
+                    return claim, at
+        raise InternalError("two graphs of different classes have the same separations")
+
+    def _tells(self, claim: Statement, at: int) -> bool:
+        return self.sides[at].implies(claim) and not self.sides[1 - at].implies(claim)
+
+    def _telling_pairs(self, first: Mag, second: Mag) -> Iterator[Edge]:
+        """Classes differ in an edge, in a collider, or on a discriminating path, which ends in an edge that changed."""
+        yield from sorted({*first.edges} ^ {*second.edges})
+        for i, k, j in v_configurations(first.edges):
+            if ({(i, k), (j, k)} <= first.heads) != ({(i, k), (j, k)} <= second.heads):
+                yield i, j
+        ends = {v for edge in self.changed for v in edge}
+        yield from (pair for pair in combinations(range(first.size), 2) if not ends.isdisjoint(pair))
+
+
+def _side(drawing: Drawing, names: Sequence[str]) -> Side:
+    if drawing.selected:
+        raise InputError(
+            f"{drawing.model.place}: {drawing.names[min(drawing.selected)]!r} is a selection node, and the classes "
+            "that `compare` knows have no selection. Use `validate A --graph B`, each way round."
+        )
+    number = {name: v for v, name in enumerate(drawing.names)}
+    places = [number[name] for name in names]
+    return Side(drawing, places, projected(as_admg(drawing.member), places).mag() if drawing.member else None)
+
+
+def _class_of(side: Side, pags: bool) -> MarkedGraph:
+    """A graph that has no class stands for itself."""
+    if side.mag:
+        return pag_of(side.mag) if pags else side.mag.dag.cpdag()
+    number, drawn = {v: new for new, v in enumerate(side.places)}, side.drawing.graph
+    lines, heads = (
+        [(number[a], number[b]) for a, b in edges if a in number and b in number]
+        for edges in (drawn.undirected, drawn.directed)
+    )
+    return MarkedGraph.of(lines, heads, [*lines, *((b, a) for a, b in lines)] if pags else ())

@@ -1,0 +1,1 @@
+"""Which assumptions hold of one source, and which algorithms recover its graph."""

@@ -1,0 +1,1 @@
+"""Claims about all facts and graphs on up to n variables."""

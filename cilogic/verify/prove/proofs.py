@@ -1,0 +1,57 @@
+"""A claim on 1, 2, … n variables, until an example turns up."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.logic.syntax import Definition
+from cilogic.solve.drat import drat_text
+from cilogic.verify.prove.certificates import Certificate, problem_of
+from cilogic.verify.prove.exhibits import Exhibit, exhibit
+from cilogic.verify.prove.search import Search, opened
+from cilogic.verify.prove.vacuity import Vacuity
+
+
+class Reach(NamedTuple):
+    """How far a search got: to the `size` of what it `found`, or else to the largest size with nothing to find."""
+
+    size: int = 0
+    found: Exhibit | None = None
+    vacuous: bool = True
+    """For a theorem, whether no case met its premises."""
+    needs: int | None = None
+    """Where that is for lack of variables, the number that it needs."""
+
+
+class Attempt(NamedTuple):
+    """The search for a counterexample to one theorem at one size, which can be sent to another process."""
+
+    theorem: Definition
+    over: str
+    seconds_to_realise: float
+    certify: bool
+
+    def run(self, size: int, vacuous: bool, seconds: float, clock: Clock) -> tuple[Reach, Certificate | None] | None:
+        """Return None if `seconds` are too few. A case is sought only if the smaller sizes may be `vacuous`."""
+        with clock.at_most(seconds, quietly=True):
+            search = Search(self.theorem, False, size, self.over, clock)
+            if found := exhibit(search, self.seconds_to_realise):
+                return Reach(size, found, False), None
+            certificate = None
+            if self.certify:
+                problem = problem_of(search)
+                certificate = Certificate(problem, drat_text(problem.clauses, clock))
+            vacuity = Vacuity(search.world, self.theorem, search.terms)
+            vacuous = vacuous and vacuity.is_vacuous()
+            needs = vacuity.variables_needed() if vacuous else 0
+            return Reach(size, None, vacuous, needs if needs > size else None), certificate
+        return None
+
+
+def smallest_example(formula: Definition, n: int, over: str, seconds: float, clock: Clock) -> Reach:
+    reach = Reach()
+    with suppress(TimeLimitError):
+        while reach.size < n and reach.found is None:
+            size = reach.size + 1
+            reach = Reach(size, exhibit(Search(opened(formula, "exists"), True, size, over, clock), seconds))
+    return reach

@@ -1,0 +1,143 @@
+"""One claim on exactly n variables, with the facts and its DAGs unknown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import NamedTuple
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InternalError
+from cilogic.core.facts import Statement, statement_of
+from cilogic.logic.circuit import FALSE, TRUE
+from cilogic.logic.graphs import Graph
+from cilogic.logic.library import built_in, rule_definitions
+from cilogic.logic.syntax import GRAPHS, Definition, Node
+from cilogic.logic.witness import Witness
+from cilogic.logic.world import World
+from cilogic.solve.solver import Solution
+from cilogic.verify.inference.classes import GAUSSOID, OVER
+from cilogic.verify.inference.rules import TITLES, broken_rule, renamed
+from cilogic.verify.prove.symmetry import put_failure_first, sort_by_parents, suits_first_failure
+
+MOST_FOR_RULES, MOST_FOR_SYMMETRY = 4, 6
+SECONDS_TO_SHRINK = 5
+LEAST_TO_SORT = 5
+"""On fewer variables there are too few DAGs for sorting them to pay."""
+
+
+class Example(NamedTuple):
+    size: int
+    independent: frozenset[Statement]
+    dags: dict[str, Graph]
+    reason: str
+    """Why the formula has the value that was sought."""
+
+
+def opened(definition: Definition, quantifier: str) -> Definition:
+    """Make the DAGs of leading quantifiers into parameters, so that an example comes with them."""
+    body = definition.body
+    if body.operator != quantifier or body.binders[0].type not in GRAPHS:
+        return definition
+    inner = Node("implies" if quantifier == "forall" else "and", body.place, body.operands[1:])
+    return opened(replace(definition, parameters=definition.parameters + body.binders, body=inner), quantifier)
+
+
+class Search:
+    """Looks for facts and DAGs on which `definition` has the value `sought`.
+
+    No formula can tell variables apart, so unless they are `labelled`, the first DAG follows their order, or
+    else the conclusion fails on the first variables.
+    """
+
+    def __init__(
+        self, definition: Definition, sought: bool, size: int, over: str, clock: Clock, labelled: bool = False
+    ) -> None:
+        self.definition, self.sought, self.over = definition, sought, over
+        self.world = world = World(size, {}, clock)
+        by_failure = not (labelled or sought) and suits_first_failure(definition)
+        self.ordered = ordered = not (labelled or by_failure)
+        self.terms = [
+            world.unknown_dag(b.name, ordered and not place, b.type) for place, b in enumerate(definition.parameters)
+        ]
+        self.axioms = self._axioms(ordered and not self.terms)
+        self.goal: int = world.call(definition, tuple(self.terms)) * (1 if sought else -1)
+        for axiom in self.axioms:
+            world.circuit.require(axiom)
+        if by_failure:
+            put_failure_first(world, definition, self.terms)
+        elif ordered and world.claims and size >= LEAST_TO_SORT and self.terms and self.terms[0].kind == "dag":
+            sort_by_parents(self.terms[0])
+
+    def _axioms(self, ordered: bool) -> list[int]:
+        """Return what is assumed from the start. On more variables, most rules come as lemmas, when they are broken."""
+        if self.over == "dag":
+            dag = (self.world.unknown_dag("the DAG of the facts", ordered),)
+            return [self.world.call(built_in()[name], dag) for name in ("markov", "faithful")]
+        return [
+            self.assumed(name)
+            for name in OVER[self.over].rules
+            if name in GAUSSOID or self.world.size <= MOST_FOR_RULES
+        ]
+
+    def assumed(self, name: str) -> int:
+        return int(self.world.call((built_in() if name in GAUSSOID else rule_definitions())[name]))
+
+    def in_class(self, found: Solution) -> bool:
+        """Return whether a solution's facts break no known rule of the class. If they do, rule that out from now on."""
+        world, size, over = self.world, self.world.size, OVER[self.over]
+        if size <= MOST_FOR_RULES or size <= over.exact_up_to:
+            return True
+        independent = {key for key, holds in world.completion(found).items() if holds}
+        if (rule := broken_rule(independent, size, over, world.clock)) is None:
+            return True
+        orders = permutations(range(size)) if size <= MOST_FOR_SYMMETRY else [tuple(range(size))]
+        for _, premises, conclusions in dict.fromkeys(renamed(rule, order) for order in orders):
+            clause = [*(-world.facts[key] for key in premises), *(world.facts[key] for key in conclusions)]
+            world.circuit.lemma(f"by {TITLES[rule.name]}", *clause)
+        return False
+
+    def examples(self, *assumed: int) -> Iterator[Example]:
+        """Yield examples with few edges and few facts, each with other facts than any before."""
+        world = self.world
+        while (found := world.satisfy(self.goal, *assumed)) is not None:
+            if self.in_class(found) and self.in_class(found := self._shrunk(found, [self.goal, *assumed])):
+                example = self.confirmed(found)
+                world.circuit.require(*(-literal for literal in found.on(world.unknown.values())))
+                yield example
+
+    def _shrunk(self, found: Solution, assumed: Sequence[int]) -> Solution:
+        """Find the fewest edges, and then drop facts until none can go, for a few seconds at most."""
+        world, held = self.world, list(assumed)
+        with world.clock.at_most(SECONDS_TO_SHRINK):
+            for term in self.terms[:1]:
+                more_than = [*term.edges(), FALSE]
+                while (edges := len(term.value(found).edges)) and (
+                    fewer := world.satisfy(*held, -more_than[edges - 1])
+                ):
+                    found = fewer
+                held.append(-more_than[edges])
+            while True:
+                values = found.on(world.unknown.values())
+                dropped = world.circuit.any(-literal for literal in values if literal > 0)
+                if not (fewer := world.satisfy(*held, dropped, *(literal for literal in values if literal < 0))):
+                    break
+                found = fewer
+        return found
+
+    def confirmed(self, found: Solution) -> Example:
+        """Evaluate the formula on the solution's facts and DAGs alone, with nothing left unknown."""
+        size, facts = self.world.size, self.world.completion(found)
+        plain, dags = World(size, facts, self.world.clock), [term.value(found) for term in self.terms]
+        terms = list(map(plain.term, dags))
+        if plain.call(self.definition, tuple(terms)) != (TRUE if self.sought else FALSE):
+            raise InternalError("an example does not evaluate as the solver said")
+        if self.axioms and plain.call(built_in()["semigraphoid"]) != TRUE:
+            raise InternalError("an example is no semigraphoid")
+        names = [binder.name for binder in self.definition.parameters]
+        reason = Witness(plain, variable_names(size), self.definition, dags).text
+        independent = frozenset(statement_of(key) for key, holds in facts.items() if holds)
+        return Example(size, independent, dict(zip(names, dags, strict=True)), reason)
+
+
+def variable_names(size: int) -> tuple[str, ...]:
+    return tuple(f"X{v + 1}" for v in range(size))

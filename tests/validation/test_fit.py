@@ -1,0 +1,107 @@
+"""`learn` tests its graph against the data, and says when the data lie outside its assumptions."""
+
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import cilogic
+import samples
+from cilogic.commands.shared.opening import open_input
+from cilogic.graphs.marked import Dag
+from cilogic.validation.fit import fit_of
+from conftest import CASES, run_json
+
+
+def fit(frame, arrows, **options):
+    opened = open_input(frame, **options)
+    place = opened.source.names.index
+    return fit_of(Dag(frame.shape[1], [(place(a), place(b)) for a, b in arrows]), opened.source, opened.clock)
+
+
+def opening(result):
+    return " ".join(str(result).split("\n\n")[0].split())
+
+
+def holm_by_regression(frame, arrows, level):
+    """Return the p-values that Holm's procedure rejects, the least first."""
+    graph = nx.DiGraph(arrows)
+    graph.add_nodes_from(frame)
+    found = []
+    for u, v in combinations(nx.lexicographical_topological_sort(graph), 2):
+        if u not in (parents := list(graph.predecessors(v))):
+            design = np.column_stack([np.ones(len(frame)), frame[parents]])
+            left = frame[[u, v]] - design @ np.linalg.lstsq(design, frame[[u, v]], rcond=None)[0]
+            z = np.arctanh(abs(left.corr().iloc[0, 1])) * np.sqrt(len(frame) - len(parents) - 3)
+            found.append(2 * stats.norm.sf(z))
+    passed = [p * (len(found) - rank) <= level for rank, p in enumerate(sorted(found))]
+    return len(found), sorted(found)[: [*passed, False].index(False)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_failures_are_holms(seed):
+    frame, arrows = samples.gaussian(8, 120, seed, weights=(0.15, 0.5))
+    tests, rejected = holm_by_regression(frame, arrows[seed % 7 :], 0.05)
+    found = fit(frame, arrows[seed % 7 :])
+    assert found.tests == tests
+    assert [fact.p for fact in found.worst] == pytest.approx(rejected[:5], rel=1e-6)
+
+
+def test_a_true_graph_is_rarely_rejected_at_any_level():
+    # The chance of more than 10 in 100, at one in twenty, is about 1%.
+    assert sum(bool(fit(*samples.gaussian(8, 200, seed), alpha=0.3).worst) for seed in range(100)) <= 10
+
+
+def test_one_rare_cell_rejects_no_graph():
+    frame = pd.DataFrame({"A": [1] + [0] * 199, "B": [1] * 12 + [0] * 188})
+    table = pd.crosstab(frame.A, frame.B)
+    assert stats.chi2_contingency(table, correction=False).pvalue < 1e-4 and stats.fisher_exact(table).pvalue > 0.05
+    assert fit(frame, [], alpha=0.01) == (1, [])
+
+
+def test_a_dense_graph_is_said_to_be_wrong():
+    result = cilogic.learn(samples.gaussian(14, 2000, 0, degree=8)[0])
+    assert result.fit.rejected is True
+    assert opening(result).startswith("The data reject the graph")
+    assert "--algorithm sp" in opening(result)
+
+
+def test_clashing_colliders_point_to_a_hidden_cause():
+    result = cilogic.learn(CASES / "hidden-cause.csv")
+    assert result.fit.rejected is True
+    assert "Two strong colliders clash on sleep -- weight, as a hidden common cause" in opening(result)
+
+
+def test_fit_is_null_where_nothing_can_be_tested():
+    assert cilogic.learn(cilogic.parse("graph A -> B, C")).fit is None
+    untested = {"rejected": None, "tests": 0, "worst": []}
+    assert run_json("learn", CASES / "triangle.csv")["fit"] == untested
+    assert run_json("learn", CASES / "text-levels.csv", "--test", "canonne")["fit"] == untested
+
+
+def test_a_curve_is_named_in_the_first_lines():
+    result = cilogic.learn(CASES / "u-shape.csv")
+    assert result.curved == (("dose", "harm"),)
+    assert "not linear, between dose and harm" in opening(result)
+    assert any(
+        "but not linearly: dose and harm" in warning for warning in cilogic.count(CASES / "u-shape.csv").warnings
+    )
+
+
+@pytest.mark.parametrize("curve", [np.abs, np.cos, lambda x: np.sin(3 * x), lambda x: x + x * x])
+def test_curves_are_found_among_missing_cells_and_categories(curve):
+    rng = np.random.default_rng(0)
+    x, noise, other = rng.normal(size=(3, 600))
+    frame = pd.DataFrame({"x": x, "y": curve(x) + noise / 3, "z": other, "g": rng.choice(list("abc"), 600)})
+    frame.loc[:50, "z"] = np.nan
+    assert cilogic.learn(frame).curved == (("x", "y"),)
+
+
+def test_straight_lines_are_rarely_called_curved():
+    frames = [samples.gaussian(10, 300, seed)[0] for seed in range(100)]
+    skewed = np.random.default_rng(0).exponential(size=(20, 2000, 4)).cumsum(axis=2)
+    frames += [pd.DataFrame(values, columns=list("abcd")) for values in skewed]
+    assert sum(bool(open_input(frame).source.test.curved) for frame in frames) <= 6

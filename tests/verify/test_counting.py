@@ -1,0 +1,139 @@
+"""`find --count`, `--all` and `--unlabelled`, against published counts and brute force."""
+
+import json
+import random
+from contextlib import contextmanager
+from itertools import permutations
+
+import pytest
+
+import cilogic
+from cilogic.core.clock import Monitor, monitored
+from cilogic.core.errors import InternalError
+from cilogic.solve import counter
+from conftest import run
+from discovery.lons.test_partial import model, random_cases
+from oracles import brute_knowledge as twin
+
+GAUSSOID = "intersection and composition and singleton_transitive"
+needs_counter = pytest.mark.skipif(not counter.HAS_COUNTER, reason="pyganak has no wheel for this platform")
+
+
+@pytest.fixture
+def counter_wins(monkeypatch):
+    """Start the counter almost at once, and hold the list back until it has ended."""
+    started = counter._counting
+
+    @contextmanager
+    def ended(*problem):
+        with started(*problem) as process:
+            process.wait()
+            yield process
+
+    monkeypatch.setattr(counter, "LISTED_ALONE", 1)
+    monkeypatch.setattr(counter, "_counting", ended)
+
+
+def last_count(formula, size, over, unlabelled):
+    return cilogic.find(formula, n=size, over=over, count=True, unlabelled=unlabelled).count
+
+
+def renamings(example):
+    for order in permutations(example["variables"]):
+        new = dict(zip(example["variables"], order, strict=True)).get
+        facts = {(frozenset(map(new, f["pair"])), frozenset(map(new, f["given"]))) for f in example["independent"]}
+        arrows = {(name, new(a), new(b)) for name, graph in example["graphs"].items() for a, b in graph["directed"]}
+        yield frozenset(facts | arrows)
+
+
+@pytest.mark.parametrize(("formula", "expected"), [(GAUSSOID, 58), ("true", 1512)])
+def test_published_counts_up_to_renaming(formula, expected):
+    result = cilogic.find(formula, n=4, count=True, unlabelled=True)
+    assert (result.count, result.exact, result.unlabelled) == (expected, True, True)
+
+
+@needs_counter
+@pytest.mark.parametrize(
+    ("formula", "size", "over", "labelled", "unlabelled"),
+    [
+        (GAUSSOID, 4, "semigraphoid", 679, 58),
+        ("faithful(G) and markov(G)", 3, "semigraphoid", 25, 6),
+        ("true", 3, "dag", 11, 5),
+        ("true", 1, "any", 1, 1),
+        ("true", 2, "any", 2, 2),
+        ("false", 3, "any", 0, 0),
+    ],
+)
+def test_the_counter_gives_known_counts(counter_wins, formula, size, over, labelled, unlabelled):
+    assert [last_count(formula, size, over, flag) for flag in (False, True)] == [labelled, unlabelled]
+
+
+@needs_counter
+def test_a_counter_that_loses_examples_is_caught(counter_wins, monkeypatch):
+    monkeypatch.setattr(counter, "_PROGRAM", "print(1)")
+    with pytest.raises(InternalError):
+        last_count("true", 3, "semigraphoid", False)
+
+
+@pytest.mark.parametrize(("name", "value"), [("_PROGRAM", "raise MemoryError"), ("HAS_COUNTER", False)])
+def test_the_list_answers_where_the_counter_fails_or_is_absent(counter_wins, monkeypatch, name, value):
+    monkeypatch.setattr(counter, name, value)
+    assert last_count("true", 3, "semigraphoid", False) == 22
+
+
+def test_counts_under_a_partial_oracle_equal_brute_force(counter_wins):
+    rng = random.Random(0)
+    for turn, (variables, stated) in enumerate(random_cases(0, 12)):
+        rules = twin.random_rules(rng, variables, 2) if turn % 3 else ()
+        if twin.satisfiable(variables, rules):
+            expected, found = twin.possible(variables, stated, rules), cilogic.count(model(variables, stated, rules))
+            assert (found.dags, found.classes) == (len(expected), len(twin.patterns(expected)))
+
+
+@pytest.mark.parametrize(
+    ("formula", "over"),
+    [
+        ("true", "any"),
+        ("forall i, j: indep(i, j)", "any"),
+        ("markov(G)", "semigraphoid"),
+        ("not (exists G: dag: markov(G) and faithful(G))", "semigraphoid"),
+    ],
+)
+def test_lists_and_counts_agree_with_renaming_by_brute_force(counter_wins, formula, over):
+    every, some = (list(cilogic.iter_examples(formula, 3, over=over, unlabelled=flag)) for flag in (False, True))
+    orbits = {frozenset(renamings(example)) for example in every}
+    assert len(every) == len(set().union(*orbits)) == last_count(formula, 3, over, False)
+    assert {frozenset(renamings(example)) for example in some} == orbits
+    assert len(some) == len(orbits) == last_count(formula, 3, over, True)
+
+
+def test_the_command_prints_one_gaussoid_of_each_kind():
+    lines = run("find", GAUSSOID, "-n", 4, "--all", "--unlabelled").stdout.splitlines()
+    assert len(lines) == 58
+    assert len({renamed for line in lines for renamed in renamings(json.loads(line))}) == 679
+
+
+def test_ctrl_c_ends_the_counter_and_leaves_a_lower_bound(monkeypatch):
+    class Impatient(Monitor):
+        def progress(self, task, done, total):
+            self.cancelled = task == "counting" and done > counter.LISTED_ALONE + 10
+
+    started, start = [], counter.Popen
+    monkeypatch.setattr(counter, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
+    with monitored(Impatient()):
+        result = cilogic.find("true", n=5, count=True)
+    assert (result.count, result.complete, result.at_least) == (None, False, counter.LISTED_ALONE + 11)
+    assert [process.returncode < 0 for process in started] == [True] * counter.HAS_COUNTER
+
+
+def test_a_list_stops_at_the_time_limit(counted_time):
+    result = run("find", "true", "-n", 3, "--over", "any", "--all", "--time-limit", 0.1)
+    assert result.exit_code == 3
+    assert len(result.stdout.splitlines()) < 2**6
+
+
+@pytest.mark.parametrize("flags", [["--unlabelled"], ["--all", "--count"], ["--all", "--latex"]])
+def test_flags_that_do_not_go_together(flags):
+    result = run("find", "true", "-n", 3, *flags)
+    assert result.exit_code == 2
+    assert flags[-1] in result.stderr
