@@ -58,13 +58,15 @@ if TYPE_CHECKING:
     from cilogic.commands.budget.function import BudgetResult, budget
     from cilogic.commands.check.function import CheckResult, check
     from cilogic.commands.compare.function import CompareResult, compare
-    from cilogic.commands.count.function import CountResult, count, iter_classes, iter_dags
+    from cilogic.commands.count.function import CountResult, count
     from cilogic.commands.draw.function import DrawResult, draw
     from cilogic.commands.effect.function import EffectResult, effect
+    from cilogic.commands.enumerate.function import iter_classes, iter_dags
     from cilogic.commands.facts.function import FactsResult, facts
+    from cilogic.commands.find.function import FindResult, find, iter_examples
     from cilogic.commands.implies.function import ImpliesResult, implies
     from cilogic.commands.learn.function import LearnResult, learn
-    from cilogic.commands.prove.function import FindResult, ProveResult, find, iter_examples, prove
+    from cilogic.commands.prove.function import ProveResult, prove
     from cilogic.commands.realise.function import RealiseResult, realise
     from cilogic.commands.shared.graph import Graph, MixedGraph
     from cilogic.commands.shared.inputs import load, oracle, parse
@@ -80,7 +82,9 @@ else:
         "commands.ask.function": "AskResult ask",
         "commands.budget.function": "BudgetResult budget",
         "commands.check.function": "CheckResult check",
-        "commands.count.function": "CountResult count iter_classes iter_dags",
+        "commands.count.function": "CountResult count",
+        "commands.enumerate.function": "iter_classes iter_dags",
+        "commands.find.function": "FindResult find iter_examples",
         "commands.draw.function": "DrawResult draw",
         "commands.compare.function": "CompareResult compare",
         "commands.effect.function": "EffectResult effect",
@@ -88,7 +92,7 @@ else:
         "commands.implies.function": "ImpliesResult implies",
         "commands.shared.inputs": "load oracle parse",
         "commands.learn.function": "LearnResult learn",
-        "commands.prove.function": "FindResult ProveResult find iter_examples prove",
+        "commands.prove.function": "ProveResult prove",
         "commands.realise.function": "RealiseResult realise",
         "commands.shared.sampling": "sample",
         "commands.simulate.function": "SimulateResult simulate",

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from cilogic.cli.main import app
+from cilogic.cli.main import application
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -52,7 +52,8 @@ def write(tmp_path):
 
 def run(*arguments):
     """Run a command in this process. An error that would be a traceback fails the test."""
-    return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+    words = [str(argument) for argument in arguments]
+    return CliRunner().invoke(application(words), words, catch_exceptions=False)
 
 
 def run_json(*arguments):

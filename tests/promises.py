@@ -29,7 +29,7 @@ import pytest
 from typer.main import get_command
 
 import cilogic
-from cilogic.cli.main import app
+from cilogic.cli.main import application
 from conftest import counted_time, run
 
 RELEASED = Path(__file__).parent / "released"
@@ -43,7 +43,7 @@ def releases():
 
 
 def surface():
-    root = get_command(app)
+    root = get_command(application([]))
     commands = {name: _flags(command) for name, command in {"cilogic": root, **root.commands}.items()}
     return {"names": {name: _described(getattr(cilogic, name)) for name in cilogic.__all__}, "commands": commands}
 

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 import typer
 
-from cilogic.cli.main import app
+from cilogic.cli.main import application
 from conftest import ROOT, run, run_json
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -64,7 +64,7 @@ def keys_of(value):
 
 
 def test_the_reference_names_every_flag():
-    commands = typer.main.get_command(app).commands.values()
+    commands = typer.main.get_command(application([])).commands.values()
     flags = {flag for command in commands for option in command.params for flag in option.opts if flag[0] == "-"}
     assert "--time-limit" in flags
     assert flags - named_in("commands") == set()

@@ -36,7 +36,7 @@ def _plain(value: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Record, ABC):
-    """The answer to one call. Its public class, in `api/`, adds the views."""
+    """The answer to one call. Its public class, beside its function, adds the views."""
 
     complete: bool = True
     """False if the time limit or Ctrl-C cut the work short. What is not known is then None or `unknown`."""
@@ -46,6 +46,11 @@ class Result(Record, ABC):
         with uncollected():
             document = super().to_dict()
         return {key: document.pop(key) for key in list(document)[2:]} | document
+
+    @property
+    def refutes(self) -> bool:
+        """Whether it holds a counterexample to the user's claim, for which the command exits with 1."""
+        return False
 
     @abstractmethod
     def __str__(self) -> str:

@@ -14,8 +14,9 @@ import networkx as nx
 import pytest
 
 import cilogic
+from cilogic.commands.budget.page import budget_page
+from cilogic.commands.learn.page import learn_page
 from cilogic.commands.learn.result import Bootstrap, EdgeShares, Refined
-from cilogic.report.html import budget_page, learn_page
 from cilogic.report.pictures.scenes import MOST_VARIABLES
 from cilogic.report.records import NamedFact
 from conftest import CASES, ROOT, run

@@ -1,1 +1,1 @@
-"""`ask`."""
+"""What should I ask an expert next?"""

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Annotated
 
 from cilogic.commands.ask.result import Answer, AskRecord, NamedQuestion
 from cilogic.commands.ask.text import ask_text
-from cilogic.commands.shared.inputs import Input
-from cilogic.commands.shared.opening import InputOptions, open_input
+from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import OneInput
 from cilogic.commands.shared.warnings import outcome_warnings, why_none_fits
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import require_at_least
 from cilogic.core.facts import Statement, statement_line
 from cilogic.core.names import written
+from cilogic.core.options import Help, command
+from cilogic.discovery.options import Solving
 from cilogic.discovery.pipeline import learn
 from cilogic.discovery.questions import Question, rank_questions
 
@@ -23,17 +25,13 @@ class AskResult(AskRecord):
         return ask_text(self)
 
 
-def ask(
-    source: Input,
-    /,
-    *,
-    limit: int = 10,
-    seed: int = 0,
-    repair: bool = False,
-    scope: str | None = None,
-    solver: str = "sat",
-    **options: Unpack[InputOptions],
-) -> AskResult:
+@dataclass(frozen=True, kw_only=True)
+class AskOptions(Solving, OneInput):
+    limit: Annotated[int, Help("How many questions to show.", "N")] = 10
+
+
+@command(AskOptions)
+def ask(options: AskOptions) -> AskResult:
     """Rank the unknown statements and the undirected edges by how few DAGs the worse answer leaves.
 
     The middle of a path is the edge to ask about:
@@ -42,16 +40,16 @@ def ask(
     >>> [(answer.line, answer.dags) for answer in ask(parse("graph A -- B -- C -- D")).questions[0].answers]
     [('require B -> C', 2), ('require C -> B', 2)]
     """
-    require_at_least("limit", limit, 1)
-    opened = open_input(source, **options)
-    method = opened.method(scope=scope, solver=solver, repair=repair or not opened.source.exact)
+    require_at_least("limit", options.limit, 1)
+    opened = open_input(options.source, options)
+    method = opened.method(options, repair=options.repair or not opened.source.exact)
     outcome = learn(opened.source, method, opened.clock)
     warnings = (*outcome_warnings(outcome, opened.clock), *why_none_fits(outcome))
     try:
-        total, questions, sampled = rank_questions(outcome.whole(), int(seed))
+        total, questions, sampled = rank_questions(outcome.whole(), int(options.seed))
     except TimeLimitError:
         return AskResult(None, complete=False, warnings=warnings)
-    named = tuple(_named(question, opened.source.names) for question in questions[:limit])
+    named = tuple(_named(question, opened.source.names) for question in questions[: options.limit])
     return AskResult(total, named, sampled, outcome.orientation.repair is not None, warnings=warnings)
 
 

@@ -1,1 +1,1 @@
-"""`budget`."""
+"""How many samples do I need, and what is an expert worth?"""

@@ -1,26 +1,35 @@
 """`budget`: how many samples, and what is an expert worth?"""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Unpack
+from typing import Annotated
 
 from cilogic.commands.budget.page import budget_page
 from cilogic.commands.budget.practical_result import Practical
 from cilogic.commands.budget.result import BudgetRecord, named_choice, named_expertise, with_bounds
 from cilogic.commands.budget.text import budget_text
-from cilogic.commands.shared.inputs import Input, PathLike, ReadOptions, load
+from cilogic.commands.shared.inputs import Input, PathLike, model_of
 from cilogic.commands.shared.opening import Opened, open_input
+from cilogic.commands.shared.options import (
+    INPUT,
+    GraphOnly,
+    Informed,
+    Questioning,
+    Reported,
+)
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, require_at_least, require_choice, require_share
-from cilogic.data.citests.registry import TESTS
+from cilogic.core.options import Help, Timed, command
+from cilogic.data.citests.registry import TESTS, TestChoice
 from cilogic.discovery.method import SCOPES
+from cilogic.discovery.options import ByAlgorithm, Learning
 from cilogic.discovery.pipeline import ALGORITHMS
 from cilogic.discovery.rules import require_consistent
-from cilogic.formats.knowledge import Stated, read_knowledge
+from cilogic.formats.knowledge import read_knowledge
 from cilogic.formats.models.questions_file import read_questions
-from cilogic.formats.tables.options import TableOptions
+from cilogic.formats.tables.options import Reading, TableOptions
 from cilogic.planning.bound.levels import Levels, input_levels, stated_levels
 from cilogic.planning.bound.plan import Plan
 from cilogic.planning.bound.workload import Workload
@@ -39,28 +48,22 @@ class BudgetResult(BudgetRecord):
         return budget_text(self)
 
 
-def budget(
-    source: Input | None = None,
-    /,
-    *,
-    levels: Levels | None = None,
-    variables: int | None = None,
-    epsilon: float = 0.1,
-    confidence: float = 0.95,
-    constant: float = 1.0,
-    rows: int | None = None,
-    questions: PathLike | None = None,
-    cost_limit: float | None = None,
-    algorithm: str = "melons",
-    scope: str | None = None,
-    knowledge: Stated | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float | None = None,
-    report: PathLike | None = None,
-    time_limit: float | None = None,
-    **options: Unpack[ReadOptions],
-) -> BudgetResult:
+@dataclass(frozen=True, kw_only=True)
+class BudgetOptions(ByAlgorithm, Informed, GraphOnly, TestChoice, Reported, Reading, Timed):
+    source: Annotated[Input | None, INPUT] = field(default=None, kw_only=False)
+    levels: Annotated[Levels | None, Help("Each variable's level count, or one for all.", "L,…")] = None
+    variables: Annotated[int | None, Help("The number of variables: X1, X2, …", "N")] = None
+    epsilon: Annotated[float, Help("The least distance of a dependence from independence.", "E")] = 0.1
+    confidence: Annotated[float, Help("The wanted chance of the true class.", "SHARE")] = 0.95
+    constant: Annotated[float, Help("The bound's constant C′, which the paper leaves open.", "C")] = 1.0
+    rows: Annotated[int | None, Help("Give the confidence that so many rows buy.", "M")] = None
+    questions: Annotated[PathLike | None, Help("Questions and experiments, with costs.", "FILE")] = None
+    cost_limit: Annotated[float | None, Help("The most to spend on the questions.", "COST")] = None
+    alpha: Annotated[float | None, Help("Plan for tests at this level. By default, the best one.", "LEVEL")] = None
+
+
+@command(BudgetOptions)
+def budget(options: BudgetOptions) -> BudgetResult:
     """Return the samples that Wadhwa and Dong's (2021) bound asks for and, from a model or data, a realistic figure.
 
     The tests are counted, never listed. The bound is a worst case, and far above what most models need:
@@ -69,50 +72,57 @@ def budget(
     >>> result.tests, round(result.equation5.samples)
     (80, 127519575)
     """
-    size = {"levels": levels, "variables": variables}
-    goal = {"epsilon": epsilon, "confidence": confidence, "constant": constant}
-    means = {"rows": rows, "questions": questions, "cost_limit": cost_limit}
-    method = {"algorithm": algorithm, "scope": scope, "knowledge": knowledge, "graph_only": graph_only}
-    flags = {**size, **goal, **means, **method, "test": test, "alpha": alpha}
-    files = Outputs("budget", source, flags, {"time_limit": time_limit, **options}, report=report)
-    _require_options(epsilon, confidence, constant, rows, questions, cost_limit)
-    _require_method(algorithm, scope, test, alpha)
-    if source is None:
-        _require_nothing_to_test(graph_only, test)
-        TableOptions(**options).require_unused("--levels")
-        opened, clock, stated = None, Clock(time_limit), stated_levels(levels, variables)
+    files, algorithm = Outputs("budget", options), options.algorithm or "melons"
+    _require_options(
+        options.epsilon, options.confidence, options.constant, options.rows, options.questions, options.cost_limit
+    )
+    _require_method(algorithm, options.scope, options.test, options.alpha)
+    if options.source is None:
+        _require_nothing_to_test(options.graph_only, options.test)
+        options.part(TableOptions).require_unused("--levels")
+        opened, clock, stated = None, Clock(options.time_limit), stated_levels(options.levels, options.variables)
         counts: list[int] | None = stated
         names = shown = tuple(f"X{v + 1}" for v in range(len(stated)))
-        known = NO_KNOWLEDGE if knowledge is None else read_knowledge(knowledge, names)
+        known = NO_KNOWLEDGE if options.knowledge is None else read_knowledge(options.knowledge, names)
         require_consistent(known, len(names), Clock())
     else:
-        clock, model = Clock(time_limit), load(source, **options)
-        opened = open_input(model, knowledge=knowledge, graph_only=graph_only, test=pilot_test(test, model))
+        clock, model = Clock(options.time_limit), model_of(options.source, options.part(TableOptions))
+        opened = open_input(
+            model,
+            Questioning(knowledge=options.knowledge, graph_only=options.graph_only).part(
+                Questioning, test=pilot_test(options.test, model)
+            ),
+        )
         if isinstance(opened.model.content, ParametricGaussian):
             opened.model.content.refuse("the practical budget")
         opened = replace(opened, clock=clock)
         known, names, shown = opened.knowledge, opened.source.names, model.variables
-        counts = input_levels(opened.model, levels, variables)
+        counts = input_levels(opened.model, options.levels, options.variables)
         if counts is None:
-            _require_no_discrete_options(model, test, questions, rows)
-    candidates = [] if questions is None else read_questions(Path(questions), names)
+            _require_no_discrete_options(model, options.test, options.questions, options.rows)
+    candidates = [] if options.questions is None else read_questions(Path(options.questions), names)
     ordered = None if counts is None else tuple(map(dict(zip(names, counts, strict=True)).__getitem__, shown))
-    result = BudgetResult(shown, ordered, epsilon, confidence, constant)
+    result = BudgetResult(shown, ordered, options.epsilon, options.confidence, options.constant)
     try:
         if counts is not None:
-            plan = Plan(Workload(counts, epsilon, clock), known, 1 - confidence, constant)
-            result = with_bounds(result, plan, rows)
+            plan = Plan(Workload(counts, options.epsilon, clock), known, 1 - options.confidence, options.constant)
+            result = with_bounds(result, plan, options.rows)
             if worth := plan.expertise():
                 result = replace(result, expertise=named_expertise(worth))
-            if cost_limit is not None:
-                choice = named_choice(cost_limit, *plan.purchase(candidates, cost_limit))
+            if options.cost_limit is not None:
+                choice = named_choice(options.cost_limit, *plan.purchase(candidates, options.cost_limit))
                 result = replace(result, questions=choice, complete=choice.optimal)
         if opened is not None:
-            result = replace(result, practical=_practical(opened, algorithm, scope, confidence, epsilon, alpha))
+            result = replace(
+                result,
+                practical=_practical(
+                    opened, algorithm, options.scope, options.confidence, options.epsilon, options.alpha
+                ),
+            )
     except TimeLimitError:
         result = replace(result, complete=False)
     warnings = [*result.warnings, *(opened.source.warnings() if opened else ())]
-    if alpha is not None and result.complete and result.practical is None:
+    if options.alpha is not None and result.complete and result.practical is None:
         warnings.append(
             "--alpha plays no part here: it is for the practical budget, which needs a distribution or data."
         )
@@ -127,7 +137,10 @@ def _practical(
     if not isinstance(source := without_expert(opened.source), Distribution | DataSource):
         return None
     scope = scope or (None if algorithm == "ic" else "local")
-    method, truth = opened.method(algorithm=algorithm, scope=scope), opened.model.diagram or opened.model.graph
+    method, truth = (
+        opened.method(Learning(), algorithm=algorithm, scope=scope),
+        opened.model.diagram or opened.model.graph,
+    )
     found = predict(source, truth, method, opened.clock, risk=1 - confidence, epsilon=epsilon, alpha=alpha)
     return Practical.of(found, source.names, confidence, epsilon)
 

@@ -1,1 +1,1 @@
-"""`check`."""
+"""Which assumptions hold, and which algorithms would recover the graph?"""

@@ -1,12 +1,10 @@
 """`check`: which assumptions hold?"""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from html import escape
-from pathlib import Path
-from typing import Unpack
+from typing import Annotated
 
 from cilogic.commands.check.latex import check_latex
 from cilogic.commands.check.page import check_page
@@ -22,21 +20,22 @@ from cilogic.commands.check.result import (
     NamedWitness,
 )
 from cilogic.commands.check.text import check_text
+from cilogic.commands.shared.definitions import Defining, chosen_names
 from cilogic.commands.shared.graph import Graph
-from cilogic.commands.shared.inputs import Input, PathLike, load
-from cilogic.commands.shared.opening import InputOptions, Opened, open_input
+from cilogic.commands.shared.inputs import Input, load
+from cilogic.commands.shared.opening import Opened, open_input
+from cilogic.commands.shared.options import OneInput, Plotted, Reported
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError, suggestion
 from cilogic.core.facts import Fact, Statement
 from cilogic.core.frozen_map import FrozenMap
 from cilogic.core.names import listing
+from cilogic.core.options import Help, command
 from cilogic.core.verdict import Verdict
 from cilogic.formats.models.writing import completion_text
-from cilogic.formats.text import read_text
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag
-from cilogic.logic.library import read_definitions
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.syntax import Definition
 from cilogic.report.records import NamedFact, marked_edges, named_arrows
@@ -50,7 +49,6 @@ from cilogic.verify.check.recovery import ALGORITHMS, recovery
 from cilogic.verify.check.verdicts import TOO_MANY_MAGS, Finding, Judge, known_assumptions, why_not
 
 MOST_VARIABLES = 12
-Paths = PathLike | Iterable[PathLike] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,17 +65,14 @@ class CheckResult(CheckRecord):
         return f"<pre>{escape(repr(self))}</pre>" + picture[picture.index("<svg") :]
 
 
-def check(
-    source: Input,
-    /,
-    *,
-    graph: Input | None = None,
-    only: str | Iterable[str] | None = None,
-    definitions: Paths = None,
-    plot: PathLike | None = None,
-    report: PathLike | None = None,
-    **options: Unpack[InputOptions],
-) -> CheckResult:
+@dataclass(frozen=True, kw_only=True)
+class CheckOptions(Defining, Plotted, Reported, OneInput):
+    graph: Annotated[Input | None, Help("The true graph, in place of the input's own.", "FILE")] = None
+    only: Annotated[str | Iterable[str] | None, Help("Check only these assumptions.", "NAME,…")] = None
+
+
+@command(CheckOptions)
+def check(options: CheckOptions) -> CheckResult:
     """Decide each assumption of the distribution and its true graph, with a witness for each failure.
 
     Where variables are hidden, the true graph is the MAG of the observed ones. The time is exponential in the
@@ -88,10 +83,8 @@ def check(
     >>> check(xor).assumptions["composition"].witness.text
     'A ⊥ B; A ⊥ C; A not ⊥ B | C'
     """
-    paths = path_list(definitions)
-    flags = {"graph": graph, "only": only, "definitions": paths}
-    files = Outputs("check", source, flags, options, plot=plot, report=report)
-    opened = open_input(source, **options)
+    files, graph, only = Outputs("check", options), options.graph, options.only
+    opened = open_input(options.source, options)
     names = opened.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(
@@ -101,7 +94,7 @@ def check(
     drawn = opened.model if graph is None else _with_true_graph(load(graph), names)
     diagram, has_graph = drawn.diagram, bool(drawn.diagram or drawn.graph)
     truth = diagram.mag if diagram else drawn.graph
-    wanted = _chosen(user_definitions(paths), only, has_graph)
+    wanted = _chosen(options.own_definitions(), only, has_graph)
     idle = {name: reason for name in wanted if diagram and (reason := why_not(wanted[name], diagram))}
     for name in idle if only is not None else ():
         raise InputError(f"--only: {name!r} does not apply to {drawn.place}: {idle[name]}. Leave it out.")
@@ -146,28 +139,6 @@ def check(
     )
     files.write(result, check_picture, check_page)
     return result
-
-
-def path_list(paths: Paths) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(dict.fromkeys(paths or ()))
-
-
-def user_definitions(paths: Paths) -> dict[str, Definition]:
-    """Read the files in order. Each may use the earlier ones, but not replace what they define."""
-    own: dict[str, Definition] = {}
-    for path in path_list(paths):
-        for name, definition in read_definitions(read_text(Path(path)), str(path), own).items():
-            if own.setdefault(name, definition) is not definition:
-                definition.place.fail(f"{name!r} is already defined, at {own[name].place}. Choose another name.")
-    return own
-
-
-def chosen_names(only: str | Iterable[str], known: Mapping[str, Definition], kind: str) -> list[str]:
-    wanted = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
-    for name in wanted:
-        if name not in known:
-            raise InputError(f"--only: unknown {kind} {name!r}. {suggestion(name, known)}")
-    return wanted
 
 
 def _with_true_graph(model: Model, names: Sequence[str]) -> Model:

@@ -1,1 +1,1 @@
-"""`compare`."""
+"""How do two graphs differ, and could data tell them apart?"""

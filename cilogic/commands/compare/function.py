@@ -1,15 +1,20 @@
 """`compare`: how do two graphs differ?"""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
 
 from cilogic.commands.compare.picture import compare_picture
 from cilogic.commands.compare.result import CompareRecord
 from cilogic.commands.compare.text import compare_text
 from cilogic.commands.shared.graph import Graph, MixedGraph
-from cilogic.commands.shared.inputs import Input, PathLike, load
+from cilogic.commands.shared.inputs import Input, load
+from cilogic.commands.shared.options import (
+    Plotted,
+)
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.core.options import Help, Timed, command
 from cilogic.formats.graphs.saved import saved_model
 from cilogic.report.pictures.scenes import MOST_VARIABLES
 from cilogic.sources.drawing import Drawing
@@ -26,9 +31,16 @@ class CompareResult(CompareRecord):
         return compare_picture(self, "svg").decode() if len(self.variables) <= MOST_VARIABLES else None
 
 
-def compare(
-    reference: Input, /, other: Input, *, plot: PathLike | None = None, time_limit: float | None = None
-) -> CompareResult:
+@dataclass(frozen=True, kw_only=True)
+class CompareOptions(Plotted, Timed):
+    reference: Annotated[Input, Help("The reference: a graph file, or a saved result of `learn`.", "A")] = field(
+        kw_only=False
+    )
+    other: Annotated[Input, Help("The graph to compare with it.", "B")] = field(kw_only=False)
+
+
+@command(CompareOptions)
+def compare(options: CompareOptions) -> CompareResult:
     """Compare the classes of two graphs, or results of `learn`, on the variables that they share. Polynomial time.
 
     Graphs that no test of independence can tell apart need not be the same:
@@ -38,8 +50,8 @@ def compare(
     >>> result.equivalent, result.distance, result.same
     (True, 0, False)
     """
-    files, clock = Outputs("compare", reference, {"graph": other}, {}, plot=plot), Clock(time_limit)
-    first, second = map(Drawing.of, _models(reference, other))
+    files, clock = Outputs("compare", options), Clock(options.time_limit)
+    first, second = map(Drawing.of, _models(options.reference, options.other))
     found, witness = Comparison.of(first, second), None
     files.require_room(found.names)
     with suppress(TimeLimitError):

@@ -1,1 +1,1 @@
-"""`count`."""
+"""How many DAGs and classes fit, or exist at all?"""

@@ -1,1 +1,1 @@
-"""`draw`."""
+"""Show a graph as it stands, with its hidden nodes."""

@@ -1,14 +1,19 @@
 """`draw`: what does this graph look like?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Annotated
 
 from cilogic.commands.draw.picture import draw_picture
 from cilogic.commands.draw.result import DrawRecord
 from cilogic.commands.draw.text import draw_text
-from cilogic.commands.shared.inputs import Input, PathLike, load
+from cilogic.commands.shared.inputs import Input, load
+from cilogic.commands.shared.options import (
+    Styled,
+)
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock
+from cilogic.core.options import Help, Timed, command
 from cilogic.report.pictures import scenes as pictures
 from cilogic.report.records import marked_edges
 from cilogic.sources.drawing import Drawing
@@ -24,9 +29,13 @@ class DrawResult(DrawRecord):
         return draw_picture(self, "svg").decode() if fits else None
 
 
-def draw(
-    source: Input, /, *, plot: PathLike | None = None, style: str = "evidence", time_limit: float | None = None
-) -> DrawResult:
+@dataclass(frozen=True, kw_only=True)
+class DrawOptions(Styled, Timed):
+    source: Annotated[Input, Help("A graph file, or a model with a graph.", "GRAPH")] = field(kw_only=False)
+
+
+@command(DrawOptions)
+def draw(options: DrawOptions) -> DrawResult:
     """Show a graph as it stands, with its hidden nodes. `learn` would show its class.
 
     >>> from cilogic import parse
@@ -34,11 +43,11 @@ def draw(
     The graph has 2 edges on 2 variables.
       A ↔ B   A → B
     """
-    files, clock = Outputs("draw", source, {}, {}, plot=plot, style=style), Clock(time_limit)
-    drawing = Drawing.of(load(source))
+    files, clock = Outputs("draw", options), Clock(options.time_limit)
+    drawing = Drawing.of(load(options.source))
     files.require_room(drawing.names)
     clock.check()
     edges = marked_edges(drawing.graph, drawing.names)
     result = DrawResult(drawing.model.variables, *drawing.hidden, edges, warnings=drawing.notes)
-    files.write(result, partial(draw_picture, legend=style != "plain"))
+    files.write(result, partial(draw_picture, legend=options.style != "plain"))
     return result

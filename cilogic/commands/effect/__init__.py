@@ -1,1 +1,1 @@
-"""`effect`."""
+"""What must I adjust for, and how large is the total effect?"""

@@ -7,22 +7,24 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import islice
-from typing import Unpack
+from typing import Annotated
 
 from cilogic.commands.effect.picture import effect_picture
 from cilogic.commands.effect.result import Effect, EffectRecord, Possibility, named
 from cilogic.commands.effect.setting import Setting, setting_of
 from cilogic.commands.effect.text import effect_text
 from cilogic.commands.learn.result import Fit
-from cilogic.commands.shared.inputs import Input, PathLike
-from cilogic.commands.shared.opening import InputOptions
+from cilogic.commands.shared.inputs import Input
+from cilogic.commands.shared.options import OneInput, Plotted
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import outcome_warnings
 from cilogic.core.clock import TimeLimitError
-from cilogic.core.errors import InputError, require_at_least
+from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.core.facts import Given
+from cilogic.core.options import Help, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
+from cilogic.discovery.options import Learning
 from cilogic.discovery.outcome import Outcome
 from cilogic.effects.estimate.doubts import curves, fit_of_drawing
 from cilogic.effects.estimate.estimates import Estimate, Numbers, estimate, levels_of
@@ -40,25 +42,16 @@ class EffectResult(EffectRecord):
         return effect_text(self)
 
 
-def effect(
-    source: Input,
-    /,
-    *,
-    cause: str | None = None,
-    outcome: str | None = None,
-    graph: Input | None = None,
-    limit: int = 100,
-    algorithm: str | None = None,
-    scope: str | None = None,
-    solver: str = "sat",
-    repair: bool = False,
-    refine: bool = False,
-    latent: bool = False,
-    penalty: float | None = None,
-    seed: int = 0,
-    plot: PathLike | None = None,
-    **options: Unpack[InputOptions],
-) -> EffectResult:
+@dataclass(frozen=True, kw_only=True)
+class EffectOptions(Learning, Plotted, OneInput):
+    cause: Annotated[str | None, Help("By default, a dagitty graph's exposure.", "X")] = None
+    outcome: Annotated[str | None, Help("By default, a dagitty graph's outcome.", "Y")] = None
+    graph: Annotated[Input | None, Help("Take this graph as drawn, and learn none.", "FILE")] = None
+    limit: Annotated[int, Help("List at most N minimal sets.", "N")] = 100
+
+
+@command(EffectOptions)
+def effect(options: EffectOptions) -> EffectResult:
     """Find the sets to adjust for (Perković and others, 2018) and the total effect, over all the graphs that fit.
 
     `graph`, or else the input's own, is taken as drawn. With none, or with `algorithm` or `latent`, one is learnt.
@@ -71,23 +64,25 @@ def effect(
     >>> result.sets, result.optimal
     ((('Z',),), ('W', 'Z'))
     """
-    require_at_least("limit", limit, 1)
-    files = Outputs("effect", source, {"graph": graph}, options, plot=plot)
-    setting = setting_of(source, graph, algorithm is not None or latent, options)
-    opened, question, learnt = setting.opened, setting.question(cause, outcome), None
+    require_at_least("limit", options.limit, 1)
+    files = Outputs("effect", options)
+    setting = setting_of(options, options.graph, options.algorithm is not None or options.latent)
+    opened, question, learnt = setting.opened, setting.question(options.cause, options.outcome), None
     files.require_room(setting.names)
-    how = pipeline.MethodOptions(scope=scope, repair=repair, refine=refine, latent=latent, penalty=penalty)
+    unused = [name for name in options.part(Learning).changed() if name not in ("seed", "solver")]
     if setting.drawing is None:
-        how |= {"algorithm": algorithm or "melons", "repair": repair or not opened.source.exact}
-        method = opened.method(**how | {"solver": solver, "seed": seed})
+        method = opened.method(options, repair=options.repair or not opened.source.exact)
         learnt = pipeline.learn(opened.source, method, opened.clock)
-    for flag in (name for name, value in {"algorithm": algorithm, **how}.items() if value and not learnt):
-        fix = "Leave it out" + (", or add --algorithm." if graph is None else ", or leave out --graph.")
-        raise InputError(f"--{flag}: it says how to learn a graph, and here one is taken as drawn. {fix}")
+    elif unused:
+        fix = f"add {option('algorithm')}" if options.graph is None else f"leave out {option('graph')}"
+        raise InputError(
+            f"{option(unused[0])}: it says how to learn a graph, and here one is taken as drawn. "
+            f"Leave it out, or {fix}."
+        )
 
     result = _blank(setting, question, learnt)
     with suppress(TimeLimitError):
-        result = _worked_out(result, setting, question, learnt, int(min(limit, sys.maxsize - 1)))
+        result = _worked_out(result, setting, question, learnt, int(min(options.limit, sys.maxsize - 1)))
     files.write(result, partial(effect_picture, setting.drawing or learnt))
     return result
 

@@ -1,16 +1,16 @@
 """Where `effect` gets its graphs: from a drawing, or by learning."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
-from cilogic.commands.shared.inputs import Input, ReadOptions, load, model_of
+from cilogic.commands.shared.inputs import Input, load, model_of
 from cilogic.commands.shared.opening import Opened, open_input
+from cilogic.commands.shared.options import OneInput, Questioning
 from cilogic.core.errors import InputError, suggestion
 from cilogic.data.table import Table
 from cilogic.discovery.rules import breaches
 from cilogic.effects.identify.criterion import Question
-from cilogic.formats.tables.options import TableOptions
+from cilogic.formats.tables.options import Reading, TableOptions
 from cilogic.graphs.walks import DESCENDANTS, reach
 from cilogic.sources.drawing import Drawing
 from cilogic.sources.graph import NoExtension
@@ -85,22 +85,21 @@ class Setting:
             yield "Stated facts and `max conditioning` do not change a graph that is drawn."
 
 
-def setting_of(source: Input, graph: Input | None, learns: bool, options: Mapping[str, Any]) -> Setting:
-    """`options` are those of `open_input`. An input's own graph is taken, unless the user asks to learn one."""
+def setting_of(options: OneInput, graph: Input | None, learns: bool) -> Setting:
+    """An input's own graph is taken, unless the user asks to learn one."""
     if graph is None:
-        opened = open_input(source, **options)
+        opened = open_input(options.source, options)
         model = opened.model
         is_drawn = not learns and (model.graph or model.diagram or model.drawn)
         return Setting(opened, _with_members(Drawing.of(model)) if is_drawn else None)
-    if options.get("graph_only"):
+    if options.graph_only:
         raise InputError("--graph-only: it takes the input's own graph, and --graph another. Leave one of them out.")
     drawing = _with_members(Drawing.of(load(graph)))
-    reading = {name: value for name, value in options.items() if name in ReadOptions.__annotations__}
-    model = model_of(source, TableOptions(**reading, needed=frozenset(drawing.observed)))
+    model = model_of(options.source, options.part(TableOptions, needed=frozenset(drawing.observed)))
     part = restricted(model, drawing.observed, drawing.model.place)
     if isinstance(model.content, Table) and part is not model:
         model = replace(part, knowledge=model.knowledge.rules_on(model.content.names, drawing.observed))
-    return Setting(open_input(model, **{name: options[name] for name in options.keys() - reading.keys()}), drawing)
+    return Setting(open_input(model, options.part(Questioning, **vars(Reading()))), drawing)
 
 
 def _with_members(drawing: Drawing) -> Drawing:

@@ -1,1 +1,1 @@
-"""`facts`."""
+"""Which statements hold? Lists all of them, once each."""

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from math import comb
-from typing import Unpack
 
 from cilogic.commands.facts.result import FactsRecord
 from cilogic.commands.facts.text import facts_text
-from cilogic.commands.shared.inputs import Input
-from cilogic.commands.shared.opening import InputOptions, open_input
+from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import OneInput
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError
 from cilogic.core.facts import Fact, all_statements
+from cilogic.core.options import command
 from cilogic.report.records import GenericFact, NamedFact
 from cilogic.sources.distributions.parametric import ParametricGaussian
 from cilogic.sources.partial import closed
@@ -24,14 +24,15 @@ class FactsResult(FactsRecord):
         return facts_text(self)
 
 
-def facts(source: Input, /, **options: Unpack[InputOptions]) -> FactsResult:
+@command(OneInput)
+def facts(options: OneInput) -> FactsResult:
     """Answer each of the n(n−1)·2ⁿ⁻³ elementary statements.
 
     >>> from cilogic import parse
     >>> [(fact.pair, fact.given) for fact in facts(parse("graph A -> B <- C")).facts if fact.independent]
     [(('A', 'C'), ())]
     """
-    opened = open_input(source, **options)
+    opened = open_input(options.source, options)
     names, clock = opened.source.names, opened.clock
     if len(names) > MOST_VARIABLES:
         raise InputError(

@@ -1,1 +1,1 @@
-"""`learn`."""
+"""Which DAGs fit? A conflict in data is shown, and then repaired."""

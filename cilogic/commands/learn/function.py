@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Unpack
+from typing import Annotated
 
 from cilogic.commands.learn.page import learn_page
 from cilogic.commands.learn.picture import learn_picture, plain_picture
 from cilogic.commands.learn.result import Findings, LearnRecord
 from cilogic.commands.learn.text import learn_text
 from cilogic.commands.shared.graph import Graph
-from cilogic.commands.shared.inputs import Input, PathLike
-from cilogic.commands.shared.opening import InputOptions, open_input
+from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import OneInput, Parallel, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import outcome_warnings
 from cilogic.core.clock import TimeLimitError
+from cilogic.core.options import Help, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
 from cilogic.discovery.explanation import explain_pair, weakest_dependences
 from cilogic.discovery.lons.stability import modified_v_stable
+from cilogic.discovery.options import Learning
 from cilogic.discovery.outcome import Outcome
 from cilogic.planning.bootstrap import Resampling
 from cilogic.planning.workers import Workers
@@ -32,7 +34,7 @@ from cilogic.validation.signs import edge_signs
 
 @dataclass(frozen=True, repr=False)
 class LearnResult(LearnRecord):
-    """The DAGs that fit. `dag` and `graph` describe the repaired problem after a repair, and the search's under `refine`."""
+    """The DAGs that fit. `dag` and `graph` describe the repaired problem after a repair."""
 
     graph: Graph | None
 
@@ -43,28 +45,14 @@ class LearnResult(LearnRecord):
         return learn_picture(self, "svg").decode() if len(self.variables) <= pictures.MOST_VARIABLES else None
 
 
-def learn(
-    source: Input,
-    /,
-    *,
-    algorithm: str = "melons",
-    scope: str | None = None,
-    solver: str = "sat",
-    repair: bool = False,
-    refine: bool = False,
-    latent: bool = False,
-    penalty: float | None = None,
-    explain: str | Sequence[str] | None = None,
-    bootstrap: int | None = None,
-    seed: int = 0,
-    jobs: int = 1,
-    scheduler: str | None = None,
-    plot: PathLike | None = None,
-    style: str = "evidence",
-    report: PathLike | None = None,
-    output: PathLike | None = None,
-    **options: Unpack[InputOptions],
-) -> LearnResult:
+@dataclass(frozen=True, kw_only=True)
+class LearnOptions(Learning, Parallel, Styled, Reported, Saved, OneInput):
+    explain: Annotated[str | Sequence[str] | None, Help("Give the reason for this pair.", "A,B")] = None
+    bootstrap: Annotated[int | None, Help("Give each edge's share of B resamples.", "B")] = None
+
+
+@command(LearnOptions)
+def learn(options: LearnOptions) -> LearnResult:
     """Find every DAG that obeys the V-OUS and collider-stable rule (Teh, Sadeghi and Soo, 2024, Definition 10).
 
     A conflict in data is always repaired; one in exact facts only with `repair`. The time is exponential in the
@@ -79,17 +67,17 @@ def learn(
     >>> result.status, [triple.label for triple in result.triples]
     ('unique', ['unassigned', 'collider'])
     """
-    how = pipeline.MethodOptions(
-        algorithm=algorithm, scope=scope, solver=solver, repair=repair, refine=refine, latent=latent, penalty=penalty
-    )
-    extras = {"explain": explain, "bootstrap": bootstrap, "seed": seed, "jobs": jobs, "scheduler": scheduler}
-    files = Outputs("learn", source, {**how, **extras}, options, plot=plot, style=style, report=report, output=output)
-    workers, opened = Workers(jobs, scheduler), open_input(source, **options)
+    files = Outputs("learn", options)
+    workers, opened = Workers(options.jobs, options.scheduler), open_input(options.source, options)
     model, names, clock = opened.model, opened.source.names, opened.clock
-    method = opened.method(**how | {"repair": repair or not opened.source.exact, "seed": seed})
+    method = opened.method(options, repair=options.repair or not opened.source.exact)
     files.require_room(model.variables)
-    pair = None if explain is None else opened.pair("--explain", explain)
-    resampling = None if bootstrap is None else Resampling.of(model, opened.choice, method, bootstrap, seed)
+    pair = None if options.explain is None else opened.pair("explain", options.explain)
+    resampling = (
+        None
+        if options.bootstrap is None
+        else Resampling.of(model, opened.choice, method, options.bootstrap, options.seed)
+    )
 
     outcome, found = pipeline.learn(opened.source, method, clock), Findings()
     with suppress(TimeLimitError):
@@ -97,15 +85,15 @@ def learn(
             found = found._replace(fit=fit_of(member, opened.source, clock))
         found = found._replace(pair=pair and explain_pair(outcome, pair, clock))
         found = found._replace(modified_v_stable=modified_v_stable(outcome, clock))
-        found = found._replace(weakest=weakest_dependences(outcome, clock) if report else ())
+        found = found._replace(weakest=weakest_dependences(outcome, clock) if options.report else ())
         tally = resampling.tally(workers, clock) if resampling else None
-        found = found._replace(tally=tally, complete=(tally and tally.resamples) == bootstrap)
+        found = found._replace(tally=tally, complete=(tally and tally.resamples) == options.bootstrap)
 
-    graph = Graph.of(outcome.final_graph, names) if outcome.final_graph and not latent else None
+    graph = Graph.of(outcome.final_graph, names) if outcome.final_graph and not options.latent else None
     warnings = [*outcome_warnings(outcome, clock), *files.write_graph(outcome, model.variables)]
     result = LearnResult.of(outcome, found, model, graph, warnings)
     weakest = [NamedFact.of(fact, names) for fact in found.weakest]
-    picture = partial(plain_picture, _signs(outcome, model)) if style == "plain" else learn_picture
+    picture = partial(plain_picture, _signs(outcome, model)) if options.style == "plain" else learn_picture
     files.write(result, picture, partial(learn_page, weakest=weakest))
     return result
 

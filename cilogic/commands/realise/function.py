@@ -1,14 +1,14 @@
 """`realise`: which distribution has exactly these facts?"""
 
 from dataclasses import dataclass
-from typing import Unpack
 
 from cilogic.commands.realise.result import RealiseRecord
 from cilogic.commands.realise.text import realise_text
-from cilogic.commands.shared.inputs import Input
-from cilogic.commands.shared.opening import InputOptions, open_input
+from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import OneInput
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError
+from cilogic.core.options import command
 from cilogic.formats.models.writing import realisation_text
 from cilogic.verify.realise.realisation import MOST_VARIABLES, find_distribution, independencies
 
@@ -19,7 +19,8 @@ class RealiseResult(RealiseRecord):
         return realise_text(self)
 
 
-def realise(source: Input, /, **options: Unpack[InputOptions]) -> RealiseResult:
+@command(OneInput)
+def realise(options: OneInput) -> RealiseResult:
     """Look for a distribution with exactly the input's facts, and verify it in exact arithmetic.
 
     Listed facts are taken as written, so a list that is not closed under the axioms is no distribution's:
@@ -29,7 +30,7 @@ def realise(source: Input, /, **options: Unpack[InputOptions]) -> RealiseResult:
     >>> result.model, result.impossible
     (None, True)
     """
-    opened = open_input(source, **options)
+    opened = open_input(options.source, options)
     names = opened.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(

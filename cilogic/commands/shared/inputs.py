@@ -4,20 +4,22 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Union, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
 import numpy as np
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import in_name_order, written
+from cilogic.core.options import Help, command
 from cilogic.core.record import Record
 from cilogic.formats.graphs.attributes import MARK_KEYS, marked_sign
 from cilogic.formats.graphs.saved import saved_model
 from cilogic.formats.models.model_file import parse_model
 from cilogic.formats.registry import read_model
 from cilogic.formats.tables.columns import frame_model
-from cilogic.formats.tables.options import Marks, Names, TableOptions
+from cilogic.formats.tables.options import Reading, TableOptions
 from cilogic.sources.function import FunctionOracle, OracleFunction
 from cilogic.sources.model import Model
 
@@ -31,26 +33,19 @@ Input: TypeAlias = Union[
 ]
 
 
-class ReadOptions(TypedDict, total=False):
-    """How to read a table. Lists of names, and of codes for a missing cell, may be written as "a,b"."""
-
-    columns: Names
-    categorical: Names
-    continuous: Names
-    separator: str | None
-    decimal: str | None
-    header_row: int | None
-    sheet: str | None
-    missing: Marks
+@dataclass(frozen=True, kw_only=True)
+class LoadOptions(Reading):
+    source: Annotated[Input, Help("A path, a DataFrame, an array, a graph or a model.")] = field(kw_only=False)
 
 
-def load(source: Input, /, **options: Unpack[ReadOptions]) -> Model:
+@command(LoadOptions)
+def load(options: LoadOptions) -> Model:
     """Read a file, a DataFrame, an array or a `networkx.DiGraph` once, for use in several calls.
 
     An array has one observation in each row, and its columns are named X1, X2, … A result of `learn`, a `Graph` or a
     `MixedGraph` is read as its graph.
     """
-    return model_of(source, TableOptions(**options))
+    return model_of(options.source, options.part(TableOptions))
 
 
 def model_of(source: Input, reading: TableOptions) -> Model:

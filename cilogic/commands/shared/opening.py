@@ -3,20 +3,25 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Unpack
+from typing import Any
 
-from cilogic.commands.shared.inputs import Input, ReadOptions, load
+from cilogic.commands.shared.inputs import Input, model_of
+from cilogic.commands.shared.options import (
+    Questioning,
+)
 from cilogic.commands.shared.warnings import UNUSED_RULES
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InputError, suggestion
+from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import listing
+from cilogic.core.options import Options
 from cilogic.data.citests.registry import Choice
 from cilogic.data.table import Table
 from cilogic.discovery.method import Method
-from cilogic.discovery.pipeline import MethodOptions, choose_method
+from cilogic.discovery.options import Learning
+from cilogic.discovery.pipeline import choose_method
 from cilogic.discovery.rules import require_consistent
 from cilogic.formats.knowledge import Stated, read_knowledge
-from cilogic.formats.tables.options import name_list
+from cilogic.formats.tables.options import TableOptions, name_list
 from cilogic.graphs.marked import Edge, undirected
 from cilogic.report.records import SourceInfo
 from cilogic.sources.data import DataSource
@@ -24,17 +29,6 @@ from cilogic.sources.expert import with_expert
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.source import Source
-
-
-class InputOptions(ReadOptions, total=False):
-    """The keyword options of every function that questions an input. `open_input` has their defaults."""
-
-    knowledge: Stated | None
-    graph_only: bool
-    test: str | None
-    alpha: float
-    epsilon: float | None
-    time_limit: float | None
 
 
 @dataclass(frozen=True)
@@ -50,13 +44,17 @@ class Opened:
     def info(self) -> SourceInfo:
         return SourceInfo.of(self.source)
 
-    def method(self, **options: Unpack[MethodOptions]) -> Method:
-        return choose_method(self.source, self.model.place, self.knowledge, **options)
+    def method(self, options: Options, **changes: Any) -> Method:
+        given = options.part(Learning, **changes).changed()
+        return choose_method(self.source, self.model.place, self.knowledge, **given)
 
-    def pair(self, flag: str, text: str | Sequence[str]) -> Edge:
+    def pair(self, keyword: str, text: str | Sequence[str]) -> Edge:
+        flag = option(keyword)
         names, pair = self.source.names, name_list(text)
         if len(pair) != 2 or pair[0] == pair[1]:
-            raise InputError(f"{flag}: {repr(text)[:60]} is not a pair. Name two variables, as in {flag} A,B.")
+            raise InputError(
+                f"{flag}: {repr(text)[:60]} is not a pair. Name two variables, as in {option(keyword, 'A,B')}."
+            )
         for name in pair:
             if name not in names:
                 raise InputError(f"{flag}: unknown variable {name[:60]!r}. {suggestion(name, names)}")
@@ -68,25 +66,19 @@ class Opened:
         return (*self.source.warnings(), *([UNUSED_RULES] if unused else []))
 
 
-def open_input(
-    source: Input,
-    *,
-    knowledge: Stated | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    epsilon: float | None = None,
-    time_limit: float | None = None,
-    **reading: Unpack[ReadOptions],
-) -> Opened:
-    clock, choice = Clock(time_limit), Choice(test, alpha, epsilon)
-    model = load(source, **reading)
-    model = as_its_graph(model) if graph_only else model
+def open_input(source: Input, options: Questioning) -> Opened:
+    knowledge, epsilon = options.knowledge, options.epsilon
+    clock, choice = Clock(options.time_limit), Choice(options.test, options.alpha, epsilon)
+    model = model_of(source, options.part(TableOptions))
+    model = as_its_graph(model) if options.graph_only else model
     model, known = (model, model.knowledge) if knowledge is None else _with_knowledge(model, knowledge)
     require_consistent(known, len(model.content.names), Clock())
     answers = source_of(model, choice)
     if epsilon is not None and SourceInfo.of(answers).epsilon is None:
-        raise InputError(f"--epsilon: {epsilon} is for --test canonne alone. Add that, or use --alpha.")
+        raise InputError(
+            f"{option('epsilon')}: {epsilon} is for {option('test', 'canonne')} alone. "
+            f"Add that, or use {option('alpha')}."
+        )
     choice = replace(choice, name=answers.test.name) if isinstance(answers, DataSource) else choice
     return Opened(model, with_expert(answers, known), known, choice, clock)
 

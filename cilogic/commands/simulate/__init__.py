@@ -1,1 +1,1 @@
-"""`simulate`."""
+"""How often is the true class recovered from samples of a model?"""

@@ -1,1 +1,1 @@
-"""`validate`."""
+"""Do the data reject this graph, and which change would mend most?"""

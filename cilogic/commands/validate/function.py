@@ -1,11 +1,16 @@
 """`validate`: do the data reject this graph?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Unpack
+from typing import Annotated
 
-from cilogic.commands.shared.inputs import Input, PathLike, ReadOptions, load, model_of
+from cilogic.commands.shared.inputs import Input, load, model_of
+from cilogic.commands.shared.options import (
+    GraphOnly,
+    Plotted,
+    Reported,
+)
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.validate.page import validate_page
 from cilogic.commands.validate.picture import validate_picture
@@ -14,9 +19,10 @@ from cilogic.commands.validate.text import validate_text
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
 from cilogic.core.names import listing
-from cilogic.data.citests.registry import TESTS, Choice
+from cilogic.core.options import Help, Timed, command
+from cilogic.data.citests.registry import TESTS, Choice, TestChoice
 from cilogic.data.table import Table
-from cilogic.formats.tables.options import TableOptions
+from cilogic.formats.tables.options import Reading, TableOptions
 from cilogic.sources.diagram import DiagramOracle
 from cilogic.sources.distributions.network import Network
 from cilogic.sources.drawing import Drawing
@@ -33,19 +39,17 @@ class ValidateResult(ValidateRecord):
         return validate_text(self)
 
 
-def validate(
-    source: Input,
-    /,
-    *,
-    graph: Input | None = None,
-    graph_only: bool = False,
-    test: str | None = None,
-    alpha: float = 0.05,
-    plot: PathLike | None = None,
-    report: PathLike | None = None,
-    time_limit: float | None = None,
-    **reading: Unpack[ReadOptions],
-) -> ValidateResult:
+@dataclass(frozen=True, kw_only=True)
+class ValidateOptions(GraphOnly, TestChoice, Plotted, Reported, Reading, Timed):
+    source: Annotated[Input, Help("A table or a model; or a graph alone, to list what it implies.", "INPUT")] = field(
+        kw_only=False
+    )
+    graph: Annotated[Input | None, Help("The graph to test, or a saved result of `learn`.", "FILE")] = None
+    alpha: Annotated[float, Help("The most chance of rejecting a true graph.", "LEVEL")] = 0.05
+
+
+@command(ValidateOptions)
+def validate(options: ValidateOptions) -> ValidateResult:
     """Test one statement for each pair that the graph separates, with Holm's (1979) correction, and suggest changes.
 
     Given only a graph, list those statements. The time is quadratic in the variables. The mend need not be a new edge:
@@ -55,21 +59,20 @@ def validate(
     >>> result.rejected, result.suggestions[0].kind, result.suggestions[0].pair
     (True, 'turn', ('C', 'B'))
     """
-    options = {"graph_only": graph_only, "test": test, "alpha": alpha, **reading, "time_limit": time_limit}
-    files = Outputs("validate", source, {"graph": graph}, options, plot=plot, report=report)
-    clock, choice = Clock(time_limit), Choice(test, alpha)
+    source, graph, test, alpha = options.source, options.graph, options.test, options.alpha
+    files, clock, choice = Outputs("validate", options), Clock(options.time_limit), Choice(test, alpha)
     if test is not None and not TESTS[test].has_p_values:
         raise InputError(f"--test {test} gives no p-values, and the correction for many tests needs them. Use chi2.")
-    drawing = Drawing.of(_own_graph(load(source, **reading)) if graph is None else load(graph))
+    drawing = Drawing.of(_own_graph(model_of(source, options.part(TableOptions))) if graph is None else load(graph))
     if (member := drawing.member) is None:
         raise InputError(f"{drawing.notes[0]} Direct or add an edge.")
     files.require_room(drawing.names)
     whole = (
         drawing.model
         if graph is None
-        else model_of(source, TableOptions(**reading, needed=frozenset(drawing.observed)))
+        else model_of(source, options.part(TableOptions, needed=frozenset(drawing.observed)))
     )
-    model = restricted(as_its_graph(whole) if graph_only else whole, drawing.observed, drawing.model.place)
+    model = restricted(as_its_graph(whole) if options.graph_only else whole, drawing.observed, drawing.model.place)
     answers = source_of(model, choice)
     # These obey their own graph by construction, so there is nothing to test.
     alone = graph is None and isinstance(answers, GraphOracle | DiagramOracle | Network)

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from cilogic.core.errors import InputError, require_choice, require_share
 from cilogic.core.names import counted
+from cilogic.core.options import Help, Options
 from cilogic.data.citests.base import FEWEST_ROWS, CITest, Request
 from cilogic.data.citests.canonne import DEFAULT_EPSILON, Canonne
 from cilogic.data.citests.contingency import ChiSquare, GSquare
@@ -17,6 +19,22 @@ from cilogic.data.table import Covariance, Table
 TESTS: Mapping[str, type[CITest]] = {
     test.name: test for test in (FisherZ, GSquare, ChiSquare, Mixed, Canonne, Rank, Rcot)
 }
+
+
+TestName = Literal["fisherz", "g2", "chi2", "mixed", "canonne", "rank", "kernel"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestChoice(Options):
+    test: Annotated[
+        TestName | None, Help("The test on data. By default, the one that suits the columns.", words=TESTS)
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Testing(TestChoice):
+    alpha: Annotated[float, Help("The level of each test on data.", "LEVEL")] = 0.05
+    epsilon: Annotated[float | None, Help("The least dependence that canonne must find; 0.1 by default.", "E")] = None
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,15 @@
 import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from cilogic.core.errors import InputError, require_at_least, require_choice, suggestion
+from cilogic.core.errors import InputError, option, require_at_least, require_choice, suggestion
+from cilogic.core.options import Help, Options
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
+Separator = Literal["tab", "semicolon", "comma", "bar", "space", "\t", ";", ",", "|", " "]
+Decimal = Literal["point", "comma", ".", ","]
 Names = str | Iterable[str] | None
 Marks = str | float | Iterable[str | float] | None
 
@@ -23,26 +27,32 @@ def name_list(names: str | Iterable[str]) -> list[str]:
     return [name.strip() for row in csv.reader(names.splitlines(), skipinitialspace=True) for name in row]
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    columns: Names = None
-    categorical: Names = None
-    continuous: Names = None
-    separator: str | None = None
-    decimal: str | None = None
-    header_row: int | None = None
-    sheet: str | None = None
-    missing: Marks = None
+@dataclass(frozen=True, kw_only=True)
+class Reading(Options):
+    """How to read a table. A list of names, or of codes for a missing cell, may be written as "a,b"."""
+
+    columns: Annotated[Names, Help("Use only these columns.", "NAME,…")] = None
+    categorical: Annotated[Names, Help("Take these columns as levels.", "NAME,…")] = None
+    continuous: Annotated[Names, Help("Take these columns as numbers.", "NAME,…")] = None
+    missing: Annotated[Marks, Help("Further codes for a missing cell.", "VALUE,…")] = None
+    separator: Annotated[Separator | None, Help("comma, semicolon, tab, bar or space.", "WORD")] = None
+    decimal: Annotated[Decimal | None, Help("The decimal mark.", "point|comma")] = None
+    header_row: Annotated[int | None, Help("The line that names the columns.", "LINE")] = None
+    sheet: Annotated[str | None, Help("The sheet of a workbook.", "NAME")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions(Reading):
     needed: frozenset[str] = frozenset()
     """No option of the user's: unless `columns` are chosen, a table that has any of these is read for them alone."""
 
     def __post_init__(self) -> None:
-        for option, value, words in (
+        for keyword, value, words in (
             ("separator", self.separator, SEPARATORS),
             ("decimal", self.decimal, DECIMALS),
         ):
             if value is not None and value not in words.values():
-                require_choice(option, value, words)
+                require_choice(keyword, value, words)
         if self.header_row is not None:
             require_at_least("header_row", self.header_row, 1)
 
@@ -60,29 +70,28 @@ class TableOptions:
             return name_list(self.missing or "")
         return [str(mark).strip() for mark in (self.missing if isinstance(self.missing, Iterable) else [self.missing])]
 
-    def chosen(self, option: str, known: Sequence[str]) -> list[str]:
+    def chosen(self, keyword: str, known: Sequence[str]) -> list[str]:
         """Return the columns that one of the first three options names."""
-        given = getattr(self, option)
+        given = getattr(self, keyword)
         names = [] if given is None else name_list(given)
         for name in names:
             if name not in known:
-                raise InputError(f"--{option}: there is no column {name[:60]!r}. {suggestion(name, known)}")
+                raise InputError(f"{option(keyword)}: there is no column {name[:60]!r}. {suggestion(name, known)}")
         return list(dict.fromkeys(names))
 
     def kinds(self, known: Sequence[str]) -> dict[str, str]:
         kinds = dict.fromkeys(self.chosen("categorical", known), "categorical")
         for name in self.chosen("continuous", known):
             if kinds.setdefault(name, "continuous") != "continuous":
-                raise InputError(f"--continuous: {name!r} is in --categorical too. Give it one type.")
+                raise InputError(
+                    f"{option('continuous')}: {name!r} is in {option('categorical')} too. Give it one type."
+                )
         return kinds
 
     def require_unused(self, place: str) -> None:
         """Refuse any of these options for an input that is no table."""
-        for option, value in vars(self).items():
-            if value is not None and option != "needed":
-                raise InputError(
-                    f"--{option.replace('_', '-')}: {place} is not a table still to be read. Leave the option out."
-                )
+        for keyword in self.changed():
+            raise InputError(f"{option(keyword)}: {place} is not a table still to be read. Leave the option out.")
 
 
 AS_FOUND = TableOptions()

@@ -18,7 +18,6 @@ from cilogic.sources.drawing import Drawing
 
 MOST_VARIABLES = 150
 MOST_EDGES = 500
-STYLES = ("evidence", "plain")
 LATENT = Fill("not observed", "#e5e7eb", 0.9, (3, 1.5))
 SELECTED = Fill("the cases were selected by it", "#e5e7eb", 2.2)
 

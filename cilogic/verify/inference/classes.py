@@ -1,7 +1,7 @@
 """The classes of distributions that `--over` names, and what each may assume."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 SHANNON = ("studeny", "shannon_rules")
 GAUSSOID = ("semigraphoid", "intersection", "composition", "singleton_transitive")
@@ -29,3 +29,4 @@ OVER = {
     "dag": Over("distributions that are faithful to a DAG", (*GAUSSOID, *SHANNON)),
 }
 ABSTRACT = ("semigraphoid", "any")
+ClassName = Literal["semigraphoid", "any", "discrete", "positive", "gaussian", "dag"]

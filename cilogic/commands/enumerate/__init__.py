@@ -1,0 +1,1 @@
+"""List the classes that fit, or the DAGs, one a line."""

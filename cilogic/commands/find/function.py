@@ -1,0 +1,111 @@
+"""`find`: what is the smallest example, and how many are there?"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Annotated, Any
+
+from cilogic.commands.prove.latex import find_latex
+from cilogic.commands.prove.result import FindRecord
+from cilogic.commands.prove.text import find_text
+from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
+from cilogic.commands.shared.graph import Graph
+from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.core.errors import InputError
+from cilogic.core.options import Help, Options, command
+from cilogic.formats.models.writing import example_text
+from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.marked import MarkedGraph
+from cilogic.logic.library import read_formula
+from cilogic.logic.overlap import overlap_warnings
+from cilogic.verify.inference.classes import OVER
+from cilogic.verify.prove.counting import counts, examples
+from cilogic.verify.prove.proofs import smallest_example
+from cilogic.verify.prove.search import Example, variable_names
+
+UNSETTLED = "These examples break no known rule of the class, but some may be no distribution's."
+
+
+@dataclass(frozen=True, repr=False)
+class FindResult(FindRecord):
+    def __str__(self) -> str:
+        return find_text(self)
+
+    def to_latex(self) -> str:
+        return find_latex(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Formula(Options):
+    formula: Annotated[str, Help("A free DAG means 'some'.", "FORMULA")] = field(kw_only=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExampleOptions(Claiming, _Formula):
+    unlabelled: Annotated[bool, Help("Count or list them up to renaming.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindOptions(Realising, ExampleOptions):
+    count: Annotated[bool, Help("Count the examples on exactly N variables.")] = False
+
+
+@command(FindOptions)
+def find(options: FindOptions) -> FindResult:
+    """Find a smallest example on up to `n` variables, or `count` those on exactly `n`: `unlabelled`, up to renaming.
+
+    A free DAG means "some", and is counted with the facts.
+
+    >>> find("true", n=3, count=True).count
+    22
+    >>> find("true", n=3, count=True, unlabelled=True).count
+    10
+    """
+    n, over, unlabelled, clock = options.n, options.over, options.unlabelled, Clock(options.time_limit)
+    if unlabelled and not options.count:
+        raise InputError("--unlabelled: it applies to a count or a list. Add --count or --all, or leave it out.")
+    definition = read_formula(options.formula, options.own_definitions())
+    warnings = overlap_warnings([definition])
+    if options.count:
+        total, settled = 0, n <= OVER[over].exact_up_to
+        answer = partial(FindResult, over, unlabelled=unlabelled, warnings=warnings)
+        with suppress(TimeLimitError):
+            for so_far in counts(definition, n, over, unlabelled, clock):
+                total = so_far
+            return answer(n, count=total, exact=settled or not total)
+        return answer(0, at_least=total, exact=None if settled else False, complete=False)
+    reach = smallest_example(definition, n, over, options.realise_time, clock)
+    if (found := reach.found) is None:
+        return FindResult(over, reach.size, complete=reach.size == n, warnings=warnings)
+    realised, warnings = found.distribution is not None, warnings + (UNFINISHED,) * found.cut_short
+    return FindResult(over, reach.size, example_text(found), realised, complete=not found.cut_short, warnings=warnings)
+
+
+@command(ExampleOptions)
+def iter_examples(options: ExampleOptions) -> Iterator[dict[str, Any]]:
+    """Yield each example that `find` counts, as `find --all` prints it. At `time_limit` it raises `TimeLimitError`.
+
+    >>> list(iter_examples("exists i, j: indep(i, j)", n=2))
+    [{'variables': ['X1', 'X2'], 'independent': [{'pair': ['X1', 'X2'], 'given': []}], 'graphs': {}}]
+    """
+    n, over, unlabelled, clock = options.n, options.over, options.unlabelled, Clock(options.time_limit)
+    definition = read_formula(options.formula, options.own_definitions())
+    for warning in overlap_warnings([definition]) + (UNSETTLED,) * (n > OVER[over].exact_up_to):
+        clock.monitor.notice(f"Warning: {warning}")
+    return (_document(example) for example in examples(definition, n, over, unlabelled, clock))
+
+
+def _document(example: Example) -> dict[str, Any]:
+    names = variable_names(example.size)
+    facts = [
+        {"pair": [names[x], names[y]], "given": [names[v] for v in given]}
+        for x, y, given in sorted(example.independent)
+    ]
+    graphs = {name: _graph_document(graph, names) for name, graph in example.dags.items()}
+    return {"variables": list(names), "independent": facts, "graphs": graphs}
+
+
+def _graph_document(graph: MarkedGraph, names: Sequence[str]) -> dict[str, Any]:
+    two_headed = {"bidirected": [[names[a], names[b]] for a, b in graph.two_headed]} if isinstance(graph, Mag) else {}
+    return Graph.of(graph, names).to_dict() | two_headed

@@ -1,0 +1,35 @@
+"""The options of the commands that search all facts and graphs on up to n variables."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from cilogic.commands.shared.definitions import Defining
+from cilogic.core.errors import InputError, option, require_at_least
+from cilogic.core.options import Help, Options, Timed
+from cilogic.verify.inference.classes import OVER, ClassName
+
+MOST_VARIABLES = 8
+UNFINISHED = "The search for a distribution was cut short, so more time may find one."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claiming(Defining, Timed):
+    n: Annotated[int, Help("The number of variables.", "N")] = field(kw_only=False)
+    over: Annotated[ClassName, Help("The distributions, or sets of facts, to range over.", words=OVER)] = "semigraphoid"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least("n", self.n, 1)
+        if self.n > MOST_VARIABLES:
+            raise InputError(
+                f"{option('n')}: {self.n} is past the limit of {MOST_VARIABLES} variables. Use fewer; 4 or 5 is quick."
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Realising(Options):
+    realise_time: Annotated[float, Help("How long to look for an example that a distribution has.", "SECONDS")] = 20
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least("realise_time", self.realise_time, 0)

@@ -1,0 +1,47 @@
+"""What the commands that read the definition language share."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from cilogic.commands.shared.inputs import PathLike
+from cilogic.core.errors import InputError, option, suggestion
+from cilogic.core.options import Help, Options
+from cilogic.formats.text import read_text
+from cilogic.logic.library import read_definitions
+from cilogic.logic.syntax import Definition
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defining(Options):
+    definitions: Annotated[
+        PathLike | Iterable[PathLike] | None, Help("Your own definitions, in one file or several.", "FILE.cil…")
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.definitions, str | os.PathLike | None):
+            object.__setattr__(self, "definitions", list(dict.fromkeys(self.definitions)))
+
+    @property
+    def definition_files(self) -> list[PathLike]:
+        return [self.definitions] if isinstance(self.definitions, str | os.PathLike) else list(self.definitions or ())
+
+    def own_definitions(self) -> dict[str, Definition]:
+        """Read the files in order. Each may use the earlier ones, but not replace what they define."""
+        own: dict[str, Definition] = {}
+        for path in self.definition_files:
+            for name, definition in read_definitions(read_text(Path(path)), str(path), own).items():
+                if own.setdefault(name, definition) is not definition:
+                    definition.place.fail(f"{name!r} is already defined, at {own[name].place}. Choose another name.")
+        return own
+
+
+def chosen_names(only: str | Iterable[str], known: Mapping[str, Definition], kind: str) -> list[str]:
+    wanted = [name.strip() for name in (only.split(",") if isinstance(only, str) else only)]
+    for name in wanted:
+        if name not in known:
+            raise InputError(f"{option('only')}: unknown {kind} {name!r}. {suggestion(name, known)}")
+    return wanted

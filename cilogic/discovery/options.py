@@ -1,0 +1,51 @@
+"""The options that say how to learn."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
+
+from cilogic.core.options import Help, Options, Seeded
+from cilogic.discovery.pipeline import ALGORITHMS
+from cilogic.solve.backends import SOLVERS
+
+AlgorithmName = Literal["melons", "pc", "cpc", "ic", "sp"]
+Scope = Literal["all", "local"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoped(Options):
+    scope: Annotated[
+        Scope | None,
+        Help(
+            "Try every conditioning set, or the neighbours' only. By default, all for exact facts on up to 14 variables.",
+            words=get_args(Scope),
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByAlgorithm(Scoped):
+    algorithm: Annotated[
+        AlgorithmName | None,
+        Help(
+            "sp finds the sparsest DAG; the others are rules that label triples. By default, melons.", words=ALGORITHMS
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searching(ByAlgorithm, Seeded):
+    latent: Annotated[bool, Help("Allow hidden causes: find the sparsest ancestral graph (MAG).")] = False
+    penalty: Annotated[float | None, Help("Multiply the cost of an edge in a score; more gives fewer.", "FACTOR")] = (
+        None
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solving(Scoped, Seeded):
+    solver: Annotated[Literal["sat", "cpsat"], Help("The back end: PySAT or CP-SAT.", words=SOLVERS)] = "sat"
+    repair: Annotated[bool, Help("In a conflict, drop the labels of least total weight.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning(Searching, Solving):
+    pass
