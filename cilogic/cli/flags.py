@@ -20,7 +20,7 @@ def switch(name: str, text: str) -> Declared:
 def parameter(one: Declared) -> Parameter:
     """Return the option as Typer reads it. A flag collects all its values, since Typer would keep only the last."""
     kind, default = _terminal_type(one), one.default
-    if one.positional and flag(one.name) != "-n":
+    if one.is_argument:
         shown = one.help.shown if default is Parameter.empty else f"[{one.help.shown}]"
         info = Argument(metavar=shown, help=one.help.text, show_default=False)
     elif kind is bool:

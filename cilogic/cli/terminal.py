@@ -25,7 +25,8 @@ class Terminal(Monitor):
         self._bar: Any = None
 
     def progress(self, task: str, done: int, total: int | None) -> None:
-        if (now := time.monotonic()) < self._due:
+        now = time.monotonic()
+        if now < self._due:
             return
         if not sys.stderr.isatty():
             self._due = now + 10

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from cilogic.core.errors import CilogicError, InputError
+from cilogic.core.errors import CilogicError, InputError, option
 
 Item = TypeVar("Item")
 
@@ -55,7 +55,9 @@ class Clock:
 
     def __init__(self, seconds: float | None = None) -> None:
         if seconds is not None and not seconds > 0:
-            raise InputError(f"--time-limit: {seconds} is not a positive number of seconds. Use a value such as 60.")
+            raise InputError(
+                f"{option('time_limit')}: {seconds} is not a positive number of seconds. Use a value such as 60."
+            )
         self.deadline = math.inf if seconds is None else time.monotonic() + seconds
         self.monitor = _MONITOR.get()
         self._step: tuple[str, int, int] | None = None

@@ -36,6 +36,11 @@ class Declared(NamedTuple):
     help: Help
     positional: bool
 
+    @property
+    def is_argument(self) -> bool:
+        """Whether it goes without a flag at the terminal. A bare number there would not say what it is."""
+        return self.positional and self.type is not int
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:

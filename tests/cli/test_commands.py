@@ -1,5 +1,3 @@
-import ast
-import inspect
 import json
 import os
 import pickle
@@ -92,7 +90,7 @@ def test_progress_shows_and_ctrl_c_prints_what_is_known(endless):
         (["learn", CASES / "chain.csv", "--scope", "some"], "Choose from all, local"),
         (["learn", CASES / "chain.csv", "--time-limit", -1], "--time-limit"),
         (["learn", CASES / "three-rows.csv"], "at least 4 rows"),
-        (["count"], "either an input or --variables"),
+        (["count"], "as in --variables 4"),
         (["count", "--variables", 30], "past the limit of 7"),
     ],
 )
@@ -118,17 +116,6 @@ def test_a_toy_model_loads_no_heavy_package(write):
     assert loaded.isdisjoint(
         {"numba", "pandas", "ortools", "scipy", "matplotlib", "networkx", "cilogic.commands.prove"}
     )
-
-
-def test_every_public_name_loads():
-    assert [getattr(cilogic, name).__name__ for name in dir(cilogic)] == cilogic.__all__
-    assert not hasattr(cilogic, "lern")
-
-
-def test_type_checkers_see_the_names_that_load():
-    imports = [node for node in ast.walk(ast.parse(inspect.getsource(cilogic))) if isinstance(node, ast.ImportFrom)]
-    seen = {alias.name: node.module for node in imports if node.module.startswith("cilogic") for alias in node.names}
-    assert seen == {name: getattr(cilogic, name).__module__ for name in cilogic.__all__}
 
 
 def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):

@@ -34,7 +34,7 @@ def test_an_output_never_replaces_an_input(tmp_path):
 )
 def test_a_bad_path_is_refused_before_the_work(tmp_path, flag, name):
     asked = []
-    with pytest.raises(cilogic.InputError, match=flag):
+    with pytest.raises(cilogic.InputError, match=f"`{flag[2:]}`"):
         cilogic.learn(cilogic.oracle(lambda *question: asked.append(question), "AB"), **{flag[2:]: tmp_path / name})
     assert (asked, list(tmp_path.iterdir())) == ([], [])
 

@@ -1,0 +1,70 @@
+from .commands.ask.function import AskResult, ask
+from .commands.budget.function import BudgetResult, budget
+from .commands.check.function import CheckResult, check
+from .commands.compare.function import CompareResult, compare
+from .commands.count.function import CountResult, count
+from .commands.draw.function import DrawResult, draw
+from .commands.effect.function import EffectResult, effect
+from .commands.enumerate.function import iter_classes, iter_dags
+from .commands.facts.function import FactsResult, facts
+from .commands.find.function import FindResult, find, iter_examples
+from .commands.implies.function import ImpliesResult, implies
+from .commands.learn.function import LearnResult, learn
+from .commands.prove.function import ProveResult, prove
+from .commands.realise.function import RealiseResult, realise
+from .commands.shared.graph import Graph, MixedGraph
+from .commands.shared.inputs import load, oracle, parse
+from .commands.shared.sampling import sample
+from .commands.simulate.function import SimulateResult, simulate
+from .commands.validate.function import ValidateResult, validate
+from .core.clock import TimeLimitError
+from .core.errors import CilogicError, InputError
+from .core.verdict import Verdict
+from .sources.model import Model
+
+__all__ = [
+    "AskResult",
+    "BudgetResult",
+    "CheckResult",
+    "CilogicError",
+    "CompareResult",
+    "CountResult",
+    "DrawResult",
+    "EffectResult",
+    "FactsResult",
+    "FindResult",
+    "Graph",
+    "ImpliesResult",
+    "InputError",
+    "LearnResult",
+    "MixedGraph",
+    "Model",
+    "ProveResult",
+    "RealiseResult",
+    "SimulateResult",
+    "TimeLimitError",
+    "ValidateResult",
+    "Verdict",
+    "ask",
+    "budget",
+    "check",
+    "compare",
+    "count",
+    "draw",
+    "effect",
+    "facts",
+    "find",
+    "implies",
+    "iter_classes",
+    "iter_dags",
+    "iter_examples",
+    "learn",
+    "load",
+    "oracle",
+    "parse",
+    "prove",
+    "realise",
+    "sample",
+    "simulate",
+    "validate",
+]
