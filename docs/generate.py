@@ -26,11 +26,12 @@ COMMANDS_PAGE = """# Commands
 Each command is a [function](python.md) of the same name, and each flag is a keyword: `--header-row 2` is `header_row=2`.
 Only `--json`, `--latex`, `--dags` and `--all` belong to the terminal alone. [Results](results.md) lists the keys of the JSON.
 
-A flag whose value ends in `…` takes a list, and may be repeated. Any other flag is refused if it is given two different values."""
+A flag whose value ends in `…` takes a list, and may be repeated. Any other flag refuses two different values."""
 
 PYTHON_PAGE = """# Python
 
-Only the names on this page are public. A function's keywords are the [flags of its command](commands.md), and `help` lists them.
+Only the names on this page are public. A function's keywords are the [flags of its command](commands.md),
+and `help` lists them.
 
 An input is a path, a DataFrame, a NumPy array (columns X1, X2, …), a `networkx.DiGraph`, a `Graph`, a result of `learn`, or a
 `Model`. A [result](results.md) is frozen, prints as its command's text, has an attribute for each key of its JSON, and gives
