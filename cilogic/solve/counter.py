@@ -22,7 +22,7 @@ from cilogic.solve.sat import SatSolver
 
 HAS_COUNTER = find_spec("pyganak") is not None
 """It is a dependency only on the platforms for which it has a wheel."""
-LISTED_ALONE = 1000
+LISTED_BEFORE_COUNTER = 1000
 """A list this short is not worth a process."""
 
 _PROGRAM = """
@@ -59,7 +59,8 @@ def _parts(cnf: Cnf, counted: Iterable[int]) -> Iterator[list[Clause]]:
         for literal in clause:
             holding[abs(literal)].append(place)
     while holding:
-        part = dict.fromkeys(queue := holding.popitem()[1])
+        _, queue = holding.popitem()
+        part = dict.fromkeys(queue)
         for place in queue:
             new = [p for lit in clauses[place] for p in holding.pop(abs(lit), ()) if p not in part]
             part |= dict.fromkeys(new)
@@ -74,13 +75,15 @@ def raced(totals: Iterator[int], clauses: Sequence[Clause], variables: Sequence[
     to end gives the answer.
     """
     clauses = list(clauses)  # The listing adds clauses of its own.
-    yield from islice(totals, LISTED_ALONE if HAS_COUNTER else None)
-    if (total := next(totals, 0)) == 0:
+    yield from islice(totals, LISTED_BEFORE_COUNTER if HAS_COUNTER else None)
+    total = next(totals, 0)
+    if total == 0:
         return
     with _counting(clauses, variables) as counter:
         yield total
         while counter.poll() is None:
-            if (total := next(totals, 0)) == 0:
+            total = next(totals, 0)
+            if total == 0:
                 return
             yield total
         answer, _ = counter.communicate()

@@ -11,7 +11,7 @@ from ortools.sat.python import cp_model
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InternalError
 from cilogic.solve.cnf import Clause, Cnf
-from cilogic.solve.solver import Clash, Core, LazyClauses, Solution, Solver
+from cilogic.solve.solver import Assignment, Clash, Core, LazyClauses, Solver
 
 
 def run_cpsat(
@@ -33,12 +33,12 @@ def run_cpsat(
     return running.result()
 
 
-def _solution(response: Any) -> Solution:
-    return Solution([v if value else -v for v, value in enumerate(response.solution, 1)])
+def _solution(response: Any) -> Assignment:
+    return Assignment([v if value else -v for v, value in enumerate(response.solution, 1)])
 
 
 class _Watcher(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
-    def __init__(self, see: Callable[[Solution], None]) -> None:
+    def __init__(self, see: Callable[[Assignment], None]) -> None:
         super().__init__()
         self._see = see
 
@@ -60,15 +60,16 @@ class CpSatSolver(Solver):
         self._preferred.update((abs(literal), literal > 0) for literal in literals)
 
     def optimise(
-        self, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+        self, soft: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Assignment], None]
     ) -> None:
         self._load([])
-        cost = cp_model.LinearExpr.weighted_sum([self._literal(-wish) for wish in wishes], list(wishes.values()))
-        self.prefer(list(wishes))
+        cost = cp_model.LinearExpr.weighted_sum([self._literal(-literal) for literal in soft], list(soft.values()))
+        self.prefer(list(soft))
 
-        def sift(solution: Solution) -> None:
+        def sift(solution: Assignment) -> None:
             """Each solution on the way is a repair to fall back on, or shows lazy clauses before the next round."""
-            if broken := self.lazy(solution) if self.lazy else ():
+            broken = self.lazy(solution) if self.lazy else ()
+            if broken:
                 self.cnf.add(*broken)
             else:
                 on_solution(solution)
@@ -80,7 +81,7 @@ class CpSatSolver(Solver):
             raise InternalError("the clauses under a repair have no solution")
         on_solution(best)
         self._model.clear_objective()
-        self._model.add(cost <= sum(map(wishes.__getitem__, best.failing(wishes))))
+        self._model.add(cost <= sum(map(soft.__getitem__, best.failing(soft))))
 
     def _literal(self, literal: int) -> Any:
         variable = self._variables[abs(literal) - 1]
@@ -91,7 +92,7 @@ class CpSatSolver(Solver):
         for clause in clauses:
             self._model.add_bool_or([self._literal(literal) for literal in clause])
 
-    def _solve(self, assumptions: Sequence[int]) -> Solution | Core:
+    def _solve(self, assumptions: Sequence[int]) -> Assignment | Core:
         found = self._run(assumptions)
         # Where the clauses alone falsify an assumption, OR-Tools 9.15 may blame another one. So each core is tried.
         if (
@@ -102,7 +103,7 @@ class CpSatSolver(Solver):
             return Core(list(assumptions))
         return found
 
-    def _run(self, assumptions: Sequence[int]) -> Solution | Core:
+    def _run(self, assumptions: Sequence[int]) -> Assignment | Core:
         self._model.clear_assumptions()
         self._model.add_assumptions([self._literal(literal) for literal in assumptions])
         self._model.clear_hints()

@@ -10,22 +10,24 @@ from itertools import count
 from cilogic.core.errors import InternalError
 from cilogic.solve.cnf import Cnf
 from cilogic.solve.queries import shrunk
-from cilogic.solve.solver import Clash, Solution, Solver
+from cilogic.solve.solver import Assignment, Clash, Solver
 
-STRATUM = 4
-"""The ratio of the weights that are let in together."""
-WISHES_A_HASTY_CALL = 100
-CALLS_A_SLICE = 16
+STRATUM_RATIO = 4
+"""The ratio of the weights in one stratum. A smaller one takes more calls, and a larger one splits more weights."""
+SOFT_PER_QUICK_CALL = 100
+"""One call skips the shrinking of its core for each so many soft literals, so that a small problem skips none."""
+CALLS_PER_SLICE = 16
+"""Easy calls meet too few conflicts to end a slice, and progress must still show."""
 
 
-class Tally:
+class Totalizer:
     """A totalizer, built only as far as it is asked for."""
 
     def __init__(self, cnf: Cnf, literals: Sequence[int]) -> None:
         self.cnf, self.size = cnf, len(literals)
         half = self.size // 2
         self._outputs = [] if half else [literals[0]]
-        self._halves = (Tally(cnf, literals[:half]), Tally(cnf, literals[half:])) if half else None
+        self._halves = (Totalizer(cnf, literals[:half]), Totalizer(cnf, literals[half:])) if half else None
 
     def at_least(self, number: int) -> int:
         """Return a literal that must hold if `number` or more of the literals do."""
@@ -40,88 +42,88 @@ class Tally:
 
 
 def keep_optimal(
-    solver: Solver, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+    solver: Solver, soft: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Assignment], None]
 ) -> None:
     """Add clauses to `solver` that leave exactly its optimal solutions. See `Solver.optimise`."""
-    books, upper = _Books(wishes), sum(wishes.values())
-    solver.prefer(list(wishes))
-    books.open(max(wishes.values(), default=1), clashes)
+    state, upper = _SoftLiterals(soft), sum(soft.values())
+    solver.prefer(list(soft))
+    state.activate(max(soft.values(), default=1), clashes)
     for calls in count():
-        solver.floor = books.lower
-        if calls % CALLS_A_SLICE == 0:
+        solver.floor = state.lower
+        if calls % CALLS_PER_SLICE == 0:
             solver.on_work()
         # A large problem is mostly easy, and each call on it is dear. So at first only the last solution needs to meet
         # the lazy clauses, and cores are taken as they come. Calls are counted, not seconds, so that every machine
         # leaves the solver in the same state.
-        hasty = calls < len(wishes) // WISHES_A_HASTY_CALL
-        roughly = bool(books.paid) or (books.level > 1 and hasty)
-        found = solver.solve(list(books.active), roughly)
-        if not isinstance(found, Solution):
-            heaviest_first = sorted(found.literals, key=books.weights.__getitem__, reverse=True)
-            books.pay(found.literals if hasty else shrunk(heaviest_first, solver.quick_core))
+        quick = calls < len(soft) // SOFT_PER_QUICK_CALL
+        roughly = bool(state.cores) or (state.level > 1 and quick)
+        found = solver.solve(list(state.active), roughly)
+        if not isinstance(found, Assignment):
+            heaviest_first = sorted(found.literals, key=state.weights.__getitem__, reverse=True)
+            state.add_core(found.literals if quick else shrunk(heaviest_first, solver.quick_core))
             continue
-        if books.paid:
+        if state.cores:
             # Cores are relaxed only now, so that the cheap disjoint ones have raised the lower bound first.
-            books.relax(solver.cnf)
-            books.open(books.level, ())
+            state.relax(solver.cnf)
+            state.activate(state.level, ())
             continue
         if not roughly:
             on_solution(found)
-            upper = min(upper, sum(map(wishes.__getitem__, found.failing(wishes))))
-            for wish in [wish for wish, weight in books.weights.items() if weight > upper - books.lower]:
-                solver.cnf.add([wish])
-                del books.weights[wish]
-        lighter = [weight for weight in books.weights.values() if weight < books.level]
+            upper = min(upper, sum(map(soft.__getitem__, found.failing(soft))))
+            for literal in [literal for literal, weight in state.weights.items() if weight > upper - state.lower]:
+                solver.cnf.add([literal])
+                del state.weights[literal]
+        lighter = [weight for weight in state.weights.values() if weight < state.level]
         if not lighter and not roughly:
-            solver.cnf.add(*([wish] for wish in books.weights))
+            solver.cnf.add(*([literal] for literal in state.weights))
             return
-        books.open(-(-max(lighter, default=1) // STRATUM), clashes)
+        state.activate(-(-max(lighter, default=1) // STRATUM_RATIO), clashes)
 
 
-class _Books:
-    """What is still wished for, and what the cores so far have cost."""
+class _SoftLiterals:
+    """The soft literals with the weights that they have left, and what the cores so far have cost."""
 
-    def __init__(self, wishes: Mapping[int, int]) -> None:
-        self.weights = dict(wishes)
+    def __init__(self, soft: Mapping[int, int]) -> None:
+        self.weights = dict(soft)
         self.active: dict[int, None] = {}
-        """The wishes that weigh at least `level`."""
+        """The soft literals that weigh at least `level`."""
         self.level = self.lower = 0
-        self.paid: list[tuple[list[int], int]] = []
-        self._bounds: dict[int, tuple[Tally, int]] = {}
+        self.cores: list[tuple[list[int], int]] = []
+        """The cores that `lower` counts and `relax` has yet to see, each with its cost."""
+        self._bounds: dict[int, tuple[Totalizer, int]] = {}
 
-    def open(self, level: int, clashes: Sequence[Clash]) -> None:
-        """Let in the wishes down to `level`, and pay for the known clashes among them, which need no solver."""
-        self.level, self.active = level, {wish: None for wish, weight in self.weights.items() if weight >= level}
+    def activate(self, level: int, clashes: Sequence[Clash]) -> None:
+        """Take in the soft literals down to `level`, and count the known clashes among them, which need no solver."""
+        self.level, self.active = level, {literal: None for literal, weight in self.weights.items() if weight >= level}
         for clash in clashes:
-            while all(
-                core := [
-                    max(filter(self.active.__contains__, group), key=self.weights.__getitem__, default=0)
-                    for group in clash
-                ]
-            ):
-                self.pay(core)
+            while all(core := [self._heaviest_active(group) for group in clash]):
+                self.add_core(core)
 
-    def pay(self, core: list[int]) -> None:
+    def _heaviest_active(self, literals: Sequence[int]) -> int:
+        """Return 0 if none is active."""
+        return max(filter(self.active.__contains__, literals), key=self.weights.__getitem__, default=0)
+
+    def add_core(self, core: list[int]) -> None:
         if not core:
             raise InternalError("the clauses under a repair have no solution")
-        cost = min(self.weights[wish] for wish in core)
+        cost = min(self.weights[literal] for literal in core)
         self.lower += cost
-        self.paid.append((core, cost))
-        for wish in core:
-            self.weights[wish] -= cost
-            if self.weights[wish] < self.level:
-                del self.active[wish]
-            if not self.weights[wish]:
-                del self.weights[wish]
+        self.cores.append((core, cost))
+        for literal in core:
+            self.weights[literal] -= cost
+            if self.weights[literal] < self.level:
+                del self.active[literal]
+            if not self.weights[literal]:
+                del self.weights[literal]
 
     def relax(self, cnf: Cnf) -> None:
-        """One member of each core fails and is paid for. Wish that no second one does, and raise the bounds within it."""
-        for core, cost in self.paid:
-            cnf.add([-wish for wish in core])
-            within = [self._bounds[wish] for wish in core if wish in self._bounds]
-            for tally, number in [(Tally(cnf, [-wish for wish in core]), 1), *within]:
-                if number < tally.size:
-                    wish = -tally.at_least(number + 1)
-                    self._bounds[wish] = (tally, number + 1)
-                    self.weights[wish] = self.weights.get(wish, 0) + cost
-        self.paid.clear()
+        """One member of each core fails and is paid for. Make it soft that no second one does, and raise its bounds."""
+        for core, cost in self.cores:
+            cnf.add([-literal for literal in core])
+            within = [self._bounds[literal] for literal in core if literal in self._bounds]
+            for totalizer, number in [(Totalizer(cnf, [-literal for literal in core]), 1), *within]:
+                if number < totalizer.size:
+                    literal = -totalizer.at_least(number + 1)
+                    self._bounds[literal] = (totalizer, number + 1)
+                    self.weights[literal] = self.weights.get(literal, 0) + cost
+        self.cores.clear()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from cilogic.solve.solver import Core, Solution, Solver
+from cilogic.solve.solver import Assignment, Core, Solver
 
 
 def minimal_core(solver: Solver, core: Sequence[int], background: Sequence[int] = ()) -> list[int]:
@@ -10,7 +10,7 @@ def minimal_core(solver: Solver, core: Sequence[int], background: Sequence[int] 
     return shrunk(core, lambda literals: solver.solve([*background, *literals]))
 
 
-def shrunk(core: Sequence[int], attempt: Callable[[list[int]], Solution | Core | None]) -> list[int]:
+def shrunk(core: Sequence[int], attempt: Callable[[list[int]], Assignment | Core | None]) -> list[int]:
     """Let go of each literal, from the last, without which `attempt` still finds a core."""
     needed: list[int] = []
     untried = list(core)
@@ -57,31 +57,34 @@ def backbone(
     return common
 
 
-def first_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[int] = ()) -> Solution | None:
-    """Return the solution that grants each wish in turn where it can, which is the same on every back end."""
-    best = _hopeful_solution(solver, wishes, assumptions)
-    granted = list(assumptions)
-    for wish in wishes:
-        if best is not None and wish not in best:
-            best = solver.find([*granted, wish]) or best
-        if best is not None and wish in best:
-            granted.append(wish)
+def first_solution(solver: Solver, preferred: Sequence[int], assumptions: Sequence[int] = ()) -> Assignment | None:
+    """Return the solution that makes each literal true in turn where it can, which is the same on every back end."""
+    best = _guess_at_first(solver, preferred, assumptions)
+    if best is None:
+        return None
+    fixed = list(assumptions)
+    for literal in preferred:
+        if literal not in best:
+            best = solver.find([*fixed, literal]) or best
+        if literal in best:
+            fixed.append(literal)
     return best
 
 
-def _hopeful_solution(solver: Solver, wishes: Sequence[int], assumptions: Sequence[int]) -> Solution | None:
-    """Give up the last wish of each core. That is nearly always the first solution, and cores cost less than solutions."""
-    hoped = {wish: place for place, wish in enumerate(wishes)}
-    while isinstance(found := solver.solve([*assumptions, *hoped]), Core):
-        if not (blamed := hoped.keys() & found.literals):
+def _guess_at_first(solver: Solver, preferred: Sequence[int], assumptions: Sequence[int]) -> Assignment | None:
+    """Give up the last literal of each core. That is nearly always right, and cores cost less than solutions."""
+    kept = {literal: place for place, literal in enumerate(preferred)}
+    while isinstance(found := solver.solve([*assumptions, *kept]), Core):
+        blamed = kept.keys() & found.literals
+        if not blamed:
             return None
-        del hoped[max(blamed, key=hoped.__getitem__)]
+        del kept[max(blamed, key=kept.__getitem__)]
     return found
 
 
 def projections(
-    solver: Solver, variables: Sequence[int], assumptions: Sequence[int] = (), first: Solution | None = None
-) -> Iterator[Solution]:
+    solver: Solver, variables: Sequence[int], assumptions: Sequence[int] = (), first: Assignment | None = None
+) -> Iterator[Assignment]:
     """Yield one solution for each assignment to `variables` that extends to one, starting with `first` if given."""
     switch = solver.cnf.fresh()
     found = first or solver.find(assumptions)

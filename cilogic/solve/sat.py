@@ -7,10 +7,12 @@ from pysat.solvers import Glucose4
 from cilogic.core.clock import Clock
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.maxsat import keep_optimal
-from cilogic.solve.solver import Clash, Core, LazyClauses, Solution, Solver
+from cilogic.solve.solver import Assignment, Clash, Core, LazyClauses, Solver
 
 CONFLICTS_PER_SLICE = 2000
+"""A fraction of a second's work, so that the clock is heard in time and the pauses cost little."""
 CONFLICTS_IF_QUICK = 100
+"""A core is shrunk by one call for each of its literals, so each must be far cheaper than a slice."""
 
 
 class SatSolver(Solver):
@@ -25,9 +27,9 @@ class SatSolver(Solver):
         self._engine.set_phases(literals)
 
     def optimise(
-        self, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+        self, soft: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Assignment], None]
     ) -> None:
-        keep_optimal(self, wishes, clashes, on_solution)
+        keep_optimal(self, soft, clashes, on_solution)
 
     def quick_core(self, assumptions: Sequence[int]) -> Core | None:
         self.clock.check()
@@ -47,11 +49,11 @@ class SatSolver(Solver):
             self.on_work()
         return satisfiable
 
-    def _solve(self, assumptions: Sequence[int]) -> Solution | Core:
+    def _solve(self, assumptions: Sequence[int]) -> Assignment | Core:
         while (satisfiable := self._slice(assumptions, CONFLICTS_PER_SLICE)) is None:
             self.clock.check()
         if not satisfiable:
             return Core(self._engine.get_core() or [])
         literals = self._engine.get_model() or []
         # The engine has not heard of variables that no clause mentions.
-        return Solution(literals + [-v for v in range(len(literals) + 1, self.cnf.size + 1)])
+        return Assignment(literals + [-v for v in range(len(literals) + 1, self.cnf.size + 1)])

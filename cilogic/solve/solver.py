@@ -9,8 +9,8 @@ from cilogic.core.clock import Clock
 from cilogic.solve.cnf import Clause, Cnf
 
 
-class Solution:
-    """A satisfying assignment: `literal in solution`."""
+class Assignment:
+    """A value for each variable, which satisfies the clauses: `literal in assignment`."""
 
     __slots__ = ("literals",)
 
@@ -31,6 +31,9 @@ class Solution:
         return [literals[variable - 1] for variable in variables]
 
 
+Solution = Assignment
+
+
 class Core(NamedTuple):
     """Assumptions that cannot all hold."""
 
@@ -39,7 +42,7 @@ class Core(NamedTuple):
 
 Clash = Sequence[Sequence[int]]
 """Groups of literals such that any one from each cannot all hold."""
-LazyClauses = Callable[[Solution], Sequence[Clause]]
+LazyClauses = Callable[[Assignment], Sequence[Clause]]
 
 
 class Solver(ABC):
@@ -57,7 +60,7 @@ class Solver(ABC):
         """The weight that `optimise` has so far shown every solution to lose."""
         self._loaded = 0
 
-    def solve(self, assumptions: Sequence[int] = (), roughly: bool = False) -> Solution | Core:
+    def solve(self, assumptions: Sequence[int] = (), roughly: bool = False) -> Assignment | Core:
         """Solve under the assumptions. A solution found `roughly` may break lazy clauses; a core is always one."""
         while True:
             self.clock.check()
@@ -68,10 +71,10 @@ class Solver(ABC):
                 return found
             self.cnf.add(*broken)
 
-    def find(self, assumptions: Sequence[int] = ()) -> Solution | None:
+    def find(self, assumptions: Sequence[int] = ()) -> Assignment | None:
         """Return a solution under the assumptions, or None if there is none."""
         found = self.solve(assumptions)
-        return found if isinstance(found, Solution) else None
+        return found if isinstance(found, Assignment) else None
 
     def quick_core(self, assumptions: Sequence[int]) -> Core | None:
         """Return a core if a small, fixed effort finds one among the clauses of the last `solve`. None proves nothing."""
@@ -83,11 +86,11 @@ class Solver(ABC):
 
     @abstractmethod
     def optimise(
-        self, wishes: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Solution], None]
+        self, soft: Mapping[int, int], clashes: Sequence[Clash], on_solution: Callable[[Assignment], None]
     ) -> None:
-        """Keep only the solutions in which the wished literals that fail have the least total weight.
+        """Keep only the solutions in which the `soft` literals that fail have the least total weight.
 
-        The clauses must be satisfiable. `clashes` among the wishes are only a help. `on_solution` sees solutions on the
+        The clauses must be satisfiable. `clashes` among the soft literals are only a help. `on_solution` sees solutions on the
         way, the last of them optimal.
         """
 
@@ -95,4 +98,4 @@ class Solver(ABC):
     def _load(self, clauses: Sequence[Clause]) -> None: ...
 
     @abstractmethod
-    def _solve(self, assumptions: Sequence[int]) -> Solution | Core: ...
+    def _solve(self, assumptions: Sequence[int]) -> Assignment | Core: ...

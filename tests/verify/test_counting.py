@@ -30,7 +30,7 @@ def counter_wins(monkeypatch):
             process.wait()
             yield process
 
-    monkeypatch.setattr(counter, "LISTED_ALONE", 1)
+    monkeypatch.setattr(counter, "LISTED_BEFORE_COUNTER", 1)
     monkeypatch.setattr(counter, "_counting", ended)
 
 
@@ -116,13 +116,13 @@ def test_the_command_prints_one_gaussoid_of_each_kind():
 def test_ctrl_c_ends_the_counter_and_leaves_a_lower_bound(monkeypatch):
     class Impatient(Monitor):
         def progress(self, task, done, total):
-            self.cancelled = task == "counting" and done > counter.LISTED_ALONE + 10
+            self.cancelled = task == "counting" and done > counter.LISTED_BEFORE_COUNTER + 10
 
     started, start = [], counter.Popen
     monkeypatch.setattr(counter, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
     with monitored(Impatient()):
         result = cilogic.find("true", n=5, count=True)
-    assert (result.count, result.complete, result.at_least) == (None, False, counter.LISTED_ALONE + 11)
+    assert (result.count, result.complete, result.at_least) == (None, False, counter.LISTED_BEFORE_COUNTER + 11)
     assert [process.returncode < 0 for process in started] == [True] * counter.HAS_COUNTER
 
 

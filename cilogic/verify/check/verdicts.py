@@ -16,7 +16,7 @@ from cilogic.logic.library import ASSUMPTIONS, built_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.witness import UnsettledError, Witness
 from cilogic.logic.world import World
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 from cilogic.sources.diagram import Diagram
 from cilogic.sources.partial import PartialOracle, closed
 from cilogic.sources.source import Source
@@ -137,7 +137,7 @@ class Judge:
         return self._turning_point(definition, graphs, supporting, against)
 
     def _turning_point(
-        self, definition: Definition, graphs: Sequence[Dag | Mag], supporting: Solution, against: Solution
+        self, definition: Definition, graphs: Sequence[Dag | Mag], supporting: Assignment, against: Assignment
     ) -> Finding:
         """Bisect the way from one completion to the other, for a single statement that changes the verdict."""
         start, end = self.world.completion(supporting), self.world.completion(against)

@@ -12,7 +12,7 @@ from cilogic.core.errors import InternalError
 from cilogic.logic.circuit import FALSE
 from cilogic.logic.syntax import Definition
 from cilogic.solve.counter import raced
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 from cilogic.verify.inference.classes import OVER
 from cilogic.verify.prove.search import MOST_FOR_RULES, Example, Search
 
@@ -49,7 +49,7 @@ def examples(definition: Definition, size: int, over: str, unlabelled: bool, clo
             yield search.confirmed(found)
 
 
-def _solutions(search: Search, variables: Sequence[int]) -> Iterator[Solution]:
+def _solutions(search: Search, variables: Sequence[int]) -> Iterator[Assignment]:
     world = search.world
     while (found := world.satisfy(search.goal)) is not None:
         if search.in_class(found):
@@ -119,7 +119,7 @@ class _Cells:
         layers[: len(self._members)] = self._members @ (1 << new)
         return np.asarray(self._at[new[self._a], new[self._b], layers[self._layer]])
 
-    def against_smaller(self, found: Solution) -> list[int]:
+    def against_smaller(self, found: Assignment) -> list[int]:
         """If a renaming makes the solution smaller, return a clause against all that it makes smaller in the same way."""
         holds = np.array([0, *found.literals[: max(self.variables, default=0)]]) > 0
         own = holds[self.literals]

@@ -14,7 +14,7 @@ from cilogic.logic.library import built_in, rule_definitions
 from cilogic.logic.syntax import GRAPHS, Definition, Node
 from cilogic.logic.witness import Witness
 from cilogic.logic.world import World
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 from cilogic.verify.inference.classes import GAUSSOID, OVER
 from cilogic.verify.inference.rules import TITLES, broken_rule, renamed
 from cilogic.verify.prove.symmetry import put_failure_first, sort_by_parents, suits_first_failure
@@ -82,7 +82,7 @@ class Search:
     def assumed(self, name: str) -> int:
         return int(self.world.call((built_in() if name in GAUSSOID else rule_definitions())[name]))
 
-    def in_class(self, found: Solution) -> bool:
+    def in_class(self, found: Assignment) -> bool:
         """Return whether a solution's facts break no known rule of the class. If they do, rule that out from now on."""
         world, size, over = self.world, self.world.size, OVER[self.over]
         if size <= MOST_FOR_RULES or size <= over.exact_up_to:
@@ -105,7 +105,7 @@ class Search:
                 world.circuit.require(*(-literal for literal in found.on(world.unknown.values())))
                 yield example
 
-    def _shrunk(self, found: Solution, assumed: Sequence[int]) -> Solution:
+    def _shrunk(self, found: Assignment, assumed: Sequence[int]) -> Assignment:
         """Find the fewest edges, and then drop facts until none can go, for a few seconds at most."""
         world, held = self.world, list(assumed)
         with world.clock.at_most(SECONDS_TO_SHRINK):
@@ -124,7 +124,7 @@ class Search:
                 found = fewer
         return found
 
-    def confirmed(self, found: Solution) -> Example:
+    def confirmed(self, found: Assignment) -> Example:
         """Evaluate the formula on the solution's facts and DAGs alone, with nothing left unknown."""
         size, facts = self.world.size, self.world.completion(found)
         plain, dags = World(size, facts, self.world.clock), [term.value(found) for term in self.terms]
