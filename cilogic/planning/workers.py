@@ -1,24 +1,32 @@
 """Runs numbered trials here, in several processes, or on a dask cluster. A trial's number alone sets its random draws."""
 
 import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from cilogic.core.clock import Clock, Monitor, monitored
-from cilogic.core.errors import InputError, require_at_least
+from cilogic.core.errors import InputError, option, require_at_least
+from cilogic.core.options import Help, Options
 
 Outcome = TypeVar("Outcome")
 Trial = Callable[[int, Clock], Outcome]
 
 MOST_IN_A_BATCH = 25
+"""Enough trials to outweigh the cost of sending them, and few enough that a time limit loses little."""
+FEWEST_BATCHES = 32
+"""Batches shrink until there are so many, so that no worker idles while another finishes a long one."""
 MOST_BATCHES_SENT = 1000
+"""Each waiting batch holds a copy of the trial, so this bounds the memory."""
 SECONDS_TO_CONNECT = 5
+"""A live scheduler answers well within this, and a mistyped address should fail soon."""
 ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+"""The processes already fill the cores."""
 
 
 class Pool(NamedTuple):
@@ -27,16 +35,22 @@ class Pool(NamedTuple):
     """How many tasks can run at once. A cluster's workers come and go."""
 
 
-@dataclass(frozen=True)
-class Workers:
-    jobs: int = 1
-    scheduler: str | None = None
+@dataclass(frozen=True, kw_only=True, init=False)
+class Workers(Options):
+    jobs: Annotated[int, Help("The number of processes.", "J")] = 1
+    scheduler: Annotated[str | None, Help("Run on this dask cluster.", "ADDRESS")] = None
+
+    def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
+        vars(self).update(jobs=jobs, scheduler=scheduler)
+        self.__post_init__()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         require_at_least("jobs", self.jobs, 1)
         if self.scheduler is not None and self.jobs != 1:
             raise InputError(
-                "--jobs: with --scheduler, the cluster's workers run the trials. Leave one of the two out."
+                f"{option('jobs')}: with {option('scheduler')}, the cluster's workers run the trials. "
+                "Leave one of the two out."
             )
 
     def run(self, trial: Trial[Outcome], count: int, task: str, clock: Clock, heavy: bool = False) -> Iterator[Outcome]:
@@ -50,14 +64,15 @@ class Workers:
                     outcome = trial(number, clock)
                 yield outcome
             return
-        size = 1 if heavy else max(1, min(MOST_IN_A_BATCH, count // 32))
+        size = 1 if heavy else max(1, min(MOST_IN_A_BATCH, count // FEWEST_BATCHES))
         starts, sent = deque(range(0, count, size)), deque[Future[list[Outcome]]]()
         with self._executor(clock) as (executor, _):
             for done in range(0, count, size):
                 while not (sent and sent[0].done()):
                     clock.tick(task, done, count)
                     if starts and len(sent) < MOST_BATCHES_SENT:
-                        numbers = range(count)[starts.popleft() :][:size]
+                        start = starts.popleft()
+                        numbers = range(start, min(start + size, count))
                         sent.append(executor.submit(partial(_batch, trial), numbers, clock.remaining))
                     else:
                         wait([sent[0]], timeout=0.1)
@@ -88,7 +103,8 @@ class Workers:
         except BrokenExecutor:
             clock.check()
             raise InputError(
-                "a worker process was ended from outside, most likely for want of memory. Use fewer --jobs or rows."
+                "a worker process was ended from outside, most likely for want of memory. "
+                f"Use fewer {option('jobs')} or rows."
             ) from None
         finally:
             # This fails every waiting batch. None may have been cancelled, or loky stops before it ends the workers.
@@ -97,8 +113,6 @@ class Workers:
 
 def _ignore_ctrl_c() -> None:
     """Ctrl-C reaches the whole process group, and the parent answers it for all."""
-    import signal
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
@@ -130,13 +144,14 @@ def _cluster(address: str, clock: Clock) -> Iterator[tuple[Executor, Callable[[]
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler: dask is not installed. Run `pip install '.[dask]'` in cilogic's folder."
+            f"{option('scheduler')}: dask is not installed. Run `pip install '.[dask]'` in cilogic's folder."
         ) from None
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(
-            f"--scheduler: nothing answers at {address}. Start one with `dask scheduler`, and use the address that it prints."
+            f"{option('scheduler')}: nothing answers at {address}. "
+            "Start one with `dask scheduler`, and use the address that it prints."
         ) from None
     with client:
         if not client.nthreads():

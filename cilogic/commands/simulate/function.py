@@ -12,7 +12,6 @@ from cilogic.commands.shared.opening import Opened, open_input
 from cilogic.commands.shared.options import (
     INPUT,
     Informed,
-    Parallel,
     Plotted,
     Questioning,
 )
@@ -47,7 +46,7 @@ class SimulateResult(SimulateRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SimulateOptions(Searching, Parallel, Plotted, Informed, Testing, Timed):
+class SimulateOptions(Searching, Workers, Plotted, Informed, Testing, Timed):
     source: Annotated[Input, INPUT] = field(kw_only=False)
     rows: Annotated[int | str | Iterable[int], Help("The sizes of the samples.", "M,…")]
     trials: Annotated[int, Help("How many samples of each size.", "T")] = 100
@@ -60,7 +59,7 @@ def simulate(options: SimulateOptions) -> SimulateResult:
     A seed gives the same numbers for any `jobs` or `scheduler`, and whatever other `rows` are asked for.
     """
     files, trials, seed = Outputs("simulate", options), options.trials, options.seed
-    choice, workers = Choice(options.test, options.alpha, options.epsilon), Workers(options.jobs, options.scheduler)
+    choice, workers = Choice(options.test, options.alpha, options.epsilon), options.part(Workers)
     require_at_least("trials", trials, 1)
     if trials > MOST_TRIALS:
         raise InputError(f"--trials: {trials:,} is past the limit of {MOST_TRIALS:,}. Use fewer.")
