@@ -34,7 +34,7 @@ def test_the_words_that_a_type_checker_allows_are_those_of_the_registry(name):
             assert {word for kind in literals for word in get_args(kind)} == set(one.help.words)
 
 
-def test_a_type_checker_finds_a_wrong_word_and_a_wrong_keyword(monkeypatch):
+def test_a_type_checker_finds_a_wrong_word_and_a_wrong_keyword(monkeypatch, write):
     monkeypatch.chdir(ROOT)
     program = [
         "import cilogic",
@@ -43,7 +43,7 @@ def test_a_type_checker_finds_a_wrong_word_and_a_wrong_keyword(monkeypatch):
         "cilogic.learn('a.csv', colums='a,b')",
         "cilogic.prove('true', 3).resluts",
     ]
-    report, _, _ = mypy.run(["--follow-imports=silent", "-c", "\n".join(program)])
+    report, _, _ = mypy.run([str(write("\n".join(program), "program.py"))])
     assert {line.split(":")[1] for line in report.splitlines() if "error:" in line} == {"3", "4", "5"}
 
 
