@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cilogic.solve.cnf import Cnf
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 
 TRUE, FALSE = 1, -1
 Number = Sequence[int]
@@ -84,7 +84,8 @@ class Circuit:
         return found
 
     def at_most(self, a: Number, b: Number) -> int:
-        if lead := least_of(a) - least_of(b):
+        lead = least_of(a) - least_of(b)
+        if lead:
             a, b = [TRUE] * min(lead, len(b) + 1) + [*a], [TRUE] * min(-lead, len(a)) + [*b]
         return self.all(self.either(-more, b[k] if k < len(b) else FALSE) for k, more in enumerate(a))
 
@@ -103,7 +104,7 @@ class Circuit:
     def is_wired(self, node: int) -> bool:
         return node in self._wired
 
-    def reasons(self, literals: Iterable[int], solution: Solution) -> set[int]:
+    def reasons(self, literals: Iterable[int], solution: Assignment) -> set[int]:
         """Return input literals of `solution` that are enough to make `literals` hold."""
         seen, stack = set(), list(literals)
         while stack:

@@ -13,7 +13,7 @@ from cilogic.graphs.marked import Dag, Edge, Ug
 from cilogic.graphs.walks import OPEN, reach
 from cilogic.logic.circuit import FALSE, TRUE, Circuit, Number
 from cilogic.solve.cnf import Cnf
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 
 Graph = Dag | Ug | Mag
 
@@ -55,7 +55,7 @@ class DagTerm:
                 cnf.add([-arrows[a, b], earlier], [-arrows[b, a], -earlier])
         return DagTerm(circuit, size, arrows)
 
-    def value(self, solution: Solution) -> Graph:
+    def value(self, solution: Assignment) -> Graph:
         return Dag(self.size, (arrow for arrow, literal in self.arrows.items() if literal in solution))
 
     @property
@@ -103,7 +103,9 @@ class DagTerm:
     def _down(self, top: int, end: int, given: int) -> int:
         """A directed path, perhaps of no arrows, that meets the given set at most at its end."""
         free = (1 << self.size) - 1 & ~given
-        return TRUE if top == end else self._path(top, end, free & ~(1 << top | 1 << end)) if free >> top & 1 else FALSE
+        if top == end:
+            return TRUE
+        return self._path(top, end, free & ~(1 << top | 1 << end)) if free >> top & 1 else FALSE
 
     def _find_trek(self, a: int, b: int, given: int) -> int:
         tops = members_of((1 << self.size) - 1 & ~given)
@@ -136,7 +138,7 @@ class UgTerm(DagTerm):
         )
         return UgTerm(circuit, size, _both_ways(edges))
 
-    def value(self, solution: Solution) -> Graph:
+    def value(self, solution: Assignment) -> Graph:
         return Ug(self.size, (edge for edge, literal in self.arrows.items() if literal in solution))
 
     def arrow(self, a: int, b: int) -> int:
@@ -180,7 +182,7 @@ class MagTerm(DagTerm):
             circuit.require(term.adjacent(a, b), -term._induced(a, b))
         return term
 
-    def value(self, solution: Solution) -> Mag:
+    def value(self, solution: Assignment) -> Mag:
         arrows, both = ([edge for edge, lit in part.items() if lit in solution] for part in (self.arrows, self.both))
         return Mag(self.size, arrows, both)
 

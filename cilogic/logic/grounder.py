@@ -13,10 +13,11 @@ from cilogic.core.clock import Clock
 from cilogic.core.facts import Key, elementary_keys, mask_of, members_of, subsets
 from cilogic.logic.circuit import FALSE, TRUE, Circuit, Number
 from cilogic.logic.graphs import SHORTCUTS
-from cilogic.logic.syntax import GRAPHS, Binder, Definition, Node, Type
+from cilogic.logic.syntax import CONNECTIVES, GRAPHS, Binder, Definition, Node, Type
 
 Env = dict[str, Any]
 MOST_IN_A_SUM = 100_000
+"""A sum has one literal for each unit, and definitions that add each other could double that without end."""
 
 
 class Grounder(ABC):
@@ -111,17 +112,22 @@ Compiled = Callable[[Grounder, Env], Any]
 def _compiled(node: Node) -> Compiled:
     if node.compiled is None:
         parts = [_compiled(operand) for operand in node.operands]
-        node.compiled = (_quantifier if node.binders else _connective if node.operator in _CONNECTIVES else _atom)(
-            node, parts
-        )
+        if node.binders:
+            node.compiled = _quantifier(node, parts)
+        elif node.operator in CONNECTIVES:
+            node.compiled = _connective(node, parts)
+        else:
+            node.compiled = _atom(node, parts)
     return node.compiled
-
-
-_CONNECTIVES = ("not", "and", "or", "implies", "iff")
 
 
 def _connective(node: Node, parts: list[Compiled]) -> Compiled:
     first, last = parts[0], parts[-1]
+
+    def implies(g: Grounder, env: Env) -> int:
+        premise = first(g, env)
+        return TRUE if premise == FALSE else g.circuit.either(-premise, last(g, env))
+
     match node.operator:
         case "not":
             return lambda g, env: -first(g, env)
@@ -130,7 +136,7 @@ def _connective(node: Node, parts: list[Compiled]) -> Compiled:
         case "or":
             return lambda g, env: -g.circuit.all(-part(g, env) for part in parts)
         case "implies":
-            return lambda g, env: TRUE if (a := first(g, env)) == FALSE else g.circuit.either(-a, last(g, env))
+            return implies
         case _:
             return lambda g, env: g.circuit.same(first(g, env), last(g, env))
 
@@ -183,7 +189,7 @@ def _atom(node: Node, parts: list[Compiled]) -> Compiled:
             _require_elementary(node, *arguments[1:])
         return target and g.call(target, arguments)
 
-    constant = [TRUE] * int(word) if node.operator == "number" else TRUE if node.operator == "true" else FALSE
+    number = [TRUE] * int(word) if node.operator == "number" else []
     atoms: dict[str, Compiled] = {
         "name": lambda g, env: env[word],
         "singleton": lambda g, env: 1 << env[word],
@@ -197,7 +203,10 @@ def _atom(node: Node, parts: list[Compiled]) -> Compiled:
         "indep": indep,
         "arrow": lambda g, env: parts[0](g, env).arrow(parts[1](g, env), parts[2](g, env)),
         "in": lambda g, env: TRUE if parts[1](g, env) >> parts[0](g, env) & 1 else FALSE,
-    } | dict.fromkeys(("number", "true", "false"), lambda g, env: constant)
+        "number": lambda g, env: number,
+        "true": lambda g, env: TRUE,
+        "false": lambda g, env: FALSE,
+    }
     return atoms.get(node.operator) or _comparison(node, *parts)
 
 

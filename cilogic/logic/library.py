@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from cilogic.logic.checker import check_file, check_formula
-from cilogic.logic.parser import parse_file, parse_formula
+from cilogic.logic.reading.checker import check_file, check_formula
+from cilogic.logic.reading.parser import parse_file, parse_formula
 from cilogic.logic.syntax import Definition
 
 FILES = ("graphs.cil", "axioms.cil", "lons.cil", "faithfulness.cil", "undirected.cil")
+"""The files whose definitions every formula may use."""
 OF_THE_DISTRIBUTION = (
     "semigraphoid",
     "intersection",

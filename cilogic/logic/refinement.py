@@ -1,63 +1,35 @@
 """Ties the claims of a world to their meaning, one lemma for each solution that gets one wrong."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice, permutations, product
-from typing import TYPE_CHECKING
 
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import mask_of
 from cilogic.graphs.marked import Dag, Ug
 from cilogic.logic.circuit import TRUE
+from cilogic.logic.claims import Claim, ClaimGrounder, bound
 from cilogic.logic.graphs import DagTerm, Graph, UgTerm
-from cilogic.logic.grounder import Env
+from cilogic.logic.grounder import Env, Grounder
 from cilogic.logic.library import built_in
 from cilogic.logic.syntax import GRAPHS, Node
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 
-if TYPE_CHECKING:
-    from cilogic.logic.world import World
-
-
-@dataclass(eq=False)
-class Claim:
-    """Some DAGs are a case of `quantifier`."""
-
-    literal: int
-    quantifier: Node
-    env: Env
-    example: int | None = None
-    """The case for DAGs of its own, which the claim implies."""
-    cases: set[int] = field(default_factory=set)
-    """Cases that are known to imply the claim."""
-    witness: Sequence[DagTerm] = ()
-    """The DAGs of `example`."""
-    leads: list[int] = field(default_factory=list)
-    """Those of `cases` that were tried unprompted, and whose own claims are settled before any other is sought."""
-    outer: "Claim | None" = None
-    """The claim whose first lead asked this one."""
-    above: "Claim | None" = None
-    """The claim of the same quantifier whose witness this one is about, if it is."""
-
-    def __str__(self) -> str:
-        outcome = "fails" if self.quantifier.operator == "forall" else "holds"
-        return f"an instance of the quantifier at {self.quantifier.place} {outcome}: {' '.join(self.quantifier.text.split())}"
-
-
-Joined = Callable[["World", int, int, Sequence[int]], int]
 Option = tuple[Callable[[], DagTerm], Graph]
+"""A graph to try as a case: a maker of its term, and its value in the solution."""
+_CONSTANTS = Assignment([TRUE])
+"""The solution in which a term of constants is read."""
 
 
-def _inseparable(world: "World", a: int, b: int, earlier: Sequence[int]) -> int:
+def _inseparable(world: Grounder, a: int, b: int, earlier: Sequence[int]) -> int:
     return -int(world.call(built_in()["separable"], (min(a, b), max(a, b))))
 
 
-def _dependent_given_earlier(world: "World", a: int, b: int, earlier: Sequence[int]) -> int:
+def _dependent_given_earlier(world: Grounder, a: int, b: int, earlier: Sequence[int]) -> int:
     return -world.facts[min(a, b), max(a, b), mask_of(earlier) & ~(1 << a)]
 
 
-def _needed(world: "World", a: int, b: int, earlier: Sequence[int]) -> int:
+def _needed(world: Grounder, a: int, b: int, earlier: Sequence[int]) -> int:
     """Drop the earlier variables in turn, last first, where b is independent of one given all that are left.
 
     By contraction, what is left screens b off from what was dropped, so the DAG is Markov in any semigraphoid.
@@ -88,14 +60,10 @@ def _seeks_one_dag(claim: Claim) -> bool:
     return [binder.type for binder in claim.quantifier.binders] == ["dag"] and asks_facts(claim.quantifier)
 
 
-def bound(quantifier: Node, env: Env, terms: Sequence[DagTerm]) -> Env:
-    return env | {binder.name: term for binder, term in zip(quantifier.binders, terms, strict=True)}
-
-
 class Refinement:
     """Looks for a claim that one solution gets wrong, and adds a lemma about it."""
 
-    def __init__(self, world: "World", solution: Solution) -> None:
+    def __init__(self, world: ClaimGrounder, solution: Assignment) -> None:
         self.world, self.solution = world, solution
 
     def mend(self, literals: Sequence[int]) -> bool:
@@ -180,11 +148,12 @@ class Refinement:
         for term in claim.env.values():
             if isinstance(term, DagTerm) and term.kind == "dag" and isinstance(dag, Dag):
                 whole = {arrow for arrow, literal in term.arrows.items() if literal in self.solution}
-                if whole.issuperset(dag.arrows) and len(gone := frozenset(whole.difference(dag.arrows))) <= 1:
+                gone = frozenset(whole.difference(dag.arrows))
+                if whole.issuperset(dag.arrows) and len(gone) <= 1:
                     return partial(self.world.without, term, gone), dag
         return partial(self.world.term, dag), dag
 
-    def _choices(self, claim: Claim, actual: "World", env: Env) -> Iterator[Sequence[Option]]:
+    def _choices(self, claim: Claim, actual: ClaimGrounder, env: Env) -> Iterator[Sequence[Option]]:
         """Yield DAGs to try as a case, the most general first, each with a maker of its term.
 
         A DAG that the problem already names settles a claim for all facts at once. A rule along a variable order
@@ -195,7 +164,7 @@ class Refinement:
         def itself(term: DagTerm) -> Option:
             return (lambda: term), self._value(term)
 
-        def option(make: Callable[["World"], DagTerm]) -> Option:
+        def option(make: Callable[[ClaimGrounder], DagTerm]) -> Option:
             return (lambda: make(world)), make(actual).value(_CONSTANTS)
 
         named = [[itself(term) for term in world.named if term.kind == binder.type] for binder in quantifier.binders]
@@ -203,28 +172,26 @@ class Refinement:
         dags = actual.example(quantifier, env)
         if dags is None:
             return
-        if not asks_facts(quantifier):
+        if asks_facts(quantifier):
+            general = [[*own, *map(option, _generalisations(dag))] for own, dag in zip(named, dags, strict=True)]
+        else:
             yield [self._edited(claim, dag) for dag in dags]
-        rules = _generalisations if asks_facts(quantifier) else lambda dag: []
-        general = [[*own, *map(option, rules(dag))] for own, dag in zip(named, dags, strict=True)]
+            general = named
         yield from product(*general)
         yield from product(*([*some, (partial(world.term, dag), dag)] for some, dag in zip(general, dags, strict=True)))
 
 
-def _concentration_graph(world: "World") -> DagTerm:
+def _concentration_graph(world: Grounder) -> DagTerm:
     """Join the pairs that are dependent given all the rest."""
     everything, pairs = (1 << world.size) - 1, permutations(range(world.size), 2)
     edges = {(a, b): -world.facts[min(a, b), max(a, b), everything & ~(1 << a | 1 << b)] for a, b in pairs}
     return UgTerm(world.circuit, world.size, {edge: world.circuit.wired(literal) for edge, literal in edges.items()})
 
 
-def _generalisations(dag: Graph) -> list[Callable[["World"], DagTerm]]:
+def _generalisations(dag: Graph) -> list[Callable[[ClaimGrounder], DagTerm]]:
     if not isinstance(dag, Dag):
         return [_concentration_graph] if isinstance(dag, Ug) else []
     return [
         lambda world: world.along(dag.order, _inseparable),
         lambda world: world.along(dag.order, _dependent_given_earlier),
     ]
-
-
-_CONSTANTS = Solution([TRUE])

@@ -10,6 +10,7 @@ Type = Literal["formula", "variable", "set", "dag", "ug", "mag", "graph", "numbe
 KINDS = ("dag", "ug", "mag")
 GRAPHS = (*KINDS, "graph")
 """A definition's parameter takes any kind if it is a `graph`, and a DAG too if it is a `mag`."""
+CONNECTIVES = ("not", "and", "or", "implies", "iff")
 
 
 class Place(NamedTuple):

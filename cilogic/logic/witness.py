@@ -8,7 +8,7 @@ from cilogic.core.names import counted, written
 from cilogic.logic.circuit import FALSE, TRUE, least_of
 from cilogic.logic.graphs import DagTerm, Graph
 from cilogic.logic.grounder import Env, environment, with_kinds
-from cilogic.logic.syntax import GRAPHS, Binder, Definition, Node
+from cilogic.logic.syntax import CONNECTIVES, GRAPHS, Binder, Definition, Node
 from cilogic.logic.world import World
 
 # How a built-in notion reads when it holds and when it fails. None looks inside its definition; "" says nothing.
@@ -90,27 +90,35 @@ class Witness:
         elif node.operator == "indep_of_sets":
             self._of_sets(value == TRUE, *(self.world.ground(operand, env) for operand in node.operands))
         elif node.operator in ("true", "false"):
-            self.clauses += ["it is `false`"] if value == FALSE else []
-        elif node.operator in ("not", "and", "or", "implies", "iff") or node.word == "number":
+            if value == FALSE:
+                self.clauses.append("it is `false`")
+        elif node.operator in CONNECTIVES or node.word == "number":
             for operand in self._decisive(node, env, value):
                 self._explain(operand, env)
 
     def _of_sets(self, holds: bool, left: int, right: int, given: int) -> None:
         keys = list(elementary_keys(left, right, given))
+        if not keys:
+            return
         shown = keys if holds else [min(key for key in keys if self.world.facts[key] == FALSE)]
         self.facts |= dict.fromkeys(map(statement_of, shown), holds)
         first, second, rest = (
             ", ".join(written(self.names[v]) for v in members_of(mask)) for mask in (left, right, given)
         )
-        self.clauses += [f"{first} {'' if holds else 'not '}⊥ {second}" + f" | {rest}" * bool(rest)] if keys else []
+        sides = f"{first} ⊥ {second}" if holds else f"{first} not ⊥ {second}"
+        self.clauses.append(f"{sides} | {rest}" if rest else sides)
 
     def _decisive(self, node: Node, env: Env, value: int) -> list[Node]:
         """Return the one operand that settles a connective, or all of them where it takes all."""
-        settling = {("and", FALSE): [FALSE], ("or", TRUE): [TRUE], ("implies", TRUE): [FALSE, TRUE]}.get(
-            (node.operator, value)
-        )
-        for place, operand in enumerate(node.operands if settling else ()):
-            if settling and self.world.ground(operand, env) == settling[place % len(settling)]:
+        match node.operator, value == TRUE:
+            case ("and", False) | ("or", True):
+                settling = [value] * len(node.operands)
+            case ("implies", True):
+                settling = [FALSE, TRUE]
+            case _:
+                return node.operands
+        for operand, wanted in zip(node.operands, settling, strict=True):
+            if self.world.ground(operand, env) == wanted:
                 return [operand]
         return node.operands
 
@@ -198,7 +206,8 @@ def _worded_for(phrase: str, graph: DagTerm, *arguments: Any) -> str:
         phrase = phrase.replace(old, new)
     if "{1} → {2} ← {3}" in phrase:
         for old, pair in (("→", arguments[:2]), ("←", arguments[1:])):
-            phrase = phrase.replace(old, "↔") if graph.bidirected(*pair) == TRUE else phrase
+            if graph.bidirected(*pair) == TRUE:
+                phrase = phrase.replace(old, "↔")
     return phrase
 
 

@@ -1,26 +1,30 @@
 """From text to a tree."""
 
 import re
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, cast
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from cilogic.core.errors import InputError, suggestion
-from cilogic.logic.syntax import Binder, Definition, Node, Place
+from cilogic.logic.reading.colons import KindMarker
+from cilogic.logic.syntax import Binder, Definition, Node, Place, Type
 
 MOST_CHARACTERS = 100_000
+"""Far more than all the built-in definitions have together, and still read in a second or two."""
 MOST_DEPTH = 60
-KINDS = r"dag|ug|graph|mag|like\s+\w+"
-_WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARE": "a comparison", "KIND": "`: dag`", "EMPTY": "`{}`"}
+"""Later stages recurse a few calls for each level, and must stay within Python's stack."""
+_TOO_DEEP = f"this nests deeper than the limit of {MOST_DEPTH}. Name a part with `define`."
+_WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARE": "a comparison", "_OF_KIND": "`: dag`", "EMPTY": "`{}`"}
 
 
 @cache
-def _lark(kinds: str = KINDS) -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8").replace(KINDS, kinds)
-    return Lark(grammar, parser="lalr", lexer="basic", start=["file", "claim"], propagate_positions=True)
+def _lark() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(
+        grammar, parser="lalr", lexer="basic", postlex=KindMarker(), start=["file", "claim"], propagate_positions=True
+    )
 
 
 def parse_file(text: str, file: str) -> list[Definition]:
@@ -45,10 +49,6 @@ def _parse(text: str, file: str, start: str) -> Any:
             f"unexpected {error.char!r}. The connectives are the words not, and, or, implies and iff."
         )
     except UnexpectedToken as error:
-        # Of the kinds only `dag` is a keyword, so a body may start with a definition that is named as another.
-        for kinds in ("dag|ug|graph", "dag"):
-            with suppress(UnexpectedCharacters, UnexpectedToken):
-                return _lark(kinds).parse(text, start=start)
         _refuse_token(error.token, set(error.accepts or error.expected), file)
 
 
@@ -61,16 +61,13 @@ def _refuse_deep_brackets(text: str, file: str) -> None:
                 Place(file, number, bracket.end()).fail(_TOO_DEEP)
 
 
-_TOO_DEEP = f"this nests deeper than the limit of {MOST_DEPTH}. Name a part with `define`."
-
-
-def _refuse_token(token: Token, expected: set[str], file: str) -> None:
+def _refuse_token(token: Token, expected: set[str], file: str) -> NoReturn:
     spelt = {terminal.name: terminal.pattern.value for terminal in _lark().terminals}
     words = sorted(_WORDS.get(name) or f"`{spelt[name]}`" for name in expected - {"$END"})
     wanted = "a formula" if "FORALL" in expected else " or ".join(words) or "a connective or the end of the formula"
     if token.type == "$END":
         Place(file, token.end_line or 1, token.end_column or 1).fail(f"the text ends too soon. Continue with {wanted}.")
-    keywords = [spelt[name] for name in sorted(expected - {"$END"}) if spelt[name].isalpha()]
+    keywords = [spelt[name] for name in sorted(expected & spelt.keys()) if spelt[name].isalpha()]
     hint = suggestion(token, keywords) if keywords else ""
     Place(file, token.line or 1, token.column or 1).fail(
         f"unexpected {str(token)!r}. {hint if hint.startswith('Did') else f'Expected {wanted}.'}"
@@ -94,8 +91,8 @@ class _Builder:
     def binder(self, name: Any, kind: Any) -> Binder:
         if kind is None:
             return Binder(str(name), "set" if name[0].isupper() else "variable", self.place(name))
-        word, *like = kind[1:].split()
-        return Binder(str(name), "graph" if like else word, self.place(name), *like)
+        word, *like = map(str, kind.children)
+        return Binder(str(name), "graph" if like else cast(Type, word), self.place(name), *like)
 
     def node(self, tree: Any, depth: int = 0) -> Node:
         parts = tree.children
@@ -115,7 +112,8 @@ class _Builder:
         if tree.data == "constant":
             return Node({"NUMBER": "number", "EMPTY": "+"}.get(token.type, str(token)), place, word=str(token))
         if tree.data == "call":
-            return Node("call", place, nodes(parts[1].children) + ([union(parts[3])] if parts[2] else []), str(token))
+            _, arguments, bar, given = parts
+            return Node("call", place, nodes(arguments.children) + ([union(given)] if bar else []), str(token))
         if tree.data == "sum":
             total, *terms = nodes(parts)
             for number, (sign, term) in enumerate(zip(parts[1::2], terms, strict=True)):

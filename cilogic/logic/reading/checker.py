@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from cilogic.core.errors import suggestion
+from cilogic.core.names import counted
 from cilogic.logic.syntax import GRAPHS, KINDS, Binder, Definition, Node, Type
 
 PRIMITIVES: dict[str, tuple[Type, ...]] = {
@@ -13,9 +14,11 @@ PRIMITIVES: dict[str, tuple[Type, ...]] = {
     "size": ("set",),
 }
 RESERVED = ("indep", "arrow")
-"""A definition may hide the other primitives."""
+"""A definition may hide the other primitives, so a new one takes no name from a stored file."""
 MOST_DEPTH = 120
+"""The grounder recurses a few calls for each level, and must stay within Python's stack."""
 MOST_NUMBER = 1000
+"""A number is a circuit in unary, with one literal for each unit."""
 
 Scope = Mapping[str, Type]
 _HINTS = {
@@ -45,8 +48,9 @@ def check_file(definitions: Sequence[Definition], outer: Mapping[str, Definition
 
 def check_formula(declared: Sequence[Binder], formula: Node, text: str, outer: Mapping[str, Definition]) -> Definition:
     """Check a formula. Its parameters are those `declared`, and each unknown name that stands where a DAG may."""
-    for binder in (binder for binder in declared if binder.type not in KINDS):
-        binder.place.fail(f"a free graph needs one kind. {_one_kind(binder)}")
+    for binder in declared:
+        if binder.type not in KINDS:
+            binder.place.fail(f"a free graph needs one kind. {_one_kind(binder)}")
     checker = _Checker(outer, free={})
     body = checker.expect(formula, "formula", _extended({}, declared))
     parameters = (*declared, *(checker.free or {}).values())
@@ -62,13 +66,14 @@ class _Checker:
     def definition(self, definition: Definition) -> Type:
         if definition.type is None:
             self.open.append(definition.name)
-            for binder in (binder for binder in definition.parameters if binder.like):
-                binder.place.fail(f"`like` belongs in a quantifier. {_one_kind(binder)}")
+            for binder in definition.parameters:
+                if binder.like:
+                    binder.place.fail(f"`like` belongs in a quantifier. {_one_kind(binder)}")
             found = self.infer(definition.body, _extended({}, definition.parameters))
             if found != "formula" and (found != "number" or definition.is_theorem):
                 definition.body.place.fail(f"{definition.name!r} is a {found}. Make it a formula.")
-            for binder in definition.parameters if definition.is_theorem else ():
-                if binder.type not in KINDS:
+            for binder in definition.parameters:
+                if definition.is_theorem and binder.type not in KINDS:
                     binder.place.fail(
                         f"a theorem's parameters are DAGs, `mag`s or `ug`s. Write `{binder.name}: dag`, or use `forall`."
                     )
@@ -104,7 +109,6 @@ class _Checker:
         ]
 
     def _infer(self, node: Node, scope: Scope) -> Type:
-        count = len(node.operands)
         match node.operator:
             case "name" if node.word in scope:
                 return scope[node.word]
@@ -123,7 +127,7 @@ class _Checker:
             case "forall" | "exists" | "count":
                 return self._quantifier(node, scope)
             case _:
-                self._operands(node, ["formula"] * count, scope)
+                self._operands(node, ["formula"] * len(node.operands), scope)
         return "formula"
 
     def _sum(self, node: Node, scope: Scope) -> Type:
@@ -133,7 +137,8 @@ class _Checker:
         first, *rest = node.operands
         found = self.infer(first, scope)
         kind: Type = "number" if found == "number" else "set"
-        node.word = "number" if kind == "number" else node.word
+        if kind == "number":
+            node.word = "number"
         node.operands = [_as_type(first, found, kind), *(self.expect(term, kind, scope) for term in rest)]
         return kind
 
@@ -171,7 +176,8 @@ class _Checker:
         types = [binder.type for binder in target.parameters] if target else list(PRIMITIVES[name])
         if not target and types[0] in GRAPHS and node.operands and scope.get(node.operands[0].word) == "graph":
             types[0] = "graph"
-        if self.free is not None and (not target.built_in if target else name == "bidirected"):
+        may_mean_mags = not target.built_in if target else name == "bidirected"
+        if self.free is not None and may_mean_mags:
             self._refuse_free_mags(node, types, scope)
         if types[len(node.operands) :] == ["set"] and (target or name == "indep"):
             node.operands.append(Node("+", node.place))
@@ -179,7 +185,7 @@ class _Checker:
             shown = [binder.name for binder in target.parameters] if target else types
             usage = f"{name}({', '.join(shown)})" if types else name
             node.place.fail(
-                f"{name!r} takes {len(types)} argument{'s' * (len(types) != 1)}, not {len(node.operands)}. Write `{usage}`."
+                f"{name!r} takes {counted(len(types), 'argument')}, not {len(node.operands)}. Write `{usage}`."
             )
         self._operands(node, types, scope)
         node.operator, node.target = "call" if target else name, target
@@ -189,7 +195,9 @@ class _Checker:
                 node.operands[:2] = [side.operands[0] for side in node.operands[:2]]
             else:
                 node.operator = "indep_of_sets"
-        return self.definition(target) if target else "number" if name == "size" else "formula"
+        if target:
+            return self.definition(target)
+        return "number" if name == "size" else "formula"
 
     def _refuse_free_mags(self, call: Node, types: Sequence[Type], scope: Scope) -> None:
         """A free graph is a DAG, and a claim that was meant for MAGs must not be proved for DAGs alone."""
