@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
-from cilogic.core.errors import InputError
-from cilogic.formats.dimacs import problem_text
+from cilogic.core.errors import InputError, option
+from cilogic.formats.dimacs import encoded_text
 from cilogic.formats.output import writable, write_whole
 from cilogic.verify.prove.certificates import Certificate
 
@@ -21,16 +21,16 @@ def certificate_writer(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"--certificate: {folder}: cannot make it a folder: {error.strerror}. Choose another name."
+            f"{option('certificate')}: {folder}: cannot make it a folder: {error.strerror}. Choose another name."
         ) from None
     paths = {
-        (name, size, kind): writable("--certificate", folder / f"{stems[name]}-{size}.{kind}", inputs)
+        (name, size, kind): writable(option("certificate"), folder / f"{stems[name]}-{size}.{kind}", inputs)
         for name, size, kind in product(stems, range(1, n + 1), ("cnf", "drat"))
     }
 
     def write(certificate: Certificate) -> None:
-        problem = certificate.problem
-        write_whole(paths[problem.name, problem.size, "cnf"], problem_text(problem))
-        write_whole(paths[problem.name, problem.size, "drat"], certificate.drat)
+        encoded = certificate.encoded
+        write_whole(paths[encoded.name, encoded.size, "cnf"], encoded_text(encoded))
+        write_whole(paths[encoded.name, encoded.size, "drat"], certificate.drat)
 
     return write

@@ -11,10 +11,12 @@ import pytest
 
 import cilogic
 from cilogic.commands.check.latex import check_latex
+from cilogic.commands.find.latex import find_latex
+from cilogic.commands.find.result import FindRecord
 from cilogic.commands.implies.latex import implies_latex
 from cilogic.commands.implies.result import AxiomStep, EntropyStep, ImplicationProof, ImpliesRecord, SetFact
-from cilogic.commands.prove.latex import find_latex, prove_latex
-from cilogic.commands.prove.result import FindRecord, Proof, ProveRecord
+from cilogic.commands.prove.latex import prove_latex
+from cilogic.commands.prove.result import Proof, ProveRecord
 from cilogic.report.latex.escaping import DEPENDENT, INDEPENDENT, sentence, text
 from cilogic.report.latex.models import model_blocks
 from conftest import refusal, run

@@ -80,7 +80,9 @@ class Case(Record):
 @dataclass(frozen=True, repr=False)
 class CheckRecord(Result):
     variables: tuple[str, ...]
+    """The names, in the order of the input."""
     source: SourceInfo
+    """What the facts rest on."""
     dag: tuple[NamedEdge, ...] | None
     assumptions: Mapping[str, Assumption]
     algorithms: Mapping[str, Algorithm]

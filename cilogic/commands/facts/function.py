@@ -16,6 +16,7 @@ from cilogic.sources.distributions.parametric import ParametricGaussian
 from cilogic.sources.partial import closed
 
 MOST_VARIABLES = 16
+"""Sixteen have two million statements, and each further variable more than doubles them."""
 
 
 @dataclass(frozen=True, repr=False)

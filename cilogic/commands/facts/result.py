@@ -9,5 +9,8 @@ from cilogic.report.records import NamedFact, SourceInfo
 @dataclass(frozen=True, repr=False)
 class FactsRecord(Result):
     variables: tuple[str, ...]
+    """The names, in the order of the input."""
     source: SourceInfo
+    """What the facts rest on."""
     facts: tuple[NamedFact, ...]
+    """Each elementary statement once, with its answer."""

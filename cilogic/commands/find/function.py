@@ -1,24 +1,23 @@
 """`find`: what is the smallest example, and how many are there?"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
-from cilogic.commands.prove.latex import find_latex
-from cilogic.commands.prove.result import FindRecord
-from cilogic.commands.prove.text import find_text
+from cilogic.commands.find.latex import find_latex
+from cilogic.commands.find.result import FindRecord
+from cilogic.commands.find.text import find_text
 from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
 from cilogic.commands.shared.graph import Graph
 from cilogic.core.clock import Clock, TimeLimitError
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, command
 from cilogic.formats.models.writing import example_text
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import MarkedGraph
 from cilogic.logic.library import read_formula
 from cilogic.logic.overlap import overlap_warnings
+from cilogic.logic.syntax import Definition
 from cilogic.verify.inference.classes import OVER
 from cilogic.verify.prove.counting import counts, examples
 from cilogic.verify.prove.proofs import smallest_example
@@ -33,12 +32,13 @@ class FindResult(FindRecord):
         return find_text(self)
 
     def to_latex(self) -> str:
+        """Return the example or the count as a LaTeX fragment."""
         return find_latex(self)
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Formula(Options):
-    formula: Annotated[str, Help("A free DAG means 'some'.", "FORMULA")] = field(kw_only=False)
+    formula: Annotated[str, Help("A formula, in which a free DAG means 'some'.", "FORMULA")] = field(kw_only=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,24 +62,35 @@ def find(options: FindOptions) -> FindResult:
     >>> find("true", n=3, count=True, unlabelled=True).count
     10
     """
-    n, over, unlabelled, clock = options.n, options.over, options.unlabelled, Clock(options.time_limit)
-    if unlabelled and not options.count:
-        raise InputError("--unlabelled: it applies to a count or a list. Add --count or --all, or leave it out.")
+    clock = Clock(options.time_limit)
+    if options.unlabelled and not options.count:
+        raise InputError(
+            f"{option('unlabelled')}: it applies to a count or a list. Add {option('count', True)}, or leave it out."
+        )
     definition = read_formula(options.formula, options.own_definitions())
-    warnings = overlap_warnings([definition])
-    if options.count:
-        total, settled = 0, n <= OVER[over].exact_up_to
-        answer = partial(FindResult, over, unlabelled=unlabelled, warnings=warnings)
-        with suppress(TimeLimitError):
-            for so_far in counts(definition, n, over, unlabelled, clock):
-                total = so_far
-            return answer(n, count=total, exact=settled or not total)
-        return answer(0, at_least=total, exact=None if settled else False, complete=False)
-    reach = smallest_example(definition, n, over, options.realise_time, clock)
-    if (found := reach.found) is None:
-        return FindResult(over, reach.size, complete=reach.size == n, warnings=warnings)
-    realised, warnings = found.distribution is not None, warnings + (UNFINISHED,) * found.cut_short
-    return FindResult(over, reach.size, example_text(found), realised, complete=not found.cut_short, warnings=warnings)
+    result = _count(definition, options, clock) if options.count else _smallest(definition, options, clock)
+    return replace(result, warnings=overlap_warnings([definition]) + result.warnings)
+
+
+def _count(definition: Definition, options: FindOptions, clock: Clock) -> FindResult:
+    n, over, unlabelled = options.n, options.over, options.unlabelled
+    total, settled = 0, n <= OVER[over].exact_up_to
+    try:
+        for so_far in counts(definition, n, over, unlabelled, clock):
+            total = so_far
+    except TimeLimitError:
+        exact = None if settled else False
+        return FindResult(over, 0, at_least=total, exact=exact, unlabelled=unlabelled, complete=False)
+    return FindResult(over, n, count=total, exact=settled or not total, unlabelled=unlabelled)
+
+
+def _smallest(definition: Definition, options: FindOptions, clock: Clock) -> FindResult:
+    reach = smallest_example(definition, options.n, options.over, options.realise_time, clock)
+    found = reach.found
+    if found is None:
+        return FindResult(options.over, reach.size, complete=reach.size == options.n)
+    result = FindResult(options.over, reach.size, example_text(found), realised=found.distribution is not None)
+    return replace(result, complete=False, warnings=(UNFINISHED,)) if found.cut_short else result
 
 
 @command(ExampleOptions)
@@ -91,8 +102,10 @@ def iter_examples(options: ExampleOptions) -> Iterator[dict[str, Any]]:
     """
     n, over, unlabelled, clock = options.n, options.over, options.unlabelled, Clock(options.time_limit)
     definition = read_formula(options.formula, options.own_definitions())
-    for warning in overlap_warnings([definition]) + (UNSETTLED,) * (n > OVER[over].exact_up_to):
+    for warning in overlap_warnings([definition]):
         clock.monitor.notice(f"Warning: {warning}")
+    if n > OVER[over].exact_up_to:
+        clock.monitor.notice(f"Warning: {UNSETTLED}")
     return (_document(example) for example in examples(definition, n, over, unlabelled, clock))
 
 

@@ -23,7 +23,7 @@ def implies_latex(result: ImpliesRecord) -> str:
     proof = result.proof
     over = OVER[proof.covers if proof else result.over].plural
     verdict = VERDICTS[result.status].format(claim=_fact(result.claim), over=over)
-    blocks = [verdict + " The work was cut short." * (not result.complete)]
+    blocks = [verdict if result.complete else f"{verdict} The work was cut short."]
     if proof:
         blocks.append(_derivation(proof, result.claim))
     if result.counterexample is not None:
@@ -49,7 +49,7 @@ def _derivation(proof: ImplicationProof, claim: SetFact) -> str:
     for step in proof.steps:
         if isinstance(step, AxiomStep):
             grounds = " and ".join(map(cited, step.from_))
-            state(step.gives, text(step.rule.replace("_", " ")) + f", from {grounds}" * bool(grounds))
+            state(step.gives, f"{text(step.rule)}, from {grounds}")
     denied = proof.contradicts
     goal = fact(denied.sides, denied.given, independent=True) if denied else _fact(claim)
     if proof.kind == "entropy":
@@ -75,12 +75,13 @@ def _by_entropy(terms: Sequence[EntropyStep], target: SetFact, goal: str) -> lis
     zeros = ", ".join(f"${_information(term.fact)} = 0$" for term in terms if term.fact.independent)
     identity = aligned([f"{whole} ={{}} {rows[0] if rows else '& 0'}", *rows[1:]])
     steps = [f"Writing each mutual information as a sum of entropies shows that\n{identity}"]
-    steps += [f"The premises give {zeros}."] * bool(zeros)
+    if zeros:
+        steps.append(f"The premises give {zeros}.")
     if all(term.fact.independent for term in terms):
         return [*steps, f"So ${whole} = 0$, which is {goal}."]
     return [
         *steps,
-        f"Each {'other ' * bool(zeros)}term has a negative weight, and no mutual information is negative. "
+        f"Each {'other ' if zeros else ''}term has a negative weight, and no mutual information is negative. "
         f"So ${whole} = 0$, which is {goal}.",
     ]
 
@@ -88,7 +89,7 @@ def _by_entropy(terms: Sequence[EntropyStep], target: SetFact, goal: str) -> lis
 def _weight(weight: Fraction, *, first: bool) -> str:
     size = abs(weight)
     number = str(size) if size.denominator == 1 else rf"\tfrac{{{size.numerator}}}{{{size.denominator}}}"
-    return (" - " if weight < 0 else " " if first else " + ") + rf"{number}\," * (size != 1)
+    return (" - " if weight < 0 else " " if first else " + ") + ("" if size == 1 else rf"{number}\,")
 
 
 def _information(found: SetFact) -> str:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from cilogic.core.facts import members_of
 from cilogic.core.record import Record, Result
-from cilogic.verify.implies.decision import Proof
+from cilogic.verify.implies.decision import Proof, ProofKind
 from cilogic.verify.implies.question import Question
+from cilogic.verify.inference.classes import ClassName, Status
 from cilogic.verify.inference.triples import Triple
 
 Side = str | tuple[str, ...]
+Origin = Literal["premise", "claim", "axioms", "shannon"]
 
 
 @dataclass(frozen=True)
@@ -18,14 +20,16 @@ class SetFact(Record):
     """A fact in which either side of `pair` may be several names."""
 
     pair: tuple[Side, Side]
+    """The two sides: each a name, or a list of names."""
     given: tuple[str, ...]
+    """The conditioning set."""
     independent: bool | None
     """None for a term of an identity that is only known to be at least 0."""
-    origin: str
-    """`premise`, `claim`, `axioms` or `shannon`."""
+    origin: Origin
+    """Whether it was given, or else which kind of step brought it in."""
 
     @staticmethod
-    def of(fact: Triple, names: Sequence[str], independent: bool | None, origin: str) -> "SetFact":
+    def of(fact: Triple, names: Sequence[str], independent: bool | None, origin: Origin) -> "SetFact":
         left, right, given = (tuple(names[v] for v in members_of(mask)) for mask in fact)
         return SetFact((left if left[1:] else left[0], right if right[1:] else right[0]), given, independent, origin)
 
@@ -36,9 +40,14 @@ class SetFact(Record):
 
 @dataclass(frozen=True)
 class AxiomStep(Record):
+    """One step of a derivation."""
+
     rule: str
+    """Such as `contraction`."""
     from_: tuple[SetFact, ...]
+    """The facts that it starts from. In JSON the key is `from`."""
     gives: SetFact
+    """The fact that follows."""
 
     def to_dict(self) -> dict[str, Any]:
         return {key.rstrip("_"): value for key, value in super().to_dict().items()}
@@ -46,20 +55,26 @@ class AxiomStep(Record):
 
 @dataclass(frozen=True)
 class EntropyStep(Record):
+    """One term of an identity between mutual informations."""
+
     fact: SetFact
+    """The statement whose mutual information it is."""
     weight: str
     """A fraction, such as `-1/2`."""
 
 
 @dataclass(frozen=True)
 class ImplicationProof(Record):
-    kind: str
-    """`axioms`, with an `AxiomStep` for each step; `entropy`, with an `EntropyStep` for each term; or `solver`, with none."""
+    """Why the claim follows."""
+
+    kind: ProofKind
+    """A derivation from `axioms`, an identity of `entropy`, or a `solver`'s search of every case."""
     steps: tuple[AxiomStep | EntropyStep, ...]
-    covers: str
+    """The steps of a derivation, or the terms of an identity. A search has none."""
+    covers: ClassName
     """The widest value of `over` for which this proof holds."""
     premises: tuple[SetFact, ...]
-    """Those that it uses."""
+    """The premises that it uses."""
     contradicts: SetFact | None = None
     """A stated dependence that the other premises rule out. The steps then prove that independence, and not the claim."""
 
@@ -67,9 +82,9 @@ class ImplicationProof(Record):
     def of(proof: Proof, question: Question, claims_independence: bool) -> "ImplicationProof":
         opposite = (question.dependent if claims_independence else question.independent)[0]
 
-        def named(fact: Triple, independent: bool | None = True, otherwise: str = "axioms") -> SetFact:
+        def named(fact: Triple, independent: bool | None = True, otherwise: Origin = "axioms") -> SetFact:
             stated = proof.independent if independent else proof.dependent
-            origin = "claim" if fact is opposite else "premise" if fact in stated else otherwise
+            origin: Origin = "claim" if fact is opposite else "premise" if fact in stated else otherwise
             return SetFact.of(fact, question.names, independent, origin if independent is not None else otherwise)
 
         steps: list[AxiomStep | EntropyStep] = [
@@ -87,8 +102,13 @@ class ImplicationProof(Record):
 
 @dataclass(frozen=True, repr=False)
 class ImpliesRecord(Result):
-    over: str
+    over: ClassName
+    """The class that the claim ranges over."""
     claim: SetFact
-    status: str
+    """The fact that was asked about."""
+    status: Status
+    """`refuted_abstractly` if no distribution is known to have the counterexample's facts."""
     proof: ImplicationProof | None = None
+    """Why the claim follows, if it does."""
     counterexample: str | None = None
+    """Model-file text that has the premises and breaks the claim."""

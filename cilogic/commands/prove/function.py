@@ -11,9 +11,6 @@ from cilogic.commands.prove.text import prove_text
 from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
 from cilogic.commands.shared.definitions import chosen_names
 from cilogic.commands.shared.inputs import PathLike
-from cilogic.commands.shared.options import (
-    Parallel,
-)
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, command
@@ -26,8 +23,9 @@ from cilogic.logic.library import encodings_folder, read_definitions, read_formu
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.syntax import Definition
 from cilogic.planning.workers import Workers
+from cilogic.verify.inference.classes import Status
 from cilogic.verify.prove.proofs import Attempt, Reach
-from cilogic.verify.prove.search import opened
+from cilogic.verify.prove.search import with_free_graphs
 from cilogic.verify.prove.turns import refute
 
 
@@ -41,6 +39,7 @@ class ProveResult(ProveRecord):
         return any(proof.counterexample for proof in self.results)
 
     def to_latex(self) -> str:
+        """Return each verdict and counterexample as a LaTeX fragment."""
         return prove_latex(self)
 
 
@@ -52,7 +51,7 @@ class _Claim(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProveOptions(Realising, Parallel, Claiming, _Claim):
+class ProveOptions(Realising, Workers, Claiming, _Claim):
     only: Annotated[str | Iterable[str] | None, Help("Prove only these theorems of the file.", "NAME,…")] = None
     dimacs: Annotated[PathLike | None, Help("Write the clauses for N variables.", "FILE")] = None
     certificate: Annotated[
@@ -72,21 +71,22 @@ def prove(options: ProveOptions) -> ProveResult:
     'proved'
     """
     claim, n, over, clock = options.claim, options.n, options.over, Clock(options.time_limit)
-    paths, workers = options.definition_files, Workers(options.jobs, options.scheduler)
-    theorems = [opened(theorem, "forall") for theorem in _theorems(claim, options.only, options.own_definitions())]
+    inputs = [claim, *options.definition_files]
+    theorems = [
+        with_free_graphs(theorem, "forall") for theorem in _theorems(claim, options.only, options.own_definitions())
+    ]
     warnings, keep = [], None
     if options.certificate is not None:
         stems = {theorem.name: "claim" if _is_formula(claim) else theorem.name for theorem in theorems}
-        keep = certificate_writer(Path(options.certificate), stems, n, [claim, *paths])
+        keep = certificate_writer(Path(options.certificate), stems, n, inputs)
     if options.dimacs is not None:
+        path = writable(option("dimacs"), options.dimacs, inputs)
         try:
-            write_whole(
-                writable(option("dimacs"), options.dimacs, [claim, *paths]), dimacs_text(theorems, n, over, clock)
-            )
+            write_whole(path, dimacs_text(theorems, n, over, clock))
         except TimeLimitError:
             warnings.append(f"{options.dimacs} was not written, since the work was cut short.")
     attempts = [Attempt(theorem, over, options.realise_time, keep is not None) for theorem in theorems]
-    with workers.pool(clock) as pool:
+    with options.part(Workers).pool(clock) as pool:
         reached = refute(attempts, n, pool.start, pool.width, keep, clock)
     results = tuple(_proof(theorem.name, reach, n) for theorem, reach in reached.items())
     warnings += [UNFINISHED for reach in reached.values() if reach.found and reach.found.cut_short]
@@ -101,7 +101,9 @@ def _is_formula(claim: PathLike) -> bool:
 def _theorems(claim: PathLike, only: str | Iterable[str] | None, outer: Mapping[str, Definition]) -> list[Definition]:
     if _is_formula(claim):
         if only is not None:
-            raise InputError("--only: it chooses among a file's theorems, and this is one formula. Leave it out.")
+            raise InputError(
+                f"{option('only')}: it chooses among a file's theorems, and this is one formula. Leave it out."
+            )
         return [read_formula(str(claim), outer)]
     path = Path(claim)
     if not path.exists() and path.parent == Path("encodings"):
@@ -114,8 +116,9 @@ def _theorems(claim: PathLike, only: str | Iterable[str] | None, outer: Mapping[
 
 
 def _proof(name: str, reach: Reach, n: int) -> Proof:
-    if found := reach.found:
-        status = "refuted_abstractly" if found.distribution is None else "refuted"
+    found = reach.found
+    if found:
+        status: Status = "refuted_abstractly" if found.distribution is None else "refuted"
         return Proof(name, status, reach.size, None, example_text(found), found.example.reason)
     if reach.size < n:
         return Proof(name, "unknown", reach.size)

@@ -1,9 +1,8 @@
-"""The results of `prove` and `find` as LaTeX, in the words of their text."""
+"""The result of `prove` as LaTeX, in the words of its text."""
 
-from dataclasses import replace
-
-from cilogic.commands.prove.result import FindRecord, ProveRecord
-from cilogic.commands.prove.text import ABSTRACT, find_text, prove_text
+from cilogic.commands.prove.result import ProveRecord
+from cilogic.commands.prove.text import verdict_text
+from cilogic.commands.shared.claims import NO_DISTRIBUTION
 from cilogic.report.latex.escaping import sentence, text
 from cilogic.report.latex.models import model_blocks
 from cilogic.report.latex.parts import fragment
@@ -12,18 +11,12 @@ from cilogic.report.latex.parts import fragment
 def prove_latex(result: ProveRecord) -> str:
     blocks = []
     for proof in result.results:
-        verdict = prove_text(replace(result, results=(replace(proof, counterexample=None),)))
-        title = rf"\textbf{{{text(proof.name)}.}} " * (len(result.results) > 1)
-        blocks.append(title + sentence(" ".join(verdict.split())))
+        title = rf"\textbf{{{text(proof.name)}.}} " if len(result.results) > 1 else ""
+        blocks.append(title + sentence(" ".join(verdict_text(proof, result.over).split())))
+        if proof.reason:
+            blocks.append(sentence(f"In the counterexample: {proof.reason}."))
+        if proof.status == "refuted_abstractly":
+            blocks.append(NO_DISTRIBUTION)
         if proof.counterexample is not None:
-            blocks += [
-                sentence(f"In the counterexample: {proof.reason}.") * bool(proof.reason),
-                ABSTRACT * (proof.status != "refuted"),
-            ]
             blocks += model_blocks(proof.counterexample)
     return fragment(result, *blocks)
-
-
-def find_latex(result: FindRecord) -> str:
-    answer = find_text(result)
-    return fragment(result, *(model_blocks(answer) if result.example else [sentence(" ".join(answer.split()))]))

@@ -1,20 +1,18 @@
-"""The results of `prove` and `find` as text."""
+"""The result of `prove` as text."""
 
 from collections import Counter
 
-from cilogic.commands.prove.result import FindRecord, Proof, ProveRecord
-from cilogic.core.names import counted, printable
+from cilogic.commands.prove.result import Proof, ProveRecord
+from cilogic.commands.shared.claims import NO_DISTRIBUTION
+from cilogic.core.names import counted
 from cilogic.report.wording import paragraphs, table, wrapped
-from cilogic.verify.inference import classes
-from cilogic.verify.inference.classes import OVER
-
-ABSTRACT = "No distribution with these facts was found, which does not mean that there is none."
+from cilogic.verify.inference.classes import ABSTRACT, OVER, ClassName
 
 
 def prove_text(result: ProveRecord) -> str:
     proofs, over = result.results, OVER[result.over].plural
     if len(proofs) == 1:
-        return paragraphs([_sentence(proofs[0], over)], *_counterexample(proofs[0]))
+        return paragraphs([verdict_text(proofs[0], result.over)], *_counterexample(proofs[0]))
     tally = Counter(map(_status, proofs))
     headline = (
         f"Of {len(proofs)} theorems over all {over}: {', '.join(f'{n} {status}' for status, n in tally.items())}."
@@ -40,13 +38,13 @@ def _extent(proof: Proof) -> str:
         return f"on {size}"
     if not proof.variables:
         return "no size proved"
-    return f"{'proved ' * (proof.status == 'unknown')}up to {size}" + (
-        f": {_why_vacuous(proof)}" if proof.vacuous else ""
-    )
+    if proof.status == "unknown":
+        return f"proved up to {size}"
+    return f"up to {size}: {_why_vacuous(proof)}" if proof.vacuous else f"up to {size}"
 
 
-def _sentence(proof: Proof, over: str) -> str:
-    size = counted(proof.variables, "variable")
+def verdict_text(proof: Proof, over: ClassName) -> str:
+    size, plural = counted(proof.variables, "variable"), OVER[over].plural
     if proof.status == "refuted":
         return f"Refuted by a distribution on {size}."
     if proof.status == "refuted_abstractly":
@@ -54,49 +52,19 @@ def _sentence(proof: Proof, over: str) -> str:
     if not proof.variables:
         return "Unknown: cut short before any size was proved."
     if proof.status == "unknown":
-        return f"Unknown: cut short, having proved it on up to {size} over all {over}."
+        return f"Unknown: cut short, having proved it on up to {size} over all {plural}."
     if proof.vacuous:
-        reason = f"On up to {size}, over all {over}, the claim holds only vacuously: {_why_vacuous(proof)}."
+        reason = f"On up to {size}, over all {plural}, the claim holds only vacuously: {_why_vacuous(proof)}."
         return "\n".join(["Vacuous: no case was examined.", *wrapped(reason)])
-    wider = (
-        ", and so for every distribution of that size"
-        if over in (OVER[name].plural for name in classes.ABSTRACT)
-        else ""
-    )
-    return f"Proved on up to {size}, over all {over}{wider}."
+    wider = ", and so for every distribution of that size" if over in ABSTRACT else ""
+    return f"Proved on up to {size}, over all {plural}{wider}."
 
 
 def _counterexample(proof: Proof, start: str = "") -> list[list[str]]:
     if proof.counterexample is None:
         return []
-    remark = [] if proof.status == "refuted" else [ABSTRACT]
+    remark = [] if proof.status == "refuted" else [NO_DISTRIBUTION]
     return [
         wrapped(f"{start}{proof.reason}.") + remark,
         [f"  {line}" for line in proof.counterexample.splitlines()],
     ]
-
-
-def find_text(result: FindRecord) -> str:
-    """Return an example as a model file, under a comment that gives the answer."""
-    size, over = counted(result.variables, "variable"), OVER[result.over].plural
-    renaming = " up to renaming" * result.unlabelled
-    if result.count is not None and not result.exact:
-        examples = counted(result.count, "example")
-        return f"At most {examples} on exactly {size}{renaming}, among all {over}: so many break no known rule."
-    if result.count is not None:
-        return f"{counted(result.count, 'example')} on exactly {size}{renaming}, among all {over}."
-    if result.at_least:
-        among = f" break no known rule of {over}" if result.exact is False else f", among all {over}"
-        return f"Cut short: at least {counted(result.at_least, 'example')} of that size{renaming}{among}."
-    if result.at_least == 0:
-        return "Cut short before any example was counted."
-    if result.example is None:
-        none = f"no example on up to {size}, among all {over}"
-        return (
-            f"There is {none}."
-            if result.complete
-            else "Cut short" + (f": there is {none}." if result.variables else ".")
-        )
-    kind = "a distribution" if result.realised else "a structure"
-    lines = [f"# A smallest example: {kind} on {size}.", *([] if result.realised else [f"# {ABSTRACT}"])]
-    return "\n".join(map(printable, lines + result.example.splitlines()))

@@ -9,12 +9,14 @@ from cilogic.core.options import Help, Options, Timed
 from cilogic.verify.inference.classes import OVER, ClassName
 
 MOST_VARIABLES = 8
+"""Eight have 1,792 statements, and few claims are decided even there."""
+NO_DISTRIBUTION = "No distribution with these facts was found, which does not mean that there is none."
 UNFINISHED = "The search for a distribution was cut short, so more time may find one."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claiming(Defining, Timed):
-    n: Annotated[int, Help("The number of variables.", "N")] = field(kw_only=False)
+    n: Annotated[int, Help("The most variables. A count or a list is on exactly so many.", "N")] = field(kw_only=False)
     over: Annotated[ClassName, Help("The distributions, or sets of facts, to range over.", words=OVER)] = "semigraphoid"
 
     def __post_init__(self) -> None:

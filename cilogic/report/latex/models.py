@@ -14,7 +14,8 @@ from cilogic.report.latex.parts import aligned, environment, fact, maths_name
 from cilogic.report.latex.tikz import tikz
 from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Fill, Marks, Scene, Stroke
 
-ROWS = 32  # A tabular cannot break across pages, so a longer table is set in pieces.
+ROWS = 32
+"""A tabular cannot break across pages, so a longer table is set in pieces."""
 
 
 def model_blocks(model: str) -> list[str]:
@@ -53,9 +54,10 @@ def _facts(draft: Draft) -> str:
     if draft.markov or not (draft.facts or draft.otherwise):
         items.append(r"\item Every d-separation of the graph is an independence.")
     if not draft.partial:
-        items.append(rf"\item Every {'other ' * bool(items)}statement about two variables is a dependence.")
+        items.append(rf"\item Every {'other ' if items else ''}statement about two variables is a dependence.")
     names = ", ".join(f"${maths_name(name)}$" for name in draft.variables)
-    return f"The facts{f' on {names}' * bool(names)}:\n{environment('itemize', items)}"
+    heading = f"The facts on {names}:" if names else "The facts:"
+    return f"{heading}\n{environment('itemize', items)}"
 
 
 def _tables(table: StatedTable) -> str:

@@ -8,8 +8,10 @@ from cilogic.report.latex.parts import environment
 from cilogic.report.pictures.drawing import Fill, Marks, Scene
 from cilogic.report.pictures.layout import laid_out
 
-WIDEST = 340.0  # In points: just under the text's width in the class `article`.
+WIDEST = 340.0
+"""In points: just under the text's width in the class `article`."""
 HEIGHT = 18.0
+"""A line of 10-point type, with room above and below."""
 
 
 def tikz(scene: Scene) -> str:
@@ -42,7 +44,8 @@ def tikz(scene: Scene) -> str:
 
 
 def _tips(marks: Marks) -> str:
-    return "[{}-{}]".format(*("stealth" * (mark == "arrow") for mark in marks)) * ("arrow" in marks)
+    start, end = ("stealth" if mark == "arrow" else "" for mark in marks)
+    return f"[{start}-{end}]" if start or end else ""
 
 
 def _style(fill: Fill | None) -> str:

@@ -30,10 +30,13 @@ def mistakes(returned: MarkedGraph, truth: Admg, selected: bool) -> Iterator[Mis
     claims: dict[Edge, Drawn] = dict.fromkeys(returned.directed, "arrow")
     claims.update((line, "undirected") for line in lines)
     for (a, b), drawn in claims.items():
-        if (actual := _actual(truth, a, b)) != "direct":
+        actual = _actual(truth, a, b)
+        if actual != "direct":
             yield Mistake((a, b), drawn, actual)
     # An arrow of the projection may run through a selected variable, which no data could show.
-    for arrow in () if selected else truth.directed:
+    if selected:
+        return
+    for arrow in truth.directed:
         if undirected(*arrow) not in returned.edges:
             yield Mistake(arrow, "missing", "direct")
 

@@ -13,35 +13,37 @@ from cilogic.sources.distributions.gaussian import GaussianDistribution, LinearE
 from cilogic.verify.implies.graphs import TooManyWalksError, faithful_dag
 from cilogic.verify.implies.question import Question, holds_in
 from cilogic.verify.implies.tables import irreducible_factors, network_weights, parity_factors
+from cilogic.verify.inference.classes import ClassName
 from cilogic.verify.realise.discrete_candidates import Factor
 from cilogic.verify.realise.products import product_weights, rows_of, smallest_cover
 from cilogic.verify.realise.realisation import MOST_ROWS
 from cilogic.verify.realise.texts import distribution_of, equations_text, fit_equations, table_text
 
-FEW_STATES, TRIES = 3000, 20
+FEW_STATES = 3000
+"""Here a DAG is only one way to a counterexample, so the search for it gives up early."""
+TRIES = 20
+"""Random weights seldom cancel, and each try draws them from a wider range."""
 
 
-def counterexample(question: Question, over: str, clock: Clock) -> str | Dag | None:
+def counterexample(question: Question, over: ClassName, clock: Clock) -> str | Dag | None:
     """Return model-file text, or a DAG where the names fit no equation. None means only that none was found."""
     if over == "gaussian":
         dag = _some_dag(question, clock)
         return dag if dag is None or not fit_equations(question.names) else _equations(question, dag)
     size, every = len(question.names), (1 << len(question.dependent)) - 1
-    factors = [
-        *parity_factors(question, over == "positive"),
-        *(irreducible_factors(question) if over != "positive" else ()),
-    ]
+    factors = list(parity_factors(question, noisy=over == "positive"))
+    if over != "positive":
+        factors += irreducible_factors(question)
     for place, fact in enumerate(question.dependent):
         if not any(factor.dependent >> place & 1 for factor in factors):
-            if (dag := _some_dag(question._replace(dependent=[fact]), clock)) is None:
+            dag = _some_dag(question._replace(dependent=[fact]), clock)
+            if dag is None:
                 return None
             factors += _networks(question, dag, place)
     cover = smallest_cover(factors, every, clock)
-    return (
-        None
-        if cover is None or rows_of(cover) > MOST_ROWS
-        else table_text(question.names, product_weights(cover, size))
-    )
+    if cover is None or rows_of(cover) > MOST_ROWS:
+        return None
+    return table_text(question.names, product_weights(cover, size))
 
 
 def _some_dag(question: Question, clock: Clock) -> Dag | None:
@@ -55,7 +57,8 @@ def _networks(question: Question, dag: Dag, place: int) -> Iterator[Factor]:
     for seed in range(TRIES):
         weights = network_weights(dag, seed)
         answers = holds_in(distribution_of(question.names, weights), question.dependent)
-        if (dependent := mask_of(at for at, holds in enumerate(answers) if not holds)) >> place & 1:
+        dependent = mask_of(at for at, holds in enumerate(answers) if not holds)
+        if dependent >> place & 1:
             yield Factor(dependent, len(weights), partial(dict, weights))
             return
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Key, statement_of
@@ -12,22 +12,31 @@ from cilogic.graphs.marked import Dag
 from cilogic.verify.implies.counterexamples import counterexample
 from cilogic.verify.implies.graphs import TooManyWalksError, faithful_dag
 from cilogic.verify.implies.question import Question
-from cilogic.verify.inference.classes import ABSTRACT, OVER
+from cilogic.verify.inference.classes import ABSTRACT, OVER, ClassName
 from cilogic.verify.inference.derivation import Step, derive
 from cilogic.verify.inference.rules import Rule, broken_rule
 from cilogic.verify.inference.shannon import Weights, identity_for
 from cilogic.verify.inference.triples import Triple
 from cilogic.verify.realise.realisation import MOST_VARIABLES, find_distribution
 
-MOST_STATES, MOST_PROGRAMS, MOST_TO_TRIM, MOST_STRUCTURES = 1_000_000, 8, 30, 3
-NARROWEST = {"composition": "gaussian", "intersection": "positive"}
+ProofKind = Literal["axioms", "entropy", "solver"]
+
+MOST_STATES = 1_000_000
+"""The search among DAGs keeps every state that it has seen, so this bounds its memory."""
+MOST_PROGRAMS = 8
+"""Each dependence takes a linear program, and `otherwise dependent` states hundreds. The claim's comes first."""
+MOST_TO_TRIM = 30
+"""Trimming repeats the whole search for each fact."""
+MOST_STRUCTURES = 3
+"""Each failed search for a structure's distribution takes seconds."""
+NARROWEST: dict[str, ClassName] = {"composition": "gaussian", "intersection": "positive"}
 """A derivation that uses one of these holds only in that class, and in those inside it."""
 SEMIGRAPHOID_STEPS = {"decomposition", "weak union", "contraction"}
 
 
 class Proof(NamedTuple):
-    kind: str
-    covers: str
+    kind: ProofKind
+    covers: ClassName
     independent: Sequence[Triple]
     dependent: Sequence[Triple]
     """The facts of the question that cannot all hold. Steps or weights show the one dependence to be an independence."""
@@ -41,7 +50,7 @@ class Refutation(NamedTuple):
     example: str | Dag | frozenset[Key]
 
 
-def decide(question: Question, over: str, clock: Clock) -> Proof | Refutation | None:
+def decide(question: Question, over: ClassName, clock: Clock) -> Proof | Refutation | None:
     if proof := _by_axioms(question, over, (), clock) or _by_entropy(question, over, clock):
         return proof
     if over == "dag":
@@ -55,40 +64,43 @@ def decide(question: Question, over: str, clock: Clock) -> Proof | Refutation | 
     structures = list(islice(_structures(question, over, lemmas, clock), MOST_STRUCTURES))
     if not structures:
         return _by_axioms(question, over, lemmas, clock) or _by_exhaustion(question, over, clock)
-    for structure in structures if len(question.names) <= MOST_VARIABLES else ():
-        if text := find_distribution(question.names, frozenset(map(statement_of, structure)), clock, over).text:
-            return Refutation(text)
+    if len(question.names) <= MOST_VARIABLES:
+        for structure in structures:
+            text = find_distribution(question.names, frozenset(map(statement_of, structure)), clock, over).text
+            if text:
+                return Refutation(text)
     return Refutation(structures[0]) if over in ABSTRACT else None
 
 
-def _by_axioms(question: Question, over: str, lemmas: Sequence[Rule], clock: Clock) -> Proof | None:
+def _by_axioms(question: Question, over: ClassName, lemmas: Sequence[Rule], clock: Clock) -> Proof | None:
     """Try the axioms of each wider class first."""
     allowed, certain = OVER[over].rules, [rule for rule in lemmas if len(rule.conclusions) == 1]
+    if not allowed:
+        return None
     further = [name for name in reversed(NARROWEST) if name in allowed]
-    for count in range(len(further) + 1) if allowed else ():
+    for count in range(len(further) + 1):
         if found := derive(question.dependent, question.independent, further[:count], certain, clock):
             goal, steps = found
-            rules, grounds = (
-                {step.rule for step in steps},
-                {fact.unordered() for step in steps for fact in step.grounds},
-            )
-            widest = "semigraphoid" if rules <= SEMIGRAPHOID_STEPS else "discrete"
+            rules = {step.rule for step in steps}
+            grounds = {fact.unordered() for step in steps for fact in step.grounds}
+            widest: ClassName = "semigraphoid" if rules <= SEMIGRAPHOID_STEPS else "discrete"
             covers = next((narrow for name, narrow in NARROWEST.items() if name in rules), widest)
             used = [fact for fact in question.independent if fact.unordered() in (grounds or {goal.unordered()})]
             return Proof("axioms", covers, used, [goal], steps)
     return None
 
 
-def _by_entropy(question: Question, over: str, clock: Clock) -> Proof | None:
-    for goal in question.dependent[:MOST_PROGRAMS] if OVER[over].has_entropy else ():
+def _by_entropy(question: Question, over: ClassName, clock: Clock) -> Proof | None:
+    if not OVER[over].has_entropy:
+        return None
+    for goal in question.dependent[:MOST_PROGRAMS]:
         if weights := identity_for(goal, question.independent, len(question.names), clock):
-            return Proof(
-                "entropy", "discrete", [fact for fact in weights if weights[fact] > 0], [goal], weights=weights
-            )
+            used = [fact for fact in weights if weights[fact] > 0]
+            return Proof("entropy", "discrete", used, [goal], weights=weights)
     return None
 
 
-def _structures(question: Question, over: str, lemmas: list[Rule], clock: Clock) -> Iterator[frozenset[Key]]:
+def _structures(question: Question, over: ClassName, lemmas: list[Rule], clock: Clock) -> Iterator[frozenset[Key]]:
     """Yield the least structures that answer the question and break no known rule. Note the rules used on the way."""
     size, rules = len(question.names), OVER[over]
     goals = [set(fact.elementary()) for fact in question.dependent]
@@ -100,26 +112,28 @@ def _structures(question: Question, over: str, lemmas: list[Rule], clock: Clock)
         structure = closed.union(consequences(new, closed, (), size)[0] if rules.rules else new)
         if structure not in seen and not any(goal <= structure for goal in goals):
             seen.add(structure)
-            if (rule := broken_rule(structure, size, rules, clock)) is None:
+            rule = broken_rule(structure, size, rules, clock)
+            if rule is None:
                 yield structure
-            else:
-                lemmas += [rule] if rule.name not in NARROWEST else []
-                stack += ((structure, [key]) for key in rule.conclusions)
+                continue
+            if rule.name not in NARROWEST:
+                lemmas.append(rule)
+            stack += ((structure, [key]) for key in rule.conclusions)
 
 
-def _by_exhaustion(question: Question, over: str, clock: Clock) -> Proof:
+def _by_exhaustion(question: Question, over: ClassName, clock: Clock) -> Proof:
     """Every case has failed. Leave out the facts without which they still all do."""
 
     def is_impossible(smaller: Question) -> bool:
         with suppress(TooManyWalksError):
-            cases = (
-                [faithful_dag(smaller, MOST_STATES, clock)] if over == "dag" else _structures(smaller, over, [], clock)
-            )
-            return all(case is None for case in cases)
+            if over == "dag":
+                return faithful_dag(smaller, MOST_STATES, clock) is None
+            return next(_structures(smaller, over, [], clock), None) is None
         return False
 
     if len(question.independent) + len(question.dependent) <= MOST_TO_TRIM:
         for fact in [*question.dependent[::-1], *question.independent[::-1]]:
             smaller = Question(question.names, *([kept for kept in part if kept is not fact] for part in question[1:]))
-            question = smaller if is_impossible(smaller) else question
+            if is_impossible(smaller):
+                question = smaller
     return Proof("solver", over, question.independent, question.dependent)

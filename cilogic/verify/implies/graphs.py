@@ -7,6 +7,7 @@ as soon as they open a separation.
 from collections import deque
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import mask_of, members_of
@@ -14,8 +15,14 @@ from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 from cilogic.graphs.walks import DESCENDANTS, OPEN, reach
 from cilogic.verify.implies.question import Question
 
-State = tuple[frozenset[Edge], int, int, bool]
-"""The arrows, the dependence in hand, where its walk stands, and whether it came along an arrow."""
+
+class State(NamedTuple):
+    arrows: frozenset[Edge]
+    goal: int
+    """The dependence whose walk is being grown."""
+    at: int
+    headed: bool
+    """Whether the walk came to `at` along an arrow."""
 
 
 class TooManyWalksError(Exception):
@@ -36,14 +43,15 @@ def faithful_dag(question: Question, most_states: int, clock: Clock) -> Dag | No
 
     def following(arrows: frozenset[Edge], goal: int, v: int, headed: bool) -> Iterator[State]:
         if goal < 0 or goals[goal].right >> v & 1:
-            yield from ((arrows, goal + 1, x, False) for x in members_of(goals[goal + 1].left))
+            yield from (State(arrows, goal + 1, x, False) for x in members_of(goals[goal + 1].left))
             return
         blocked, graph = goals[goal].given >> v & 1, MarkedGraph.of((), arrows)
         down = [((v, u), u, True) for u in range(size) if not blocked]
         up = [((u, v), u, False) for u in range(size) if bool(blocked) == headed]
         for (a, b), u, arrives_headed in down + up:
-            if a not in reach(graph, b, DESCENDANTS) and keeps_separations(wider := arrows | {(a, b)}):
-                yield wider, goal, u, arrives_headed
+            wider = arrows | {(a, b)}
+            if a not in reach(graph, b, DESCENDANTS) and keeps_separations(wider):
+                yield State(wider, goal, u, arrives_headed)
 
     if not goals:
         return Dag(size, ())
@@ -53,10 +61,11 @@ def faithful_dag(question: Question, most_states: int, clock: Clock) -> Dag | No
         if len(seen) > most_states:
             raise TooManyWalksError
         for state in following(*queue.popleft()):
-            if state[1] == len(goals) - 1 and goals[-1].right >> state[2] & 1:
-                return Dag(size, state[0])
+            arrived = goals[state.goal].right >> state.at & 1
+            if arrived and state.goal == len(goals) - 1:
+                return Dag(size, state.arrows)
             if state not in seen:
                 seen.add(state)
                 # Work that has met more dependencies goes first.
-                (queue.appendleft if goals[state[1]].right >> state[2] & 1 else queue.append)(state)
+                (queue.appendleft if arrived else queue.append)(state)
     return None

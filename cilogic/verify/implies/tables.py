@@ -34,29 +34,36 @@ IRREDUCIBLE = (
 
 Every discrete structure on four variables is an intersection of those, so one of them refutes any false implication.
 """
-CONSTANT, MOST_CASTS = 4, 20_000
+CONSTANT = 4
+"""The number of a fifth column, which is always 0."""
+MOST_CHOICES = 20_000
+"""All the 5ⁿ choices of a column for each variable are tried on up to six variables, and a sample on more."""
 
 
 def irreducible_factors(question: Question) -> Iterator[Factor]:
     """Let each variable copy one of a table's four columns, or be constant. Floats only screen the choices."""
     size = len(question.names)
-    casts = np.indices((5,) * size).reshape(size, -1) if 5**size <= MOST_CASTS else _some_casts(size)
-    casts = casts[:, np.argsort((casts != CONSTANT).sum(axis=0), kind="stable")]
+    choices = np.indices((5,) * size).reshape(size, -1) if 5**size <= MOST_CHOICES else _some_choices(size)
+    choices = choices[:, np.argsort((choices != CONSTANT).sum(axis=0), kind="stable")]
     for text in IRREDUCIBLE:
-        outcomes, entropies, kept = Counter(text.split()), _entropies(text), casts
+        outcomes, entropies, kept = Counter(text.split()), _entropies(text), choices
         for fact in question.independent:
             kept = kept[:, _information(fact, kept, entropies) < 1e-9]
         marks = np.array([_information(fact, kept, entropies) > 1e-9 for fact in question.dependent])
-        for first in np.unique(marks, axis=1, return_index=True)[1] if marks.size else ():
+        if not marks.size:
+            continue
+        for first in np.unique(marks, axis=1, return_index=True)[1]:
             dependent = mask_of(np.flatnonzero(marks[:, first]).tolist())
-            yield Factor(dependent, len(outcomes), partial(_cast, outcomes, kept[:, first].tolist()))
+            yield Factor(dependent, len(outcomes), partial(_copied, outcomes, kept[:, first].tolist()))
 
 
-def _some_casts(size: int) -> NDArray[np.int64]:
-    """Draw casts of which many leave most variables constant."""
+def _some_choices(size: int) -> NDArray[np.int64]:
+    """Draw choices of which many leave most variables constant."""
     rng = np.random.default_rng(0)
     return np.where(
-        rng.random((size, MOST_CASTS)) < rng.random(MOST_CASTS), CONSTANT, rng.integers(4, size=(size, MOST_CASTS))
+        rng.random((size, MOST_CHOICES)) < rng.random(MOST_CHOICES),
+        CONSTANT,
+        rng.integers(4, size=(size, MOST_CHOICES)),
     )
 
 
@@ -68,15 +75,15 @@ def _entropies(text: str) -> NDArray[np.float64]:
     return np.tile([-sum(n / len(rows) * math.log(n / len(rows)) for n in margin.values()) for margin in margins], 2)
 
 
-def _information(fact: Triple, casts: NDArray[np.int64], entropies: NDArray[np.float64]) -> NDArray[np.float64]:
+def _information(fact: Triple, choices: NDArray[np.int64], entropies: NDArray[np.float64]) -> NDArray[np.float64]:
     parts = (
-        sign * entropies[np.bitwise_or.reduce(1 << casts[list(members_of(mask))])] for mask, sign in fact.entropies()
+        sign * entropies[np.bitwise_or.reduce(1 << choices[list(members_of(mask))])] for mask, sign in fact.entropies()
     )
-    return sum(parts, np.zeros(casts.shape[1]))
+    return sum(parts, np.zeros(choices.shape[1]))
 
 
-def _cast(outcomes: Counter[str], roles: list[int]) -> Weights:
-    return Counter(tuple(int(f"{row}0"[role]) for role in roles) for row in outcomes.elements())
+def _copied(outcomes: Counter[str], columns: list[int]) -> Weights:
+    return Counter(tuple(int(f"{row}0"[column]) for column in columns) for row in outcomes.elements())
 
 
 def parity_factors(question: Question, noisy: bool) -> Iterator[Factor]:

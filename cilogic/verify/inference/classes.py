@@ -1,7 +1,11 @@
-"""The classes of distributions that `--over` names, and what each may assume."""
+"""The classes of distributions that the option `over` names, and what each may assume."""
 
 import math
 from typing import Literal, NamedTuple
+
+ClassName = Literal["semigraphoid", "any", "discrete", "positive", "gaussian", "dag"]
+Status = Literal["proved", "refuted", "refuted_abstractly", "unknown"]
+"""What is known of a claim over a class."""
 
 SHANNON = ("studeny", "shannon_rules")
 GAUSSOID = ("semigraphoid", "intersection", "composition", "singleton_transitive")
@@ -19,7 +23,7 @@ class Over(NamedTuple):
         return "shannon_rules" in self.rules
 
 
-OVER = {
+OVER: dict[ClassName, Over] = {
     "semigraphoid": Over("semigraphoids", ("semigraphoid",)),
     "any": Over("sets of statements", ()),
     "discrete": Over("discrete distributions", ("semigraphoid", *SHANNON, "ingleton_rules"), 4),
@@ -29,4 +33,4 @@ OVER = {
     "dag": Over("distributions that are faithful to a DAG", (*GAUSSOID, *SHANNON)),
 }
 ABSTRACT = ("semigraphoid", "any")
-ClassName = Literal["semigraphoid", "any", "discrete", "positive", "gaussian", "dag"]
+"""The classes of sets of facts. Each takes in every distribution, and some sets that are no distribution's."""

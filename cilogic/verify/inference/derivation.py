@@ -12,6 +12,7 @@ from cilogic.verify.inference.rules import TITLES, Rule
 from cilogic.verify.inference.triples import Triple
 
 MOST_STEPS = 100_000
+"""Statements about sets number about 4ⁿ, so past this the search leaves the claim to the other kinds of proof."""
 
 
 class Step(NamedTuple):
@@ -29,7 +30,8 @@ def derive(
     while queue and len(queue) + len(known.steps) < MOST_STEPS:
         clock.check()
         cost, _, step = heapq.heappop(queue)
-        if (fact := step.gives.unordered()) in known.steps:
+        fact = step.gives.unordered()
+        if fact in known.steps:
             continue
         known.steps[fact], known.costs[fact] = step._replace(gives=wanted.get(fact, step.gives)), cost
         if fact in wanted:
@@ -51,7 +53,8 @@ class _Known:
 
     def path(self, fact: Triple) -> Iterator[Step]:
         """Yield the steps to a fact. Each names its grounds as they were first written."""
-        if (step := self.steps[fact.unordered()]).rule:
+        step = self.steps[fact.unordered()]
+        if step.rule:
             for ground in step.grounds:
                 yield from self.path(ground)
             yield step._replace(grounds=tuple(self.steps[ground.unordered()].gives for ground in step.grounds))
@@ -76,9 +79,11 @@ class _Known:
             yield Step("contraction", (fact, second), Triple(x, y | second.right, z))
         for first in self._by_rest[x, z]:
             yield Step("contraction", (first, fact), Triple(x, y | first.right, first.given))
-        for other in self._by_rest[x, y | z] if "intersection" in self.axioms else ():
-            if not y & other.right:
-                yield Step("intersection", (other, fact), Triple(x, y | other.right, z & other.given))
-        for other in self._by_given[x, z] if "composition" in self.axioms else ():
-            if not y & other.right:
-                yield Step("composition", (other, fact), Triple(x, y | other.right, z))
+        if "intersection" in self.axioms:
+            for other in self._by_rest[x, y | z]:
+                if not y & other.right:
+                    yield Step("intersection", (other, fact), Triple(x, y | other.right, z & other.given))
+        if "composition" in self.axioms:
+            for other in self._by_given[x, z]:
+                if not y & other.right:
+                    yield Step("composition", (other, fact), Triple(x, y | other.right, z))

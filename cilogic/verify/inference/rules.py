@@ -26,6 +26,8 @@ TITLES = {
 }
 MOST_FOR_ENTROPY = 8
 """Past this many variables, testing a whole structure against Shannon's inequalities takes too long."""
+MOST_BREACHES = 256
+"""One breach is reported, and the simplest of so many is simple enough."""
 
 
 class Rule(NamedTuple):
@@ -90,7 +92,7 @@ def _breaches(pattern: Rule, holds: NDArray[np.bool_]) -> list[Rule]:
     for place, (x, y, given) in enumerate(pattern.premises + pattern.conclusions):
         sets = ways[-1] + sum(1 << ways[v] for v in members_of(given))
         ways = ways[:, holds[ways[x], ways[y], sets] == (place < len(pattern.premises))]
-    return [renamed(pattern, order, further) for *order, further in ways[:, :256].T.tolist()]
+    return [renamed(pattern, order, further) for *order, further in ways[:, :MOST_BREACHES].T.tolist()]
 
 
 @cache

@@ -15,6 +15,7 @@ from cilogic.verify.inference.triples import Triple
 
 Weights = dict[Triple, Fraction]
 DENOMINATORS = (10**2, 10**4, 10**6)
+"""Bounds on the weights' denominators, tried in turn, since a small one rounds away the solver's error."""
 
 
 @cache
@@ -48,10 +49,8 @@ def _solved(
     left, right, given = np.array(terms).reshape(-1, 3).T
     rows = np.concatenate([left | given, right | given, left | right | given, given, 0 * given])
     values = np.concatenate([signs, signs, -signs, -signs * (given > 0), [term in needed for term in terms]])
-    matrix, wanted = (
-        coo_array((values, (rows, np.tile(np.arange(len(terms)), 5))), (1 << size, len(terms))),
-        np.zeros(1 << size),
-    )
+    matrix = coo_array((values, (rows, np.tile(np.arange(len(terms)), 5))), (1 << size, len(terms)))
+    wanted = np.zeros(1 << size)
     for members, sign in total.entropies():
         wanted[members] += sign
     wanted[0] = bool(needed)
@@ -61,8 +60,10 @@ def _solved(
     # A premise costs more than another term, so that few are used.
     found = linprog(2 + signs, A_eq=matrix, b_eq=wanted, options={"time_limit": min(clock.remaining, 1e9)})
     clock.check()
-    used = np.flatnonzero(found.x > 1e-9).tolist() if found.success else []
-    for most in DENOMINATORS if used else ():
+    if not found.success:
+        return None
+    used = np.flatnonzero(found.x > 1e-9).tolist()
+    for most in DENOMINATORS:
         exact = {terms[at]: int(signs[at]) * Fraction(found.x[at]).limit_denominator(most) for at in used}
         exact = {term: weight for term, weight in exact.items() if weight}
         if adds_up(exact, total) and (not needed or any(term in needed for term in exact)):

@@ -13,11 +13,11 @@ from cilogic.logic.circuit import FALSE
 from cilogic.logic.syntax import Definition
 from cilogic.solve.counter import raced
 from cilogic.solve.solver import Assignment
-from cilogic.verify.inference.classes import OVER
+from cilogic.verify.inference.classes import OVER, ClassName
 from cilogic.verify.prove.search import MOST_FOR_RULES, Example, Search
 
 
-def counts(definition: Definition, size: int, over: str, unlabelled: bool, clock: Clock) -> Iterator[int]:
+def counts(definition: Definition, size: int, over: ClassName, unlabelled: bool, clock: Clock) -> Iterator[int]:
     """Yield growing lower bounds on the number of examples, and last the number itself.
 
     By Burnside's lemma, the number up to renaming is the mean number of examples that a renaming leaves as they are.
@@ -38,7 +38,7 @@ def counts(definition: Definition, size: int, over: str, unlabelled: bool, clock
     yield total // group
 
 
-def examples(definition: Definition, size: int, over: str, unlabelled: bool, clock: Clock) -> Iterator[Example]:
+def examples(definition: Definition, size: int, over: ClassName, unlabelled: bool, clock: Clock) -> Iterator[Example]:
     """Yield each example once, or if `unlabelled` only those that no renaming makes lexicographically smaller."""
     search = Search(definition, True, size, over, clock, labelled=True)
     cells = _Cells(search)
@@ -126,7 +126,8 @@ class _Cells:
         for order in self._clock.watched(permutations(range(len(self._at)))):
             images = self.renamed(order)
             differing = np.flatnonzero(own != holds[images])
-            if differing.size and own[first := differing[0]]:
+            if differing.size and own[differing[0]]:
+                first = differing[0]
                 no_larger_before = np.where(own, -self.literals, images)[:first][(self.literals != images)[:first]]
                 return [*no_larger_before.tolist(), -int(self.literals[first]), int(images[first])]
         return []

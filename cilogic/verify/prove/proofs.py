@@ -6,9 +6,10 @@ from typing import NamedTuple
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.logic.syntax import Definition
 from cilogic.solve.drat import drat_text
-from cilogic.verify.prove.certificates import Certificate, problem_of
+from cilogic.verify.inference.classes import ClassName
+from cilogic.verify.prove.certificates import Certificate, Encoded
 from cilogic.verify.prove.exhibits import Exhibit, exhibit
-from cilogic.verify.prove.search import Search, opened
+from cilogic.verify.prove.search import Search, with_free_graphs
 from cilogic.verify.prove.vacuity import Vacuity
 
 
@@ -27,7 +28,7 @@ class Attempt(NamedTuple):
     """The search for a counterexample to one theorem at one size, which can be sent to another process."""
 
     theorem: Definition
-    over: str
+    over: ClassName
     seconds_to_realise: float
     certify: bool
 
@@ -39,8 +40,8 @@ class Attempt(NamedTuple):
                 return Reach(size, found, False), None
             certificate = None
             if self.certify:
-                problem = problem_of(search)
-                certificate = Certificate(problem, drat_text(problem.clauses, clock))
+                encoded = Encoded.of(search)
+                certificate = Certificate(encoded, drat_text(encoded.clauses, clock))
             vacuity = Vacuity(search.world, self.theorem, search.terms)
             vacuous = vacuous and vacuity.is_vacuous()
             needs = vacuity.variables_needed() if vacuous else 0
@@ -48,10 +49,10 @@ class Attempt(NamedTuple):
         return None
 
 
-def smallest_example(formula: Definition, n: int, over: str, seconds: float, clock: Clock) -> Reach:
+def smallest_example(formula: Definition, n: int, over: ClassName, seconds: float, clock: Clock) -> Reach:
     reach = Reach()
     with suppress(TimeLimitError):
         while reach.size < n and reach.found is None:
             size = reach.size + 1
-            reach = Reach(size, exhibit(Search(opened(formula, "exists"), True, size, over, clock), seconds))
+            reach = Reach(size, exhibit(Search(with_free_graphs(formula, "exists"), True, size, over, clock), seconds))
     return reach

@@ -15,12 +15,16 @@ from cilogic.logic.syntax import GRAPHS, Definition, Node
 from cilogic.logic.witness import Witness
 from cilogic.logic.world import World
 from cilogic.solve.solver import Assignment
-from cilogic.verify.inference.classes import GAUSSOID, OVER
+from cilogic.verify.inference.classes import GAUSSOID, OVER, ClassName
 from cilogic.verify.inference.rules import TITLES, broken_rule, renamed
 from cilogic.verify.prove.symmetry import put_failure_first, sort_by_parents, suits_first_failure
 
-MOST_FOR_RULES, MOST_FOR_SYMMETRY = 4, 6
+MOST_FOR_RULES = 4
+"""On more variables a class's rules have too many instances to write down, so they come as lemmas."""
+MOST_FOR_SYMMETRY = 6
+"""A lemma is added under every renaming while those are few: 720 on six variables."""
 SECONDS_TO_SHRINK = 5
+"""A smaller example is only easier to read, so it is not worth a long wait."""
 LEAST_TO_SORT = 5
 """On fewer variables there are too few DAGs for sorting them to pay."""
 
@@ -33,13 +37,15 @@ class Example(NamedTuple):
     """Why the formula has the value that was sought."""
 
 
-def opened(definition: Definition, quantifier: str) -> Definition:
+def with_free_graphs(definition: Definition, quantifier: str) -> Definition:
     """Make the DAGs of leading quantifiers into parameters, so that an example comes with them."""
     body = definition.body
     if body.operator != quantifier or body.binders[0].type not in GRAPHS:
         return definition
     inner = Node("implies" if quantifier == "forall" else "and", body.place, body.operands[1:])
-    return opened(replace(definition, parameters=definition.parameters + body.binders, body=inner), quantifier)
+    return with_free_graphs(
+        replace(definition, parameters=definition.parameters + body.binders, body=inner), quantifier
+    )
 
 
 class Search:
@@ -50,7 +56,7 @@ class Search:
     """
 
     def __init__(
-        self, definition: Definition, sought: bool, size: int, over: str, clock: Clock, labelled: bool = False
+        self, definition: Definition, sought: bool, size: int, over: ClassName, clock: Clock, labelled: bool = False
     ) -> None:
         self.definition, self.sought, self.over = definition, sought, over
         self.world = world = World(size, {}, clock)
@@ -88,7 +94,8 @@ class Search:
         if size <= MOST_FOR_RULES or size <= over.exact_up_to:
             return True
         independent = {key for key, holds in world.completion(found).items() if holds}
-        if (rule := broken_rule(independent, size, over, world.clock)) is None:
+        rule = broken_rule(independent, size, over, world.clock)
+        if rule is None:
             return True
         orders = permutations(range(size)) if size <= MOST_FOR_SYMMETRY else [tuple(range(size))]
         for _, premises, conclusions in dict.fromkeys(renamed(rule, order) for order in orders):
@@ -100,7 +107,10 @@ class Search:
         """Yield examples with few edges and few facts, each with other facts than any before."""
         world = self.world
         while (found := world.satisfy(self.goal, *assumed)) is not None:
-            if self.in_class(found) and self.in_class(found := self._shrunk(found, [self.goal, *assumed])):
+            if not self.in_class(found):
+                continue
+            found = self._shrunk(found, [self.goal, *assumed])
+            if self.in_class(found):
                 example = self.confirmed(found)
                 world.circuit.require(*(-literal for literal in found.on(world.unknown.values())))
                 yield example
@@ -109,17 +119,18 @@ class Search:
         """Find the fewest edges, and then drop facts until none can go, for a few seconds at most."""
         world, held = self.world, list(assumed)
         with world.clock.at_most(SECONDS_TO_SHRINK):
-            for term in self.terms[:1]:
-                more_than = [*term.edges(), FALSE]
-                while (edges := len(term.value(found).edges)) and (
-                    fewer := world.satisfy(*held, -more_than[edges - 1])
-                ):
-                    found = fewer
+            if self.terms:
+                first = self.terms[0]
+                more_than = [*first.edges(), FALSE]
+                edges = len(first.value(found).edges)
+                while edges and (fewer := world.satisfy(*held, -more_than[edges - 1])):
+                    found, edges = fewer, len(first.value(fewer).edges)
                 held.append(-more_than[edges])
             while True:
                 values = found.on(world.unknown.values())
                 dropped = world.circuit.any(-literal for literal in values if literal > 0)
-                if not (fewer := world.satisfy(*held, dropped, *(literal for literal in values if literal < 0))):
+                fewer = world.satisfy(*held, dropped, *(literal for literal in values if literal < 0))
+                if fewer is None:
                     break
                 found = fewer
         return found

@@ -100,7 +100,8 @@ def _failures(world: World, node: Node, env: Env) -> Iterator[tuple[int, list[in
     for bound in world.bindings(node, env):
         sets = [bound[binder.name] for binder in node.binders if binder.type == "set"]
         variables = [1 << bound[binder.name] for binder in node.binders if binder.type != "set"]
-        if (guard := world.ground(node.operands[1], bound)) != FALSE:
+        guard = world.ground(node.operands[1], bound)
+        if guard != FALSE:
             for fails, inner in _failures(world, node.operands[2], bound):
                 yield world.circuit.both(guard, fails), [*sets, *inner, *variables]
 

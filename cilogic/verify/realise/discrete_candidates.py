@@ -17,6 +17,7 @@ Array = NDArray[Any]
 _SPACES = ((2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (2, 5), (5, 2))
 """Vector spaces, as the size of the field and the dimension. Each has at most 64 points, to fit in one word."""
 _MOST_PERMUTED = 4
+"""The statements on four variables fit in one word, so all 24 renamings of a batch are one product of matrices."""
 _BITS_IN_BYTE = np.array([byte.bit_count() for byte in range(256)], np.int16)
 
 
@@ -80,15 +81,15 @@ def table_factors(size: int, batch: int) -> list[Factor]:
 def network_factors(target: Target, batch: int) -> list[Factor]:
     """Return binary Bayesian networks, with small conditional weights, that have all the target's independencies."""
     rng, size = np.random.default_rng(batch), target.size
-    scaffold = target.scaffolds[batch // 4 % len(target.scaffolds)]
+    markov_dag = target.markov_dags[batch // 4 % len(target.markov_dags)]
     total, least = ((4, 1), (2, 0), (6, 1), (4, 0))[batch % 4]
-    extras, kept = target.extras(scaffold), max(16, 1 << 11 >> size)
-    count = 1 << 16 - size if extras else kept
+    unfaithful, kept = target.unfaithful(markov_dag), max(16, 1 << 11 >> size)
+    count = 1 << 16 - size if unfaithful else kept
     tables = np.ones((*[2] * size, count), np.int64)
-    for v, parents in enumerate(scaffold.parents):
+    for v, parents in enumerate(markov_dag.parents):
         ones = rng.integers(least, total - least + 1, (*(2 if u in parents else 1 for u in range(size)), count))
         tables *= np.concatenate([total - ones, ones], axis=v)
-    for claim in extras:
+    for claim in unfaithful:
         tables = tables[..., ~_dependent(tables, [claim])[0]]
         if not tables.size:
             return []

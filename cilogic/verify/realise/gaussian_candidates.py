@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Given, Statement, subsets
 from cilogic.sources.distributions.gaussian import LinearEquation
-from cilogic.verify.realise.target import Scaffold, Target
+from cilogic.verify.realise.target import MarkovDag, Target
 
 Integers = NDArray[np.int64]
 
 _PRIME = 2**31 - 1
+"""The product of two residues fits in 64 bits."""
 _MENUS = (
     ((1, 1, 2, 3), (1,)),
     ((1, -1), (1,)),
@@ -28,47 +29,48 @@ MENUS = len(_MENUS)
 
 def gaussian_candidate(target: Target, batch: int, clock: Clock) -> list[LinearEquation] | None:
     """Return the simplest model of a batch whose minors vanish, modulo a large prime, just where the target says."""
-    scaffold = target.scaffolds[batch // MENUS % len(target.scaffolds)]
-    extras = target.extras(scaffold)
-    weights, variances = _draw(scaffold, batch, 2048 if extras else 24)
-    covariance, alive = _covariance(scaffold, weights, variances), np.arange(len(variances))
+    markov_dag = target.markov_dags[batch // MENUS % len(target.markov_dags)]
+    unfaithful = target.unfaithful(markov_dag)
+    weights, variances = _draw(markov_dag, batch, 2048 if unfaithful else 24)
+    covariance, alive = _covariance(markov_dag, weights, variances), np.arange(len(variances))
     # Few candidates have the coincidences, so those sets come first.
-    for given in dict.fromkeys([*(claim.given for claim in extras), *subsets(range(target.size), target.size - 2)]):
+    for given in dict.fromkeys([*(claim.given for claim in unfaithful), *subsets(range(target.size), target.size - 2)]):
         clock.check()
         partial = _conditioned(covariance[alive], given)
         fits = np.ones(len(alive), bool)
         for x, y in combinations([v for v in range(target.size) if v not in given], 2):
             fits &= (partial[:, x, y] == 0) == (Statement(x, y, given) in target.independent)
-        if not len(alive := alive[fits]):
+        alive = alive[fits]
+        if not len(alive):
             return None
     cost = (2 * abs(weights) + (weights < 0)).sum(axis=(1, 2)) + 3 * abs(variances - 1).sum(axis=1)
     best = alive[cost[alive].argmin()]
     return [
         LinearEquation(
             v,
-            {u: Fraction(int(weights[best, v, u])) for u in scaffold.parents[v]},
+            {u: Fraction(int(weights[best, v, u])) for u in markov_dag.parents[v]},
             variance=Fraction(int(variances[best, v])),
         )
-        for v in scaffold.order
+        for v in markov_dag.order
     ]
 
 
-def _draw(scaffold: Scaffold, batch: int, count: int) -> tuple[Integers, Integers]:
-    rng, size = np.random.default_rng(batch), len(scaffold.order)
+def _draw(markov_dag: MarkovDag, batch: int, count: int) -> tuple[Integers, Integers]:
+    rng, size = np.random.default_rng(batch), len(markov_dag.order)
     edge_menu, noise_menu = _MENUS[batch % MENUS]
     weights = np.zeros((count, size, size), np.int64)
-    for v, parents in enumerate(scaffold.parents):
+    for v, parents in enumerate(markov_dag.parents):
         for u in parents:
             weights[:, v, u] = rng.choice(edge_menu, count)
             weights[0, v, u] = 1
     return weights, rng.choice(noise_menu, (count, size)).astype(np.int64)
 
 
-def _covariance(scaffold: Scaffold, weights: Integers, variances: Integers) -> Integers:
+def _covariance(markov_dag: MarkovDag, weights: Integers, variances: Integers) -> Integers:
     effects = np.zeros_like(weights)
-    for v in scaffold.order:
+    for v in markov_dag.order:
         effects[:, v, v] = 1
-        for u in scaffold.parents[v]:
+        for u in markov_dag.parents[v]:
             effects[:, v] += weights[:, v, u, None] * effects[:, u]
     covariance: Integers = (effects * variances[:, None, :]) @ effects.transpose(0, 2, 1) % _PRIME
     return covariance

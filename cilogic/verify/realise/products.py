@@ -9,6 +9,7 @@ from cilogic.core.clock import Clock
 from cilogic.verify.realise.discrete_candidates import Factor, Weights
 
 _STARTS = 12
+"""A greedy cover depends most on its first factor, so the best dozen by each of two measures are tried."""
 
 
 def rows_of(factors: Sequence[Factor]) -> int:
@@ -56,6 +57,7 @@ def _greedy(first: Factor, factors: Sequence[Factor], dependent: int, clock: Clo
         worths = [_worth(factor, missing) for factor in factors]
         cover.append(factors[worths.index(max(worths))])
     for spare in sorted(cover, key=lambda factor: -factor.rows):
-        if _union(rest := [factor for factor in cover if factor is not spare]) == dependent:
+        rest = [factor for factor in cover if factor is not spare]
+        if _union(rest) == dependent:
             cover = rest
     return cover

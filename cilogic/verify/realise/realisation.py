@@ -11,7 +11,7 @@ from cilogic.core.names import counted
 from cilogic.sources.distributions.gaussian import GaussianDistribution
 from cilogic.sources.partial import closed
 from cilogic.sources.source import Source
-from cilogic.verify.inference.classes import ABSTRACT, GAUSSOID, OVER, Over
+from cilogic.verify.inference.classes import ABSTRACT, GAUSSOID, OVER, ClassName, Over
 from cilogic.verify.inference.rules import TITLES, broken_rule
 from cilogic.verify.realise.discrete_candidates import Factor, linear_factors, network_factors, table_factors
 from cilogic.verify.realise.gaussian_candidates import MENUS, gaussian_candidate
@@ -20,10 +20,15 @@ from cilogic.verify.realise.target import Target, statements_on
 from cilogic.verify.realise.texts import distribution_of, equations_text, fit_equations, table_text
 
 MOST_VARIABLES = 8
+"""Every order of the variables is tried, and eight have 40,320."""
 MOST_ROWS = 20_000
+"""A table is printed whole, and checked in exact arithmetic."""
 _ROUNDS = 120
+"""So many take a few seconds. Rounds are counted, not seconds, so that every machine gives the same answer."""
 _LINEAR_BATCHES = 48
+"""Six for each vector space. Small spaces have few structures, so further batches would mostly repeat them."""
 _READABLE_ROWS = 32
+"""A table that fits on a screen is not worth shrinking."""
 _PATIENCE = 3
 """Rounds spent on looking for a smaller table, once there is one."""
 
@@ -49,7 +54,7 @@ def independencies(source: Source, place: str, clock: Clock) -> frozenset[Statem
 
 
 def find_distribution(
-    names: Sequence[str], independent: frozenset[Statement], clock: Clock, over: str = "any"
+    names: Sequence[str], independent: frozenset[Statement], clock: Clock, over: ClassName = "any"
 ) -> Realisation:
     """Look for a distribution of the class with just these independencies. The effort is bounded, and not by time.
 
@@ -67,7 +72,7 @@ def find_distribution(
     return Realisation(None, False, "No distribution with these facts was found, which does not mean that none exists.")
 
 
-def _obstacle(names: Sequence[str], independent: frozenset[Statement], over: str, clock: Clock) -> str | None:
+def _obstacle(names: Sequence[str], independent: frozenset[Statement], over: ClassName, clock: Clock) -> str | None:
     """Say which rule the structure breaks. Where any distribution would do, those of discrete ones are the known rules."""
     rule = broken_rule(set(map(key_of, independent)), len(names), OVER["discrete" if over in ABSTRACT else over], clock)
     if rule is None:
@@ -78,7 +83,7 @@ def _obstacle(names: Sequence[str], independent: frozenset[Statement], over: str
     return f"{start}, {', '.join(first)} and {last} imply {' or '.join(then)}."
 
 
-def _search(names: Sequence[str], target: Target, over: str, clock: Clock) -> Realisation | None:
+def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock) -> Realisation | None:
     # A singular Gaussian may break intersection, and no other axiom of a gaussoid.
     broken = broken_rule(set(map(key_of, target.independent)), target.size, Over("", GAUSSOID[2:]), clock)
     gaussian = over not in ("discrete", "positive") and fit_equations(names) and not broken
@@ -87,24 +92,35 @@ def _search(names: Sequence[str], target: Target, over: str, clock: Clock) -> Re
     patience = _PATIENCE
     for turn in range(_ROUNDS):
         clock.tick("looking for a distribution", turn, _ROUNDS)
-        # Equations are easier to read than a table, so they get a head start.
-        for batch in (range(2 * MENUS) if turn == 0 else [2 * MENUS + turn - 1]) if gaussian else ():
-            equations = gaussian_candidate(target, batch, clock)
-            in_class = equations and (over in ABSTRACT or all(equation.variance for equation in equations))
-            if equations and in_class and _has_facts(GaussianDistribution(names, equations), target, clock):
-                text = equations_text(names, equations)
-                return Realisation(text, False, "These linear Gaussian equations have exactly the given facts.")
-        grown = turn == 0 and over != "gaussian"
-        for factor in _fitting_factors(target, turn, clock) if over != "gaussian" else ():
+        if gaussian and (text := _equations(names, target, turn, over, clock)):
+            return Realisation(text, False, "These linear Gaussian equations have exactly the given facts.")
+        if over == "gaussian":
+            continue
+        grown = turn == 0
+        for factor in _fitting_factors(target, turn, clock):
             smaller = factor.dependent not in factors or factor.rows < factors[factor.dependent].rows
             if smaller and (over != "positive" or _is_positive(factor)):
                 factors[factor.dependent], grown = factor, True
         better = smallest_cover(factors.values(), target.dependent, clock) if grown else None
         if better is not None and rows_of(better) <= (MOST_ROWS if cover is None else rows_of(cover) - 1):
             cover = better
-        if cover is not None and (rows_of(cover) <= _READABLE_ROWS or (patience := patience - 1) < 0):
-            break
+        if cover is not None:
+            if rows_of(cover) <= _READABLE_ROWS or patience == 0:
+                break
+            patience -= 1
     return None if cover is None else _table(names, cover, target, clock)
+
+
+def _equations(names: Sequence[str], target: Target, turn: int, over: ClassName, clock: Clock) -> str | None:
+    """Try one round's candidates. Equations are easier to read than a table, so the first round has many batches."""
+    for batch in range(2 * MENUS) if turn == 0 else [2 * MENUS + turn - 1]:
+        equations = gaussian_candidate(target, batch, clock)
+        if equations is None:
+            continue
+        in_class = over in ABSTRACT or all(equation.variance for equation in equations)
+        if in_class and _has_facts(GaussianDistribution(names, equations), target, clock):
+            return equations_text(names, equations)
+    return None
 
 
 def _fitting_factors(target: Target, turn: int, clock: Clock) -> Iterator[Factor]:

@@ -9,7 +9,7 @@ from cilogic.graphs.marked import Dag
 from cilogic.graphs.walks import is_separated
 
 
-class Scaffold(NamedTuple):
+class MarkovDag(NamedTuple):
     """A DAG that is Markov to the structure, on which candidates are built."""
 
     order: tuple[int, ...]
@@ -28,10 +28,10 @@ class Target:
     def __init__(self, size: int, independent: frozenset[Statement]) -> None:
         self.size, self.independent = size, independent
         self.dependent = sum(1 << at for at, claim in enumerate(statements_on(size)) if claim not in independent)
-        self._extras: dict[Scaffold, list[Statement]] = {}
+        self._unfaithful: dict[MarkovDag, list[Statement]] = {}
 
     @cached_property
-    def scaffolds(self) -> list[Scaffold]:
+    def markov_dags(self) -> list[MarkovDag]:
         """A minimal Markov DAG for each order of the variables, without repeats, the sparsest first. O(n!·n)."""
         boundary = cache(self._boundary)
         orders: dict[tuple[Given, ...], tuple[int, ...]] = {}
@@ -42,14 +42,14 @@ class Target:
                 parents[v] = boundary(v, earlier)
                 earlier |= 1 << v
             orders.setdefault(tuple(parents), order)
-        return [Scaffold(orders[dag], dag) for dag in sorted(orders, key=lambda dag: sum(map(len, dag)))]
+        return [MarkovDag(orders[dag], dag) for dag in sorted(orders, key=lambda dag: sum(map(len, dag)))]
 
-    def extras(self, scaffold: Scaffold) -> list[Statement]:
+    def unfaithful(self, markov_dag: MarkovDag) -> list[Statement]:
         """Return the independencies that are no d-separations, and so need a coincidence among the parameters."""
-        if scaffold not in self._extras:
-            dag = Dag(self.size, frozenset((u, v) for v, parents in enumerate(scaffold.parents) for u in parents))
-            self._extras[scaffold] = [s for s in sorted(self.independent) if not is_separated(dag, *s)]
-        return self._extras[scaffold]
+        if markov_dag not in self._unfaithful:
+            dag = Dag(self.size, frozenset((u, v) for v, parents in enumerate(markov_dag.parents) for u in parents))
+            self._unfaithful[markov_dag] = [s for s in sorted(self.independent) if not is_separated(dag, *s)]
+        return self._unfaithful[markov_dag]
 
     def _boundary(self, v: int, earlier: int) -> Given:
         # By contraction, v is independent of all that are dropped, given those that are kept.

@@ -1,0 +1,26 @@
+"""The result of `find`."""
+
+from dataclasses import dataclass
+
+from cilogic.core.record import Result
+from cilogic.verify.inference.classes import ClassName
+
+
+@dataclass(frozen=True, repr=False)
+class FindRecord(Result):
+    over: ClassName
+    """The class that was searched."""
+    variables: int
+    """The size of the example or of the count; with neither, the largest size that has no example."""
+    example: str | None = None
+    """Model-file text of a smallest example."""
+    realised: bool = False
+    """Whether the example is a distribution, and not only a list of facts."""
+    count: int | None = None
+    """The number of examples, where a count was asked for and finished."""
+    at_least: int | None = None
+    """The examples counted so far, where a count was cut short."""
+    exact: bool | None = None
+    """For a count, False if it may include structures that no distribution of the class has."""
+    unlabelled: bool = False
+    """Whether the count is up to renaming the variables."""
