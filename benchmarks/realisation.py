@@ -8,7 +8,7 @@ import cilogic
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, row, timed
 from oracles import brute
-from verify.test_realise import independencies
+from oracles.brute_distributions import independencies
 
 SAMPLE = 300
 

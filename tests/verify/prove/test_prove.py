@@ -1,5 +1,6 @@
+"""`prove` and `find`, against brute force and the paper's theorems."""
+
 import json
-from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -12,21 +13,19 @@ from cilogic.verify.prove import exhibits
 from conftest import ROOT, refusal, run, run_json
 from oracles import brute
 from oracles import brute_assumptions as twin
+from verify.prove.small_worlds import read_back, truth, worlds
 
 pytestmark = pytest.mark.usefixtures("counted_time")
 
+
 ENCODINGS = ROOT / "encodings"
+
 CONNECTIVES = {
     "and": lambda a, b: a and b,
     "or": lambda a, b: a or b,
     "implies": lambda a, b: b or not a,
     "iff": lambda a, b: a == b,
 }
-
-
-@cache
-def truth(name, variables, facts, dag):
-    return twin.ASSUMPTIONS[name](variables, facts, dag)
 
 
 def formulas(graphs, depth=3):
@@ -66,29 +65,6 @@ def formulas(graphs, depth=3):
                 st.builds(quantified, st.sampled_from(["forall", "exists"]), formulas(graphs + "H", depth - 1))
             )
     return st.one_of(options)
-
-
-@cache
-def worlds(size, over):
-    variables = brute.names(size)
-    structures = map(frozenset, all_subsets(brute.statements(variables)))
-    kept = [facts for facts in structures if over == "any" or truth("semigraphoid", variables, facts, None)]
-    return [(variables, facts, {"G": dag}) for facts in kept for dag in brute.all_dags(variables)]
-
-
-def all_subsets(items):
-    return [[item for place, item in enumerate(items) if mask >> place & 1] for mask in range(1 << len(items))]
-
-
-def read_back(text):
-    model = cilogic.parse(text)
-    plain = lambda names: [name.lstrip("X") for name in names]  # noqa: E731
-    facts = frozenset(brute.key(*plain(f.pair), plain(f.given)) for f in cilogic.facts(model).facts if f.independent)
-    return (
-        brute.names(len(model.variables)),
-        facts,
-        {"G": frozenset(tuple(plain(a)) for a in cilogic.check(model, only=[]).dag)},
-    )
 
 
 @pytest.mark.parametrize("over", ["semigraphoid", "any"])

@@ -47,7 +47,6 @@ def holds(world, name, dag):
 
 def test_fast_paths_agree_with_the_grounder(monkeypatch):
     monkeypatch.setattr(known, "FEWEST_FOR_SEARCHES", 0)
-    monkeypatch.setattr(known, "FEWEST_FOR_WITNESSES", 0)
     seen = set()
     for seed in range(12):
         size = 5 if seed < 1 else 4

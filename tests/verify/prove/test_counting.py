@@ -13,6 +13,7 @@ from cilogic.core.errors import InternalError
 from cilogic.solve import counter
 from conftest import run
 from discovery.lons.test_partial import model, random_cases
+from oracles import brute
 from oracles import brute_knowledge as twin
 
 GAUSSOID = "intersection and composition and singleton_transitive"
@@ -137,3 +138,16 @@ def test_flags_that_do_not_go_together(flags):
     result = run("find", "true", "-n", 3, *flags)
     assert result.exit_code == 2
     assert flags[-1] in result.stderr
+
+
+def test_statements_that_nothing_constrains_are_counted():
+    statements = len(brute.statements(brute.names(4)))
+    assert cilogic.find("true", n=4, over="any", count=True).count == 2**statements
+    assert cilogic.find("forall i, j: indep(i, j)", n=4, over="any", count=True).count == 2 ** (statements - 6)
+
+
+def test_a_count_that_is_cut_short_gives_a_lower_bound(counted_time):
+    result = cilogic.find("true", n=4, count=True, time_limit=3)
+    assert (result.count, result.complete) == (None, False)
+    assert 0 < result.at_least < 26_424
+    assert f"at least {result.at_least:,} examples" in str(result)
