@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cilogic.core.errors import InputError, suggestion
+from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import written
 from cilogic.formats.graphs import dot, tetrad
 from cilogic.formats.models.knowledge_file import knowledge_of
@@ -14,7 +14,7 @@ from cilogic.formats.models.syntax import read_draft
 from cilogic.formats.registry import File, read_model
 from cilogic.formats.tables.options import TableOptions
 from cilogic.formats.text import read_text
-from cilogic.sources.drawing import Drawing
+from cilogic.graphs.graph import Graph
 from cilogic.sources.knowledge import Knowledge, Quote, Rule
 
 Stated = str | os.PathLike[str] | Iterable[str]
@@ -30,14 +30,16 @@ def read_knowledge(stated: Stated, names: Sequence[str]) -> Knowledge:
         return _of_text(text, "<knowledge>", names)
     file, text = File(Path(stated)), read_text(Path(stated))
     if file.ending != ".ci" and (file.opens(f"{dot.DAGITTY_OPENING}|{dot.DOT_OPENING}") or tetrad.is_graph(text)):
-        return _of_graph(Drawing.of(read_model(file.path, TableOptions())), names)
+        return _of_graph(read_model(file.path, TableOptions()).require_graph(), names)
     return _of_text(text, str(file.path), names)
 
 
 def _lines(stated: object) -> list[str]:
     lines = list(stated) if isinstance(stated, Iterable) else [stated]
     if not all(isinstance(line, str) for line in lines):
-        raise InputError(f"knowledge: {repr(stated)[:60]} is no path, text or list of lines, such as ['tiers A < B'].")
+        raise InputError(
+            f"{option('knowledge')}: {repr(stated)[:60]} is no path, text or list of lines, such as ['tiers A < B']."
+        )
     return [*map(str, lines)]
 
 
@@ -46,14 +48,13 @@ def _of_text(text: str, place: str, names: Sequence[str]) -> Knowledge:
     return knowledge_of(draft, names)
 
 
-def _of_graph(drawing: Drawing, names: Sequence[str]) -> Knowledge:
+def _of_graph(graph: Graph, names: Sequence[str]) -> Knowledge:
     """Require each arrow between observed variables. A missing edge says nothing."""
-    place, index = drawing.model.place, {name: v for v, name in enumerate(names)}
-    for name in (name for name in drawing.observed if name not in index):
-        raise InputError(f"{place}: unknown variable {name!r}. {suggestion(name, names)} Or mark it as latent.")
-    graph, observed = drawing.graph, drawing.observed
-    arrows = [(observed[a], observed[b]) for a, b in graph.directed if max(a, b) < len(observed)]
+    place, index, observed = graph.place, {name: v for v, name in enumerate(names)}, set(graph.observed)
+    for name in graph.observed:
+        if name not in index:
+            raise InputError(f"{place}: unknown variable {name!r}. {suggestion(name, names)} Or mark it as latent.")
+    arrows = [(a, b) for a, b in graph.directed if a in observed and b in observed]
     rules = (Rule(True, "->", index[a], index[b], Quote(place, f"{written(a)} -> {written(b)}")) for a, b in arrows)
-    unused = len(arrows) < len(graph.edges) or bool(graph.two_headed)
     note = f"Of {place}, only the arrows between observed variables are used as knowledge, and not its other edges."
-    return Knowledge(tuple(rules), notes=(note,) * unused)
+    return Knowledge(tuple(rules), notes=(note,) if len(arrows) < len(graph.edges) else ())

@@ -1,9 +1,9 @@
-"""The one graph type, on numbered variables."""
+"""The graph on numbered variables, on which all the work is done. `Dag`, `Ug` and `Mag` only add a promise."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from typing import Literal
@@ -29,6 +29,10 @@ class MarkedGraph:
     """The skeleton: sorted, and each pair with its lower end first."""
     heads: frozenset[Edge] = frozenset()
     circles: frozenset[Edge] = frozenset()
+    bows: frozenset[Edge] = frozenset()
+    """The arrows that have a two-headed edge beside them."""
+    size: int = field(default=0, compare=False)
+    """The number of variables of a DAG or a mixed graph. The marks of a class do without it."""
 
     @staticmethod
     def of(edges: Iterable[Edge], heads: Iterable[Edge] = (), circles: Iterable[Edge] = ()) -> "MarkedGraph":
@@ -36,6 +40,13 @@ class MarkedGraph:
         heads, circles = frozenset(heads), frozenset(circles)
         pairs = {(a, b) if a < b else (b, a) for part in (edges, heads, circles) for a, b in part}
         return MarkedGraph(tuple(sorted(pairs)), heads, circles)
+
+    @staticmethod
+    def mixed(size: int, arrows: Iterable[Edge], two_headed: Iterable[Edge] = ()) -> "MarkedGraph":
+        """Return a graph of arrows with no cycle, and of two-headed edges, which may run beside them."""
+        arrows, ends = frozenset(arrows), frozenset([end for a, b in two_headed for end in ((a, b), (b, a))])
+        graph = MarkedGraph.of((), arrows | ends)
+        return MarkedGraph(graph.edges, graph.heads, bows=arrows & ends, size=size)
 
     def marks(self, a: int, b: int) -> tuple[Mark, Mark]:
         """Return an edge's marks at a and at b."""
@@ -47,7 +58,8 @@ class MarkedGraph:
     @cached_property
     def directed(self) -> tuple[Edge, ...]:
         """The edges a → b, sorted."""
-        return tuple(sorted([(a, b) for a, b in self.heads if self._mark((b, a)) == "tail"]))
+        lone = [(a, b) for a, b in self.heads if (b, a) not in self.heads and (b, a) not in self.circles]
+        return tuple(sorted([*lone, *self.bows]))
 
     @cached_property
     def undirected(self) -> tuple[Edge, ...]:
@@ -69,15 +81,42 @@ class MarkedGraph:
         found = defaultdict(list)
         for a, b in (*self.edges, *((b, a) for a, b in self.edges)):
             found[a, self.marks(a, b)].append(b)
+        for a, b in sorted(self.bows):
+            found[a, ("tail", "arrow")].append(b)
+            found[b, ("arrow", "tail")].append(a)
         return dict(found)
+
+    @cached_property
+    def dag(self) -> "Dag":
+        """The arrows alone."""
+        return self if isinstance(self, Dag) else Dag(self.size, self.directed)
+
+    @cached_property
+    def parent_masks(self) -> list[int]:
+        return masks_into(self.size, self.directed)
+
+    @cached_property
+    def siblings(self) -> list[int]:
+        """For each variable, a bit mask of those that share a two-headed edge with it."""
+        return masks_into(self.size, [*self.two_headed, *((b, a) for a, b in self.two_headed)])
+
+    @cached_property
+    def ancestors(self) -> list[int]:
+        """For each variable, a bit mask of itself and its ancestors."""
+        found = [1 << v for v in range(self.size)]
+        for v in self.dag.order:
+            for parent in self.dag.parents[v]:
+                found[v] |= found[parent]
+        return found
 
 
 class Dag(MarkedGraph):
     """A graph on `size` variables in which every edge is an arrow. A cycle is a bug in whatever made it."""
 
     def __init__(self, size: int, arrows: Iterable[Edge]) -> None:
-        self.size, self.arrows = size, frozenset(arrows)
-        super().__init__(tuple(sorted([(a, b) if a < b else (b, a) for a, b in self.arrows])), self.arrows)
+        self.arrows = frozenset(arrows)
+        edges = sorted([(a, b) if a < b else (b, a) for a, b in self.arrows])
+        super().__init__(tuple(edges), self.arrows, size=size)
         if len(self.order) < size:
             raise InternalError("a graph that should be a DAG has a cycle")
 
@@ -131,8 +170,7 @@ class Ug(MarkedGraph):
     """A graph on `size` variables in which no edge has a direction."""
 
     def __init__(self, size: int, edges: Iterable[Edge]) -> None:
-        self.size = size
-        super().__init__(MarkedGraph.of(edges).edges)
+        super().__init__(MarkedGraph.of(edges).edges, size=size)
 
 
 def undirected(a: int, b: int) -> Edge:
@@ -144,6 +182,14 @@ def _successors(size: int, arrows: Iterable[Edge]) -> list[set[int]]:
     for a, b in arrows:
         after[a].add(b)
     return after
+
+
+def masks_into(size: int, ends: Iterable[Edge]) -> list[int]:
+    """Return for each variable b a bit mask of those a with (a, b) among the `ends`."""
+    masks = [0] * size
+    for a, b in ends:
+        masks[b] |= 1 << a
+    return masks
 
 
 def adjacency(edges: Iterable[Edge]) -> defaultdict[int, set[int]]:

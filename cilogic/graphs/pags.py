@@ -1,9 +1,9 @@
 """From a MAG to the marks that its class shares, which are its partial ancestral graph (PAG), and back."""
 
 from cilogic.core.facts import members_of
-from cilogic.graphs.ancestral import Admg, Mag, masks_into
+from cilogic.graphs.ancestral import Mag, is_mag, mag_of
 from cilogic.graphs.extension import extension
-from cilogic.graphs.marked import Edge, MarkedGraph
+from cilogic.graphs.marked import Edge, MarkedGraph, masks_into
 
 
 def pag_of(mag: Mag) -> MarkedGraph:
@@ -35,8 +35,8 @@ def mag_in(size: int, pag: MarkedGraph) -> Mag | None:
     dag = None if pag.has_selection else extension(size, MarkedGraph(pag.edges, pag.heads))
     if dag is None:
         return None
-    found = Admg(size, [(a, b) for a, b in dag.arrows if (b, a) not in pag.heads], pag.two_headed)
-    return found.mag() if found.is_mag() else None
+    found = MarkedGraph.mixed(size, [(a, b) for a, b in dag.arrows if (b, a) not in pag.heads], pag.two_headed)
+    return mag_of(found) if is_mag(found) else None
 
 
 class _Marks:

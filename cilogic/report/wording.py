@@ -8,8 +8,9 @@ from typing import NamedTuple
 from cilogic.core.facts import fact_line
 from cilogic.core.names import counted, written
 from cilogic.data.citests.registry import TESTS
+from cilogic.graphs.graph import MarkedEdge, edge_texts
 from cilogic.graphs.marked import Mark
-from cilogic.report.records import LabelledTriple, MarkedEdge, NamedFact, SourceInfo
+from cilogic.report.records import LabelledTriple, NamedFact, SourceInfo
 
 WIDTH = 100
 MOST_EDGES = 400
@@ -71,13 +72,7 @@ def label_text(triple: LabelledTriple) -> str:
     return triple_text(triple) + (f" because {link.join(facts)}" if facts else "")
 
 
-def edge_texts(directed: Iterable[Sequence[str]], undirected: Iterable[Sequence[str]] = ()) -> list[str]:
-    arrows = [f"{written(a)} → {written(b)}" for a, b in directed]
-    return arrows + [f"{written(a)} -- {written(b)}" for a, b in undirected]
-
-
-def marked_text(edge: MarkedEdge) -> str:
-    return f" {EDGE_KINDS[edge.marks].sign} ".join(map(written, edge.pair))
+marked_text = str  # SHIM
 
 
 def reading(edge: MarkedEdge) -> str:

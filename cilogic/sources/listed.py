@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from cilogic.core.facts import Given, Statement
-from cilogic.graphs.marked import Dag, Edge
-from cilogic.sources.diagram import Diagram, oracle_of
+from cilogic.graphs.graph import Graph
+from cilogic.graphs.marked import Edge
+from cilogic.sources.graph import GraphOracle
 from cilogic.sources.source import Source
 
 
@@ -14,23 +15,20 @@ class ListedFacts(Source):
 
     kind = "listed"
 
-    def __init__(
-        self, names: Sequence[str], stated: Mapping[Statement, bool], markov: Dag | Diagram | None = None
-    ) -> None:
+    def __init__(self, names: Sequence[str], stated: Mapping[Statement, bool], markov: Graph | None = None) -> None:
         super().__init__(names)
         self.stated = stated
-        self._graph = None if markov is None else oracle_of(markov, names)
-        drawn = markov.graph if isinstance(markov, Diagram) else markov
-        self._adjacent = frozenset(drawn.edges if drawn else ())
+        self._markov = GraphOracle(markov) if markov else None
+        self._adjacent = frozenset(markov.numbered.edges if markov else ())
         self._separators: defaultdict[Edge, list[Given]] = defaultdict(list)
         for claim in sorted(claim for claim, independent in stated.items() if independent):
             self._separators[claim.x, claim.y].append(claim.given)
 
     def independent(self, claim: Statement) -> bool | None:
-        return self.stated.get(claim, False) or (self._graph is not None and self._graph.independent(claim))
+        return self.stated.get(claim, False) or (self._markov is not None and self._markov.independent(claim))
 
     def candidates(self, x: int, y: int, pool: Sequence[int], size: int) -> Iterable[Given]:
-        if self._graph is not None and self._adjacent.isdisjoint({(x, y), (y, x)}):
+        if self._markov is not None and self._adjacent.isdisjoint({(x, y), (y, x)}):
             return super().candidates(x, y, pool, size)
         return [given for given in self._separators.get((x, y), ()) if len(given) == size and set(given) <= set(pool)]
 

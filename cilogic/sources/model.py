@@ -1,73 +1,102 @@
 """An input, loaded."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.data.citests.registry import Choice
 from cilogic.data.table import Table
-from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Dag, MarkedGraph
+from cilogic.graphs.ancestral import Mag, projection
+from cilogic.graphs.graph import Graph
+from cilogic.graphs.marked import Dag
 from cilogic.sources.data import DataSource
-from cilogic.sources.diagram import Diagram, DiagramOracle, oracle_of
-from cilogic.sources.graph import GraphOracle, NoExtension
+from cilogic.sources.graph import GraphOracle
 from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge
 from cilogic.sources.listed import PartialList
 from cilogic.sources.partial import MOST_VARIABLES
 from cilogic.sources.source import Source
 
 
+class Statements(NamedTuple):
+    """What a model file states in so many words, which is all that `implies` may assume of a list."""
+
+    facts: Sequence[tuple[list[str], list[str], list[str], bool]] = ()
+    """Each has its two sides, what is given, and whether the sides are independent."""
+    markov: bool = False
+    otherwise_dependent: bool = False
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A source of independence facts, with its true graph if it has one. Every function takes one as its input.
+    """A source of independence facts, with its graph if it has one. Every function takes one as its input.
 
-    Make one with `cilogic.load`, `cilogic.parse` or `cilogic.oracle`. Only `variables` is public.
+    Make one with `cilogic.load`, `cilogic.parse` or `cilogic.oracle`. Only `variables` and `graph` are public.
     """
 
     variables: tuple[str, ...]
-    """The names, in the order of the input."""
+    """The names of the observed variables, in the order of the input."""
     place: str
     content: Source | Table
-    graph: Dag | None = None
-    """The true DAG, if nothing is hidden."""
+    graph: Graph | None = None
+    """The true graph, or the class that a file draws."""
     knowledge: Knowledge = NO_KNOWLEDGE
-    diagram: Diagram | None = None
-    """The true graph, if something is hidden."""
-    drawn: MarkedGraph | None = None
-    """The graph as its file gave it, numbered as `diagram.names` if there is a diagram.
-
-    One graph is a `Dag`, an `Admg` if something is hidden, or a `Mag` if the file calls it that. A plain `MarkedGraph`
-    is a class: of MAGs if the content is a `DiagramOracle`, and else of DAGs.
-    """
+    graph_is_derived: bool = False
+    """Whether the graph was read off the equations, and so needs no test against them."""
+    stated: Statements = field(default_factory=Statements)
     exposures: tuple[str, ...] = ()
     outcomes: tuple[str, ...] = ()
     """The variables that a dagitty file marks so."""
 
     @property
+    def truth(self) -> Graph | None:
+        """The graph, unless it is a class."""
+        return self.graph if self.graph and not self.graph.is_class else None
+
+    @property
+    def dag(self) -> Dag | None:
+        """The true DAG, if nothing is hidden."""
+        return self.truth.dag if self.truth else None
+
+    @property
     def mag(self) -> Mag | None:
         """The true MAG of the observed variables, if there is a true graph and no selection."""
-        if self.diagram:
-            return self.diagram.mag
-        return Mag(self.graph.size, self.graph.arrows) if self.graph else None
+        return self.truth.mag if self.truth else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know of the input, such as why its graph stands for no DAG."""
+        return tuple(self.content.warnings()) if isinstance(self.content, Source) else ()
+
+    def require_graph(self) -> Graph:
+        if self.graph is None:
+            raise InputError(f"{self.place} holds no graph. Give a graph file, or a model with `graph` lines.")
+        return self.graph
 
     def unmet(self, latent: bool) -> tuple[str, ...]:
         """Return the assumptions of learning that the graph breaks, with hidden causes allowed or not."""
-        diagram = self.content.diagram if isinstance(self.content, DiagramOracle) else self.diagram
-        if diagram is None:
+        graph, broken = self.graph, []
+        if graph is None or graph.kind in ("dag", "class"):
             return ()
-        confounded = not latent and bool(diagram.graph.over_first(diagram.observed).two_headed)
-        return ("no hidden cause",) * confounded + ("no selection",) * bool(diagram.selected)
+        if not latent and projection(graph.require_member(), len(graph.observed)).two_headed:
+            broken.append("no hidden cause")
+        if graph.selected:
+            broken.append("no selection")
+        return tuple(broken)
 
     def __repr__(self) -> str:
         return f"<cilogic.Model of {len(self.variables)} variables from {self.place}>"
 
 
 def as_its_graph(model: Model) -> Model:
-    """Return the model with its true graph as its source."""
-    if isinstance(model.content, GraphOracle | NoExtension | DiagramOracle):
+    """Return the model with its graph as its source."""
+    if isinstance(model.content, GraphOracle):
         return model
-    if (truth := model.diagram or model.graph) is None:
-        raise InputError(f"--graph-only: {model.place} has no true graph. Add `graph` lines, or leave the flag out.")
-    return replace(model, content=oracle_of(truth, model.content.names))
+    if model.graph is None:
+        raise InputError(
+            f"{option('graph_only', True)}: {model.place} has no true graph. Add `graph` lines, or leave it out."
+        )
+    return replace(model, content=GraphOracle(model.graph))
 
 
 def source_of(model: Model, choice: Choice) -> Source:
@@ -77,7 +106,8 @@ def source_of(model: Model, choice: Choice) -> Source:
         return DataSource(content, choice, model.place)
     if choice.name is not None:
         raise InputError(
-            f"--test {choice.name}: {model.place} holds exact facts, and no data to test. Leave --test out."
+            f"{option('test', choice.name)}: {model.place} holds exact facts, and no data to test. "
+            f"Leave {option('test')} out."
         )
     if isinstance(content, PartialList) and len(content.names) > MOST_VARIABLES:
         raise InputError(

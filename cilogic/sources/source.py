@@ -6,6 +6,7 @@ from itertools import combinations
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Given, Statement
+from cilogic.graphs.graph import Graph
 
 
 class Source(ABC):
@@ -13,6 +14,8 @@ class Source(ABC):
 
     kind: str
     """What the answers rest on. It is the `origin` of the facts."""
+    graph: Graph | None = None
+    """The graph whose separations are the answers, if they are a graph's."""
     exact = True
     isolated: Sequence[int] = ()
     """Variables that are set aside, with no edges."""

@@ -8,15 +8,11 @@ from cilogic.commands.draw.picture import draw_picture
 from cilogic.commands.draw.result import DrawRecord
 from cilogic.commands.draw.text import draw_text
 from cilogic.commands.shared.inputs import Input, load
-from cilogic.commands.shared.options import (
-    Styled,
-)
+from cilogic.commands.shared.options import Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock
 from cilogic.core.options import Help, Timed, command
 from cilogic.report.pictures import scenes as pictures
-from cilogic.report.records import marked_edges
-from cilogic.sources.drawing import Drawing
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,10 +40,10 @@ def draw(options: DrawOptions) -> DrawResult:
       A ↔ B   A → B
     """
     files, clock = Outputs("draw", options), Clock(options.time_limit)
-    drawing = Drawing.of(load(options.source))
-    files.require_room(drawing.names)
+    model = load(options.source)
+    graph = model.require_graph()
+    files.require_room(graph.nodes)
     clock.check()
-    edges = marked_edges(drawing.graph, drawing.names)
-    result = DrawResult(drawing.model.variables, *drawing.hidden, edges, warnings=drawing.notes)
+    result = DrawResult(model.variables, graph.latent, graph.selected, graph.edges, warnings=model.notes)
     files.write(result, partial(draw_picture, legend=options.style != "plain"))
     return result

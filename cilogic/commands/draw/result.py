@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cilogic.core.record import Result
-from cilogic.report.records import MarkedEdge
+from cilogic.graphs.graph import MarkedEdge
 
 
 @dataclass(frozen=True, repr=False)

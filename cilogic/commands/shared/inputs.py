@@ -15,11 +15,13 @@ from cilogic.core.names import in_name_order, written
 from cilogic.core.options import Help, command
 from cilogic.core.record import Record
 from cilogic.formats.graphs.attributes import MARK_KEYS, marked_sign
-from cilogic.formats.graphs.saved import saved_model
+from cilogic.formats.graphs.saved import graph_model, saved_model
 from cilogic.formats.models.model_file import parse_model
 from cilogic.formats.registry import read_model
 from cilogic.formats.tables.columns import frame_model
 from cilogic.formats.tables.options import Reading, TableOptions
+from cilogic.graphs.graph import Graph
+from cilogic.report.pictures import scenes  # noqa: F401  (It gives a model's graph its picture in a notebook.)
 from cilogic.sources.function import FunctionOracle, OracleFunction
 from cilogic.sources.model import Model
 
@@ -42,8 +44,8 @@ class LoadOptions(Reading):
 def load(options: LoadOptions) -> Model:
     """Read a file, a DataFrame, an array or a `networkx.DiGraph` once, for use in several calls.
 
-    An array has one observation in each row, and its columns are named X1, X2, … A result of `learn`, a `Graph` or a
-    `MixedGraph` is read as its graph.
+    An array has one observation in each row, and its columns are named X1, X2, … A `Graph`, or a result of `learn`,
+    is read as its graph.
     """
     return model_of(options.source, options.part(TableOptions))
 
@@ -60,7 +62,9 @@ def model_of(source: Input, reading: TableOptions) -> Model:
     # The packages that define these classes are slow to import, so the classes are known by their methods.
     if hasattr(source, "iloc") and hasattr(source, "columns"):
         return frame_model(source, "the DataFrame", reading)
-    if isinstance(source, Record):
+    if isinstance(source, Graph):
+        source = graph_model(source)
+    elif isinstance(source, Record):
         source = saved_model(source.to_dict(), f"the {type(source).__name__}")
     if not isinstance(source, Model) and not hasattr(source, "successors"):
         raise InputError(

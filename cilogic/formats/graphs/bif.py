@@ -61,7 +61,7 @@ def read_bif(text: str, place: str) -> Model:
     for name in (name for name in states if name not in families):
         draft.nodes[name].fail(f"{name!r} has no probabilities. Add a `probability` block for it.")
     model = build_model(draft) if states else None
-    if model is None or model.graph is None:
+    if model is None or model.dag is None:
         raise InputError(f"{place}: the network has no variables. {advice}")
     names = model.content.names
     index = {name: v for v, name in enumerate(names)}
@@ -69,8 +69,8 @@ def read_bif(text: str, place: str) -> Model:
         tables = [_conditional(families[name], states, index, place) for name in names]
     excess = _excess(tables)
     refusal = f"{place}: the joint distribution passes the limit of {excess}. Use --graph-only, or `simulate`."
-    network = Network(names, tables, model.graph.order, refusal)
-    return Model(model.variables, place, network if excess else network.joint(), model.graph)
+    network = Network(names, tables, model.dag.order, refusal)
+    return Model(model.variables, place, network if excess else network.joint(), model.graph, graph_is_derived=True)
 
 
 def _excess(tables: Sequence[Conditional]) -> str:

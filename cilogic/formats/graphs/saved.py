@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NoReturn
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.formats.grammars import line_at
 from cilogic.formats.models.drawings import SIGNS
 from cilogic.formats.models.model_file import build_model
 from cilogic.formats.models.syntax import Draft
-from cilogic.graphs.marked import Dag, MarkedGraph
-from cilogic.sources.graph import GraphOracle
+from cilogic.graphs.graph import Graph
+from cilogic.graphs.marked import Dag
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 
@@ -32,14 +32,29 @@ def read_saved(text: str, place: str) -> Model:
     return saved_model(document, place)
 
 
-def saved_model(document: Any, place: str, isolated: Iterable[str] = ()) -> Model:
-    """Return the graph of a result. A bare graph lists only its edges, so it may be given `isolated` variables."""
+def graph_model(graph: Graph) -> Model:
+    """Return a graph as a model, having checked it as if a file drew it."""
+    edges = [(a, "->", b) for a, b in graph.directed] + [(a, "--", b) for a, b in graph.undirected]
+    edges += [(a, "<->", b) for a, b in graph.bidirected]
+    edges += [(edge.pair[0], SIGNS[edge.marks], edge.pair[1]) for edge in graph.circled]
+    draft, line = _draft("the Graph", graph.nodes, edges), line_at("the Graph", 1)
+    if graph.kind == "mag" or graph.kind == "pag":
+        draft.kind = graph.kind
+    for name in graph.latent:
+        draft.hide(name, "latent", line)
+    for name in graph.selected:
+        draft.hide(name, "selection", line)
+    return build_model(draft)
+
+
+def saved_model(document: Any, place: str) -> Model:
+    """Return the graph of a result, or a bare graph, whose JSON lists only its edges."""
     if isinstance(document, dict) and {"variables", "graph", "status"} <= document.keys():
         return _learnt(document, place)
     if isinstance(document, dict) and document.keys() == {"directed", "undirected"}:
-        return _model(place, isolated, _plain(document, place))
+        return _model(place, (), _plain(document, place))
     if isinstance(document, dict) and document.keys() == {"edges"}:
-        return _model(place, isolated, _marked(document["edges"], place), pag=True)
+        return _model(place, (), _marked(document["edges"], place), pag=True)
     raise InputError(f"{place}: this is no result of `learn`, and no graph. {_ADVICE}, or a table as CSV.")
 
 
@@ -52,37 +67,47 @@ def _learnt(document: Mapping[str, Any], place: str) -> Model:
         model = _model(place, names, _marked(document["pag"], place), pag=True)
     elif document["graph"] is not None:
         model = _model(place, names, _plain(document["graph"], place))
-        dag = document.get("dag") and _model(place, names, _pairs(document["dag"], "->", place)).graph
-        if dag and model.drawn and dag.size == len(model.variables) and not _is_class_of(model, dag):
-            model, several = _model(place, names, _class_edges(dag, model.drawn, model.content.names)), True
+        common = model.require_graph()
+        dag = document.get("dag") and _model(place, names, _pairs(document["dag"], "->", place)).dag
+        if dag and dag.size == len(common.nodes) and not _is_class_of(common, dag):
+            model, several = _model(place, names, _class_edges(dag, common)), True
     else:
         raise InputError(
             f"{place}: the result has no graph, since its status is {str(document['status'])[:20]!r}. "
-            "Learn again, with --repair after a conflict or with more time."
+            f"Learn again, with {option('repair', True)} after a conflict or with more time."
         )
-    notes = [f"{place} leaves several classes open, and only that of its first graph is used."] * several
-    notes += [f"{place} was cut short, so its graph may not be the final one."] * (document.get("complete") is False)
-    if isinstance(model.content, Source) and notes:
+    notes = []
+    if several:
+        notes.append(f"{place} leaves several classes open, and only that of its first graph is used.")
+    if document.get("complete") is False:
+        notes.append(f"{place} was cut short, so its graph may not be the final one.")
+    if isinstance(model.content, Source):
         model.content.notes = notes
     return model
 
 
-def _is_class_of(model: Model, dag: Dag) -> bool:
+def _is_class_of(common: Graph, dag: Dag) -> bool:
     """The arrows common to several classes may stand for another class than any of them, or for none."""
-    return isinstance(model.content, GraphOracle) and model.content.dag.cpdag() == dag.cpdag()
+    return common.dag is not None and common.dag.cpdag() == dag.cpdag()
 
 
-def _class_edges(dag: Dag, common: MarkedGraph, names: tuple[str, ...]) -> Iterator[Signed]:
-    fixed = dag.cpdag().heads | common.heads
+def _class_edges(dag: Dag, common: Graph) -> Iterator[Signed]:
+    fixed, names = dag.cpdag().heads | common.numbered.heads, common.nodes
     return ((names[a], "->" if (a, b) in fixed else "--", names[b]) for a, b in dag.directed)
 
 
 def _model(place: str, names: Iterable[str], edges: Iterable[Signed], pag: bool = False) -> Model:
+    draft = _draft(place, names, edges)
+    draft.kind = "pag" if pag else None
+    return build_model(draft)
+
+
+def _draft(place: str, names: Iterable[str], edges: Iterable[Signed]) -> Draft:
     draft, line = Draft(place), line_at(place, 1)
-    draft.nodes, draft.kind = dict.fromkeys(names, line), "pag" if pag else None
+    draft.nodes = dict.fromkeys(names, line)
     for a, sign, b in edges:
         draft.add_edge(a, sign, b, line)
-    return build_model(draft)
+    return draft
 
 
 def _plain(graph: Any, place: str) -> list[Signed]:

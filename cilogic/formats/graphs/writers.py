@@ -11,14 +11,13 @@ from cilogic.core.errors import InputError
 from cilogic.core.names import written
 from cilogic.formats.graphs.attributes import MARK_KEYS
 from cilogic.formats.models.drawings import MARKS, SIGNS
-from cilogic.graphs.ancestral import Admg, Mag
-from cilogic.graphs.marked import MarkedGraph
+from cilogic.graphs.graph import Graph
 
 _NOT_TEXT = r"^\Z|[\ud800-\udfff]"
 _CONTROL = _NOT_TEXT + r"|[\x00-\x1f\x7f-\x9f\ufffe\uffff]"
 
 
-class _Drawing(NamedTuple):
+class _Listing(NamedTuple):
     names: Sequence[str]
     edges: Sequence[tuple[str, str, str]]
     """Each with its sign, as a model file has it, between its ends. A lone head comes last."""
@@ -28,7 +27,7 @@ class _Drawing(NamedTuple):
 
 class _Format(NamedTuple):
     title: str
-    lines: Callable[[_Drawing], list[str]]
+    lines: Callable[[_Listing], list[str]]
     refused: str = _CONTROL
     reason: str = "control characters"
 
@@ -38,19 +37,18 @@ class GraphWriter:
     format: _Format
     variables: tuple[str, ...]
 
-    def __call__(self, graph: MarkedGraph, names: Sequence[str], *, pag: bool = False) -> str:
-        """Write a graph that is numbered as `names`. `pag` says that it is one, even if it has no circle."""
-        edges = [(names[a], sign, names[b]) for a, sign, b in _signed(graph)]
-        return "\n".join(self.format.lines(_Drawing(self.variables, edges, "pag" if pag else _kind(graph)))) + "\n"
+    def __call__(self, graph: Graph) -> str:
+        listing = _Listing(self.variables, _signed(graph), _kind(graph))
+        return "\n".join(self.format.lines(listing)) + "\n"
 
 
 def graph_writer(option: str, path: Path, variables: Sequence[str]) -> GraphWriter:
-    """Return what turns a graph into the text for `path`, if its format can carry the names.
+    """Return what turns a graph into the text for `path`, if its format can carry the names. They keep this order.
 
-    >>> graph = MarkedGraph.of([], circles=[(0, 1), (1, 0)])
-    >>> print(graph_writer("--output", Path("g.ci"), ["C", "B", "A"])(graph, "ABC"), end="")
+    >>> graph = Graph((), (("A", "B"),), nodes=("A", "B", "C"), kind="class")
+    >>> print(graph_writer("--output", Path("g.ci"), ["C", "B", "A"])(graph), end="")
     variables C, B, A
-    graph A o-o B
+    graph A -- B
     graph C
     """
     if (chosen := _FORMATS.get(path.suffix.lower())) is None:
@@ -64,33 +62,32 @@ def graph_writer(option: str, path: Path, variables: Sequence[str]) -> GraphWrit
     return GraphWriter(chosen, tuple(variables))
 
 
-def _signed(graph: MarkedGraph) -> list[tuple[int, str, int]]:
-    plain = (("->", graph.directed), ("--", graph.undirected), ("<->", graph.two_headed))
-    circled = sorted((b, a) for a, b in graph.circles if b < a or (b, a) not in graph.circles)
+def _signed(graph: Graph) -> list[tuple[str, str, str]]:
+    plain = (("->", graph.directed), ("--", graph.undirected), ("<->", graph.bidirected))
     return [
         *((a, sign, b) for sign, pairs in plain for a, b in pairs),
-        *((a, SIGNS[graph.marks(a, b)], b) for a, b in circled),
+        *((edge.pair[0], SIGNS[edge.marks], edge.pair[1]) for edge in graph.circled),
     ]
 
 
-def _kind(graph: MarkedGraph) -> str:
-    if isinstance(graph, Admg):
-        return "mag" if isinstance(graph, Mag) else "dag"
-    return "pag" if graph.circles or graph.two_headed else "pdag" if graph.undirected else "dag"
+def _kind(graph: Graph) -> str:
+    if graph.kind in ("mag", "pag"):
+        return graph.kind
+    return "pdag" if graph.undirected else "dag"
 
 
 def _quoted(name: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
 
 
-def _tetrad(drawing: _Drawing) -> list[str]:
-    edges = (f"{n}. {a} {sign:->3} {b}" for n, (a, sign, b) in enumerate(drawing.edges, 1))
-    return ["Graph Nodes:", ";".join(drawing.names), "", "Graph Edges:", *edges]
+def _tetrad(listing: _Listing) -> list[str]:
+    edges = (f"{n}. {a} {sign:->3} {b}" for n, (a, sign, b) in enumerate(listing.edges, 1))
+    return ["Graph Nodes:", ";".join(listing.names), "", "Graph Edges:", *edges]
 
 
-def _dagitty(drawing: _Drawing) -> list[str]:
-    edges = (f"{_quoted(a)} {sign.replace('o', '@')} {_quoted(b)}" for a, sign, b in drawing.edges)
-    return [drawing.kind + " {", *map(_quoted, drawing.names), *edges, "}"]
+def _dagitty(listing: _Listing) -> list[str]:
+    edges = (f"{_quoted(a)} {sign.replace('o', '@')} {_quoted(b)}" for a, sign, b in listing.edges)
+    return [listing.kind + " {", *map(_quoted, listing.names), *edges, "}"]
 
 
 _DOT_STYLES = {
@@ -99,52 +96,52 @@ _DOT_STYLES = {
     "<->": " [dir=both]",
     "o->": " [dir=both, arrowtail=odot]",
     "o-o": " [dir=both, arrowtail=odot, arrowhead=odot]",
-    "o--": " [dir=back, arrowtail=odot]",
+    "--o": " [arrowhead=odot]",
 }
 
 
-def _dot(drawing: _Drawing) -> list[str]:
+def _dot(listing: _Listing) -> list[str]:
     # Graphviz expands entities such as `&lt;` in what it draws.
-    labels = {name: f" [label={_quoted(name.replace('&', '&amp;'))}]" for name in drawing.names if "&" in name}
+    labels = {name: f" [label={_quoted(name.replace('&', '&amp;'))}]" for name in listing.names if "&" in name}
     return [
         "digraph {",
-        *(f"  {_quoted(name)}{labels.get(name, '')};" for name in drawing.names),
-        *(f"  {_quoted(a)} -> {_quoted(b)}{_DOT_STYLES[sign]};" for a, sign, b in drawing.edges),
+        *(f"  {_quoted(name)}{labels.get(name, '')};" for name in listing.names),
+        *(f"  {_quoted(a)} -> {_quoted(b)}{_DOT_STYLES[sign]};" for a, sign, b in listing.edges),
         "}",
     ]
 
 
-def _graphml(drawing: _Drawing) -> list[str]:
+def _graphml(listing: _Listing) -> list[str]:
     """networkx refuses a mixed graph, so an undirected edge is two opposite arcs, each marked `undirected`."""
-    marked = any(sign not in ("->", "--") for _, sign, _ in drawing.edges)
+    marked = any(sign not in ("->", "--") for _, sign, _ in listing.edges)
     keys = dict.fromkeys(MARK_KEYS if marked else (), "string")
     arcs = []
-    for a, sign, b in drawing.edges:
+    for a, sign, b in listing.edges:
         data = {"undirected": "true" if sign == "--" else "false"} | dict(zip(keys, MARKS[sign], strict=False))
         inside = "".join(f'<data key="{key}">{value}</data>' for key, value in data.items())
         for source, target in [(a, b), (b, a)] if sign == "--" else [(a, b)]:
             arcs.append(f'    <edge source="{html.escape(source)}" target="{html.escape(target)}">{inside}</edge>')
     return [
         '<?xml version="1.0" encoding="UTF-8"?>',
-        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+        '<graphml xmlns="http://graphml.graphlisting.org/xmlns">',
         *(
             f'  <key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>'
             for key, kind in ({"undirected": "boolean"} | keys).items()
         ),
         '  <graph edgedefault="directed">',
-        *(f'    <node id="{html.escape(name)}"/>' for name in drawing.names),
+        *(f'    <node id="{html.escape(name)}"/>' for name in listing.names),
         *arcs,
         "  </graph>",
         "</graphml>",
     ]
 
 
-def _model_file(drawing: _Drawing) -> list[str]:
-    joined = {name for a, _, b in drawing.edges for name in (a, b)}
+def _model_file(listing: _Listing) -> list[str]:
+    joined = {name for a, _, b in listing.edges for name in (a, b)}
     return [
-        "variables " + ", ".join(map(written, drawing.names)),
-        *(f"graph {written(a)} {sign} {written(b)}" for a, sign, b in drawing.edges),
-        *(f"graph {written(name)}" for name in drawing.names if name not in joined),
+        "variables " + ", ".join(map(written, listing.names)),
+        *(f"graph {written(a)} {sign} {written(b)}" for a, sign, b in listing.edges),
+        *(f"graph {written(name)}" for name in listing.names if name not in joined),
     ]
 
 

@@ -9,15 +9,13 @@ from cilogic.core.errors import InputError
 from cilogic.core.names import written
 from cilogic.formats.models.syntax import Draft
 from cilogic.formats.tokens import Line, shortened
-from cilogic.graphs.ancestral import Admg, Mag
+from cilogic.graphs.ancestral import Mag, inseparable
 from cilogic.graphs.cycles import cycles, path_text
 from cilogic.graphs.extension import chordless_cycle, extension
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, Mark, MarkedGraph, adjacency
 from cilogic.graphs.pags import mag_in, pag_of
-from cilogic.sources.diagram import Diagram, DiagramOracle
-from cilogic.sources.graph import GraphOracle, NoExtension
 from cilogic.sources.knowledge import Knowledge, Quote, Rule
-from cilogic.sources.source import Source
 
 SIGNS: dict[tuple[Mark, Mark], str] = {
     ("tail", "arrow"): "->",
@@ -34,7 +32,7 @@ SIGNS: dict[tuple[Mark, Mark], str] = {
 MARKS = {sign: marks for marks, sign in SIGNS.items()}
 
 
-def true_graph(draft: Draft, names: Sequence[str]) -> Dag | Admg | None:
+def true_graph(draft: Draft, names: Sequence[str]) -> Graph | None:
     """Return the one graph that is drawn, or else that of the equations. `names` has the hidden variables too."""
     index = {name: v for v, name in enumerate(names)}
     if draft.nodes:
@@ -45,19 +43,22 @@ def true_graph(draft: Draft, names: Sequence[str]) -> Dag | Admg | None:
     else:
         return None
     if not (draft.hidden or draft.two_headed or draft.kind):
-        return dag
-    graph = Admg(len(names), dag.arrows, [(index[a], index[b]) for a, b in draft.two_headed])
+        return Graph.of(dag, names, "dag", member=dag, place=draft.place)
+    graph = MarkedGraph.mixed(len(names), dag.arrows, [(index[a], index[b]) for a, b in draft.two_headed])
     if draft.kind and (fault := _fault(graph, names)):
         _refuse(draft, f"this is no MAG, because {fault}. Change that, or open the graph with `dag {{`")
-    return Mag(graph.size, graph.directed, graph.pairs) if draft.kind else graph
+    roles = {name: draft.hidden[name].role for name in names if name in draft.hidden}
+    latent = tuple(name for name, role in roles.items() if role == "latent")
+    selected = tuple(name for name, role in roles.items() if role == "selection")
+    return Graph.of(graph, names, "mag" if draft.kind else "drawn", latent=latent, selected=selected, place=draft.place)
 
 
 def is_class(draft: Draft) -> bool:
     return bool(draft.edges or draft.circled) or draft.kind == "pag"
 
 
-def drawn_class(draft: Draft, names: Sequence[str]) -> tuple[MarkedGraph, Source, Knowledge]:
-    """Return the graph, the oracle of any one member, and rules for the marks that the oracle does not force."""
+def drawn_class(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
+    """Return the graph, and rules for those of its marks that its separations do not force."""
     arrows = _arrows(draft, names)
     _require_alone(draft)
     return _mags(draft, names) if draft.circled or draft.kind else _dags(draft, arrows, names)
@@ -101,7 +102,7 @@ def _require_alone(draft: Draft) -> None:
         hidden.line.fail(f"{name!r} is a {hidden.role} node, and a PAG has only observed ones. Remove it, or its mark.")
 
 
-def _dags(draft: Draft, arrows: Dag, names: Sequence[str]) -> tuple[MarkedGraph, Source, Knowledge]:
+def _dags(draft: Draft, arrows: Dag, names: Sequence[str]) -> tuple[Graph, Knowledge]:
     index = {name: v for v, name in enumerate(names)}
     for (a, b), line in draft.edges.items():
         if (a, b) in draft.arrows or (b, a) in draft.arrows:
@@ -114,10 +115,10 @@ def _dags(draft: Draft, arrows: Dag, names: Sequence[str]) -> tuple[MarkedGraph,
         for (a, b), line in draft.arrows.items()
         if (index[a], index[b]) not in compelled
     )
-    return drawn, GraphOracle(names, dag) if dag else NoExtension(names, drawn, draft.place), Knowledge(rules)
+    return Graph.of(drawn, names, "class", member=dag, place=draft.place), Knowledge(rules)
 
 
-def _mags(draft: Draft, names: Sequence[str]) -> tuple[MarkedGraph, Source, Knowledge]:
+def _mags(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
     marks, quotes = _ends(draft, names)
     drawn = MarkedGraph.of(marks, *([end for end in marks if marks[end] == mark] for mark in ("arrow", "circle")))
     member, common = _member(draft, drawn, names)
@@ -127,7 +128,7 @@ def _mags(draft: Draft, names: Sequence[str]) -> tuple[MarkedGraph, Source, Know
             rules.append(Rule(True, "->", b, a, quotes[a, b]))
         elif drawn.marks(a, b)[0] != "tail":
             rules.append(Rule(False, "->", b, a, quotes[a, b]))
-    return drawn, DiagramOracle(Diagram(tuple(names), len(names), member)), Knowledge(tuple(rules))
+    return Graph.of(drawn, names, "pag", member=member, place=draft.place), Knowledge(tuple(rules))
 
 
 def _ends(draft: Draft, names: Sequence[str]) -> tuple[Mapping[Edge, Mark], Mapping[Edge, Quote]]:
@@ -176,18 +177,20 @@ def _obstacle(drawn: MarkedGraph, names: Sequence[str]) -> str:
         return f"the chordless cycle {_path(drawn, names, *ring, ring[0])} needs a collider"
     if (dag := extension(len(names), plain)) is None:
         return "each way to direct its o-o edges makes a new collider or a cycle"
-    found = Admg(len(names), [(a, b) for a, b in dag.arrows if (b, a) not in drawn.heads], drawn.two_headed)
+    found = MarkedGraph.mixed(
+        len(names), [(a, b) for a, b in dag.arrows if (b, a) not in drawn.heads], drawn.two_headed
+    )
     return ("with arrows for its circle edges, " if drawn.circles else "") + _fault(found, names)
 
 
-def _fault(graph: Admg, names: Sequence[str]) -> str:
+def _fault(graph: MarkedGraph, names: Sequence[str]) -> str:
     """Say what keeps a graph from being a MAG, if anything."""
-    for pair in graph.pairs:
+    for pair in graph.two_headed:
         for a, b in (pair, pair[::-1]):
             if graph.ancestors[b] >> a & 1:
                 first, last = written(names[a]), written(names[b])
                 return f"{first} is an ancestor of {last}, which {first} <-> {last} denies"
-    for a, b in sorted(set(MarkedGraph.of(graph.inseparable()).edges) - set(graph.edges)):
+    for a, b in sorted(set(MarkedGraph.of(inseparable(graph)).edges) - set(graph.edges)):
         return f"no set separates {written(names[a])} and {written(names[b])}, and yet they have no edge"
     return ""
 

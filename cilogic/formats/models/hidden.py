@@ -10,8 +10,8 @@ from cilogic.formats.tokens import Line
 Role = Literal["latent", "selection"]
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_VALUE = rf"""{_QUOTED}|'[^']*'|(?:[^\s,/()]|\s*/\s*)+"""
-_CHOICE = rf"(?:{_QUOTED}|[^\s,=]+)\s*=\s*(?:{_VALUE})"
+VALUE = rf"""{_QUOTED}|'[^']*'|(?:[^\s,/()]|\s*/\s*)+"""
+_CHOICE = rf"(?:{_QUOTED}|[^\s,=]+)\s*=\s*(?:{VALUE})"
 
 
 class Hidden(NamedTuple):
@@ -26,7 +26,7 @@ def read_hidden(keyword: str, line: Line) -> Iterator[tuple[str, Hidden]]:
     while True:
         name, value = line.name(), None
         if keyword == "select" and line.take("="):
-            value = line.take_text(_VALUE) or line.fail(
+            value = line.take_text(VALUE) or line.fail(
                 f"{line.text[:60]!r} lacks a value. Give a number or text, as in `select S = 1`."
             )
         yield name, Hidden("selection" if keyword == "select" else "latent", line, value)

@@ -1,7 +1,6 @@
 """What a model file means: its statements checked against one another, and made into a model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import islice, product
 
 from cilogic.core.errors import InputError, suggestion
@@ -12,12 +11,11 @@ from cilogic.formats.models.drawings import drawn_class, is_class, true_graph
 from cilogic.formats.models.knowledge_syntax import StatedKnowledge
 from cilogic.formats.models.syntax import Draft, StatedFact, read_draft
 from cilogic.formats.tokens import Line, shortened
-from cilogic.graphs.ancestral import Admg
-from cilogic.graphs.marked import Dag
-from cilogic.sources.diagram import Diagram, oracle_of
+from cilogic.graphs.graph import Graph
+from cilogic.sources.graph import GraphOracle
 from cilogic.sources.knowledge import Knowledge, Quote, Rule, Tiers
 from cilogic.sources.listed import ListedFacts, PartialList
-from cilogic.sources.model import Model
+from cilogic.sources.model import Model, Statements
 from cilogic.sources.source import Source
 
 MOST_STATED = 2_000_000
@@ -34,15 +32,26 @@ def build_model(draft: Draft) -> Model:
     names = in_name_order(variables)
     require_all_known(draft.knowledge.mentions(), names)
     knowledge, nodes = graph_knowledge(draft.knowledge, names), (*names, *in_name_order(draft.hidden))
-    model = partial(Model, variables, draft.place, exposures=tuple(draft.exposures), outcomes=tuple(draft.outcomes))
+    graph: Graph | None
+    source: Source
     if is_class(draft):
-        drawn, source, marks_kept = drawn_class(draft, nodes)
-        return model(source, knowledge=marks_kept + knowledge, drawn=drawn)
-    graph = true_graph(draft, nodes)
-    selected = frozenset(nodes.index(name) for name, hidden in draft.hidden.items() if hidden.role == "selection")
-    dag, diagram = (None, Diagram(nodes, len(names), graph, selected)) if isinstance(graph, Admg) else (graph, None)
-    source = build_distribution(draft, names) if distribution else _source(draft, names, diagram or dag)
-    return model(source, dag, knowledge, diagram, graph if draft.nodes else None)
+        graph, marks_kept = drawn_class(draft, nodes)
+        source, knowledge = GraphOracle(graph), marks_kept + knowledge
+    else:
+        graph = true_graph(draft, nodes)
+        source = build_distribution(draft, names) if distribution else _source(draft, names, graph)
+    facts = [(fact.left, fact.right, fact.given, fact.independent) for fact in draft.facts]
+    return Model(
+        variables,
+        draft.place,
+        source,
+        graph,
+        knowledge,
+        graph_is_derived=not draft.nodes,
+        stated=Statements(facts, bool(draft.markov), bool(draft.otherwise) and not draft.partial),
+        exposures=tuple(draft.exposures),
+        outcomes=tuple(draft.outcomes),
+    )
 
 
 def _observed(draft: Draft, variables: Sequence[str]) -> tuple[str, ...]:
@@ -116,7 +125,7 @@ def graph_knowledge(stated: StatedKnowledge, names: Sequence[str]) -> Knowledge:
     return Knowledge(rules, tiers, tuple((size, quote_of(line)) for size, line in stated.bounds))
 
 
-def _source(draft: Draft, names: Sequence[str], graph: Dag | Diagram | None) -> Source:
+def _source(draft: Draft, names: Sequence[str], graph: Graph | None) -> Source:
     require_no_values(draft)
     if draft.markov and graph is None:
         draft.markov.fail("`markov` speaks of the graph, and there is none. Add a `graph` line.")
@@ -126,10 +135,10 @@ def _source(draft: Draft, names: Sequence[str], graph: Dag | Diagram | None) -> 
             "d-separations, or `otherwise dependent` to take the listed facts alone."
         )
     if graph is not None and not draft.facts and (not draft.otherwise or (draft.markov and not draft.partial)):
-        return oracle_of(graph, names)
+        return GraphOracle(graph)
     stated = stated_facts(draft.facts, names)
     if graph is not None and draft.markov:
-        oracle = oracle_of(graph, names)
+        oracle = GraphOracle(graph)
         for claim, fact in stated.items():
             if not fact.independent and oracle.independent(claim):
                 fact.line.fail(

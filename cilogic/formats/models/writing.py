@@ -1,15 +1,13 @@
 """Facts and graphs, written as the text of a model file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, islice
 
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Key, Statement, all_statements, statement_line, statement_of
 from cilogic.core.names import written
 from cilogic.formats.models.model_file import parse_model
-from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Dag
-from cilogic.logic.graphs import Graph
+from cilogic.graphs.ancestral import Mag, with_latent_causes
+from cilogic.graphs.marked import Dag, MarkedGraph
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 from cilogic.verify.implies.decision import Refutation
@@ -18,7 +16,7 @@ from cilogic.verify.prove.exhibits import Exhibit
 from cilogic.verify.prove.search import variable_names
 
 
-def graph_line(graph: Graph, names: Sequence[str]) -> str:
+def graph_line(graph: MarkedGraph, names: Sequence[str]) -> str:
     """Return a `graph` line that names every variable."""
     shown, linked = list(map(written, names)), {v for edge in graph.edges for v in edge}
     edges = [
@@ -31,10 +29,8 @@ def graph_line(graph: Graph, names: Sequence[str]) -> str:
 
 def graph_lines(graph: Dag | Mag, names: Sequence[str]) -> list[str]:
     """Return a true graph as a DAG, in which each two-headed edge is a latent cause of its ends."""
-    unused = (name for number in count(1) if (name := f"U{number}") not in names)
-    hidden = list(islice(unused, len(graph.two_headed)))
-    causes = [(u, v) for u, pair in enumerate(graph.two_headed, graph.size) for v in pair]
-    line = graph_line(Dag(graph.size + len(hidden), [*graph.directed, *causes]), [*names, *hidden])
+    dag, hidden = with_latent_causes(graph, names)
+    line = graph_line(dag, [*names, *hidden])
     return [f"latent {', '.join(hidden)}", line] if hidden else [line]
 
 
@@ -65,7 +61,7 @@ def realisation_text(distribution: str, model: Model, independent: frozenset[Sta
     """Write a distribution under the order of variables and the graph of the `model` that it realises."""
     names = model.content.names
     lines = [f"variables {', '.join(map(written, model.variables))}"]
-    lines += [] if model.graph is None else [graph_line(model.graph, names)]
+    lines += [graph_line(model.dag, names)] if model.dag else []
     return _confirmed("\n".join([*lines, distribution]), names, independent)
 
 
@@ -88,7 +84,7 @@ def _confirmed(
     """Return the text, having read it back as a user's file would be."""
     model = parse_model(text, "the example")
     source, claims = model.content, all_statements(range(len(names)))
-    read = model.mag if isinstance(graph, Mag) else model.graph
+    read = model.mag if isinstance(graph, Mag) else model.dag
     if not isinstance(source, Source) or (graph is not None and read != graph):
         raise InternalError("an example's text has another graph")
     if source.names != names or set(filter(source.independent, claims)) != independent:

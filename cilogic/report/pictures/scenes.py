@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from cilogic.graphs.graph import Graph, MarkedEdge, notebook_picture
 from cilogic.report.pictures.drawing import (
     ARROW,
     LINE,
@@ -12,9 +13,7 @@ from cilogic.report.pictures.drawing import (
     Stroke,
     picture,
 )
-from cilogic.report.records import GraphRecord, MarkedEdge, marked_edges
 from cilogic.report.wording import EDGE_KINDS
-from cilogic.sources.drawing import Drawing
 
 MOST_VARIABLES = 150
 MOST_EDGES = 500
@@ -26,9 +25,12 @@ def scene_picture(scene: Scene, kind: str) -> bytes:
     return picture(_legible(scene), kind)
 
 
-def drawing_scene(drawing: Drawing) -> Scene:
-    """Show a user's graph as it stands, with its hidden nodes."""
-    return drawn_scene(drawing.observed, *drawing.hidden, marked_edges(drawing.graph, drawing.names))
+def graph_scene(graph: Graph) -> Scene:
+    """Show a graph as it stands, with its hidden nodes."""
+    return drawn_scene(graph.observed, graph.latent, graph.selected, graph.edges)
+
+
+drawing_scene = graph_scene  # SHIM
 
 
 def drawn_scene(
@@ -43,25 +45,15 @@ def drawn_scene(
     return Scene([*observed, *fills], marked_strokes(edges), fills)
 
 
-def graph_picture(graph: GraphRecord, kind: str) -> bytes:
-    return scene_picture(graph_scene(graph), kind)
-
-
-def marked_picture(edges: Sequence[MarkedEdge], kind: str) -> bytes:
-    names = dict.fromkeys(name for edge in edges for name in edge.pair)
-    return scene_picture(Scene(list(names), marked_strokes(edges)), kind)
+@notebook_picture.register
+def _(graph: Graph) -> str | None:
+    return scene_picture(graph_scene(graph), "svg").decode() if len(graph.nodes) <= MOST_VARIABLES else None
 
 
 def marked_strokes(edges: Iterable[MarkedEdge]) -> list[Edge]:
     """Give each kind of edge of a MAG or PAG its own line of the legend. A two-headed one is dashed."""
     dashes = {("arrow", "arrow"): (4.0, 2.0)}
     return [Edge(e.pair, e.marks, Stroke(EDGE_KINDS[e.marks].legend, dashes=dashes.get(e.marks, ()))) for e in edges]
-
-
-def graph_scene(graph: GraphRecord) -> Scene:
-    edges = plain_edges(graph.directed, Stroke("arrow"), directed=True)
-    edges += plain_edges(graph.undirected, Stroke("undirected edge"))
-    return Scene(list(dict.fromkeys(name for edge in edges for name in edge.pair)), edges)
 
 
 def _legible(scene: Scene) -> Scene:
