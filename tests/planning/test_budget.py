@@ -17,7 +17,7 @@ from cilogic.sources.knowledge import NO_KNOWLEDGE
 from conftest import ROOT, refusal, run, run_json
 
 GAMMA = 0.0803013970713942
-CASES = json.loads((ROOT / "tests" / "budget.json").read_text())
+CASES = json.loads((ROOT / "tests" / "planning" / "budget.json").read_text())
 
 
 def listed(levels, epsilon=0.1):

@@ -4,7 +4,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 from cilogic.commands.shared.inputs import Input, load
-from cilogic.core.errors import InputError, require_at_least
+from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.sources.distributions.distribution import Distribution
 from cilogic.sources.distributions.sampling import drawn_columns
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas
 
 MOST_CELLS = 1_000_000_000
+"""Eight gigabytes of floats."""
 
 
 def sample(source: Input, /, rows: int, *, seed: int) -> "pandas.DataFrame":
@@ -28,16 +29,18 @@ def sample(source: Input, /, rows: int, *, seed: int) -> "pandas.DataFrame":
     """
     import pandas as pd
 
-    for option, value in (("rows", rows), ("seed", seed)):
+    for keyword, value in (("rows", rows), ("seed", seed)):
         if not isinstance(value, Integral):
-            raise InputError(f"{option}: {value!r} is not an integer. Use a value such as 1000.")
-        require_at_least(option, value, 0)
+            raise InputError(f"{option(keyword)}: {value!r} is not an integer. Use a value such as 1000.")
+        require_at_least(keyword, value, 0)
     model = load(source)
     distribution = model.content
     if not isinstance(distribution, Distribution):
         raise InputError(f"{model.place} holds no distribution to sample. Give it equations or a `table`.")
     if rows * len(model.variables) > MOST_CELLS:
-        raise InputError(f"rows: {rows:,} rows pass the limit of {MOST_CELLS:,} values in all. Draw fewer at a time.")
+        raise InputError(
+            f"{option('rows')}: {rows:,} rows pass the limit of {MOST_CELLS:,} values in all. Draw fewer at a time."
+        )
     try:
         columns = drawn_columns(distribution, rows, seed)
     except (OverflowError, FloatingPointError):

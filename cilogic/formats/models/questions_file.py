@@ -42,14 +42,18 @@ def _candidate(line: Line, index: Mapping[str, int]) -> Candidate:
     if line.need("ask", "experiment") == "experiment":
         pairs = [undirected(v, other) for v in variables(line.names()) for other in index.values() if other != v]
     elif line.has("_||_"):
-        x, _, y = line.name(), line.need("_||_"), line.name()
-        first, second, *given = variables([x, y, *(line.names() if line.take("|") else [])])
+        first, second, *given = variables([*_pair(line, "_||_"), *(line.names() if line.take("|") else [])])
         claims = [statement(first, second, given)]
     else:
         while not pairs or line.take(","):
-            x, _, y = line.name(), line.need("--"), line.name()
-            pairs.append(undirected(*variables([x, y])))
+            pairs.append(undirected(*variables(_pair(line, "--"))))
     return Candidate(_cost(line), tuple(pairs), tuple(claims), Quote(line.place, " ".join(line.text.split())))
+
+
+def _pair(line: Line, sign: str) -> list[str]:
+    first = line.name()
+    line.need(sign)
+    return [first, line.name()]
 
 
 def _cost(line: Line) -> Fraction:

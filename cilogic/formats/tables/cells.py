@@ -7,18 +7,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.data.table import MOST_INTEGER_LEVELS
 from cilogic.formats.tables.missing import Codes
+from cilogic.formats.tables.options import ColumnType
+
+if TYPE_CHECKING:
+    import pandas
 
 MISSING_MARKS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "*")
+"""How R, pandas, Excel, SQL, the UCI repository and Tetrad write a missing cell."""
+SAMPLED_CELLS = 2000
+"""So many distinct cells are enough to show a column's decimal mark, and reading each one twice is slow."""
 
-_GRAMMARS = {
+_NUMBER_BY_MARK = {
     mark: re.compile(
         rf"([-+]?(?:(?:[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?)", re.ASCII
     )
@@ -37,7 +44,7 @@ def number_in(cell: str, decimal: str) -> float | None:
         text = "-" + (negative[1] or negative[2])
     if text.lstrip("+-") in ("inf", "infinity"):
         return math.inf
-    if not _GRAMMARS[decimal].fullmatch(text):
+    if not _NUMBER_BY_MARK[decimal].fullmatch(text):
         return None
     return float(re.sub("[, ']" if decimal == "." else "[. ']", "", text).replace(",", "."))
 
@@ -51,12 +58,9 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def as_numbers(
-    column: Any, place: str, kind: str | None, decimal: str | None, missing: Codes, notes: list[str]
+    column: "pandas.Series", place: str, kind: ColumnType | None, decimal: str | None, missing: Codes, notes: list[str]
 ) -> tuple[NDArray[np.float64], tuple[str, ...] | None]:
-    """Return a column of a non-numeric type as numbers, and if those are only codes, the levels that they stand for.
-
-    `kind` is `categorical` or `continuous` where the user said so.
-    """
+    """Return a column of a non-numeric type as numbers, and if those are only codes, the levels that they stand for."""
     import pandas as pd
 
     try:
@@ -64,7 +68,7 @@ def as_numbers(
     except (TypeError, NotImplementedError):
         raise InputError(
             f"{place}: column {column.name[:60]!r} holds lists or records, and a cell must be one value. "
-            "Split it into columns, or choose the others with --columns."
+            f"Split it into columns, or choose the others with {option('columns')}."
         ) from None
     cells: list[Any] = [
         value if isinstance(value, Real | Decimal) and not isinstance(value, bool) else str(value).strip()
@@ -72,36 +76,44 @@ def as_numbers(
     ]
     cells = [math.nan if cell in MISSING_MARKS else cell for cell in cells]
     if missing.numbers:
-        numbers = [number_in(cell, decimal or ".") if isinstance(cell, str) else float(cell) for cell in cells]
+        numbers = _numbers(cells, decimal or ".")
         cells = [math.nan if missing.match(cell, number) else cell for cell, number in zip(cells, numbers, strict=True)]
     if kind == "continuous" or (kind is None and not isinstance(column.dtype, pd.CategoricalDtype)):
-        mark = _decimal_mark(
-            [cell for cell in cells if isinstance(cell, str)], decimal, f"{place}, column {column.name[:60]!r}"
-        )
-        numbers = [number_in(cell, mark) if isinstance(cell, str) else float(cell) for cell in cells]
+        texts = [cell for cell in cells if isinstance(cell, str)][:SAMPLED_CELLS]
+        numbers = _numbers(cells, _decimal_mark(texts, decimal, f"{place}, column {column.name[:60]!r}"))
+        # pandas gives a missing cell the code -1, which picks the entry that is added last.
         strays = np.flatnonzero(np.array([number is None for number in numbers] + [False])[codes])
         if not len(strays):
             return np.array([*numbers, math.nan])[codes], None
-        if kind == "continuous" or _is_a_slip(
-            [n for n in numbers if n is not None and n == n], len(strays), len(codes)
-        ):
-            advice = "Correct it, or name it with --missing if it marks a missing cell"
-            if strays[0] == 0:
-                advice += "; delete a row of units, or give the header's line with --header-row"
-            raise InputError(
-                f"{place}, row {column.index[strays[0]]}: column {column.name[:60]!r} holds numbers, but this cell is "
-                f"{str(column.iloc[strays[0]])[:60]!r}. {advice}. If it is a level, pass the column to --categorical."
-            )
+        if kind == "continuous" or _is_a_slip(numbers, len(strays), len(codes)):
+            raise _not_a_number(column, strays[0], place)
     words = _levels([_word(cell) for cell in cells], column.name, notes)
     rank = {word: code for code, word in enumerate(sorted(set(filter(None, words))))}
     return np.array([rank.get(word, math.nan) for word in words] + [math.nan])[codes], tuple(rank)
 
 
+def _numbers(cells: Iterable[Any], decimal: str) -> list[float | None]:
+    return [number_in(cell, decimal) if isinstance(cell, str) else float(cell) for cell in cells]
+
+
+def _not_a_number(column: "pandas.Series", row: int, place: str) -> InputError:
+    advice = f"Correct it, or name it with {option('missing')} if it marks a missing cell"
+    if row == 0:
+        advice += f"; delete a row of units, or give the header's line with {option('header_row')}"
+    return InputError(
+        f"{place}, row {column.index[row]}: column {column.name[:60]!r} holds numbers, but this cell is "
+        f"{str(column.iloc[row])[:60]!r}. {advice}. If it is a level, pass the column to {option('categorical')}."
+    )
+
+
 def _decimal_mark(cells: list[str], decimal: str | None, place: str) -> str:
-    marks = decimal_marks(cells[:2000])
-    if len(marks) == 1 or decimal:
-        return decimal if decimal and decimal in (marks or ".,") else marks.pop()
-    refuse_two_readings(cells[:2000], place)
+    """Take the table's mark, unless the column's own cells can be read only with the other."""
+    marks = decimal_marks(cells)
+    if decimal and (decimal in marks or not marks):
+        return decimal
+    if len(marks) == 1:
+        return marks.pop()
+    refuse_two_readings(cells, place)
     return "."
 
 
@@ -112,12 +124,13 @@ def refuse_two_readings(column: Sequence[str], place: str) -> None:
     if marked and (commas or wholes) and not decimal_marks(column):
         raise InputError(
             f"{place}: {marked[0][:60]!r} has two readings, {number_in(marked[0], '.'):g} and {number_in(marked[0], ','):g}. "
-            "Say which mark is the decimal one, with --decimal point or --decimal comma."
+            f"Say which mark is the decimal one, with {option('decimal', 'point')} or {option('decimal', 'comma')}."
         )
 
 
-def _is_a_slip(numbers: list[float], strays: int, rows: int) -> bool:
+def _is_a_slip(cells: list[float | None], strays: int, rows: int) -> bool:
     """Tell a word in a numeric column (12.5, n.d.) from levels that are partly numbers (2, 4, more)."""
+    numbers = [cell for cell in cells if cell is not None and not math.isnan(cell)]
     measured = len(numbers) > MOST_INTEGER_LEVELS or any(not number.is_integer() for number in numbers)
     return bool(numbers) and strays < rows / 2 and (measured or strays <= max(1, rows // 100))
 
@@ -125,7 +138,7 @@ def _is_a_slip(numbers: list[float], strays: int, rows: int) -> bool:
 def _word(cell: Any) -> str:
     if isinstance(cell, str):
         return unicodedata.normalize("NFKC", cell)
-    return "" if cell != cell else f"{float(cell):.17g}"
+    return "" if math.isnan(cell) else f"{float(cell):.17g}"
 
 
 def _levels(words: list[str], name: str, notes: list[str]) -> list[str]:
@@ -135,7 +148,8 @@ def _levels(words: list[str], name: str, notes: list[str]) -> list[str]:
     spellings = defaultdict(set)
     for word in filter(None, words):
         spellings[word.casefold().rstrip(".")].add(word)
-    if alike := next((sorted(group) for group in spellings.values() if len(group) > 1), None):
+    alike = next((sorted(group) for group in spellings.values() if len(group) > 1), None)
+    if alike:
         notes.append(
             f"Column {name!r} has levels that differ only in letter case or a full stop ({alike[0]!r}, {alike[1]!r}). "
             "They count as different levels; spell them alike if they are one."

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import counted, in_name_order, listing
+from cilogic.data.table import Covariance
 from cilogic.formats.grammars import line_at
 from cilogic.formats.graphs import tetrad
 from cilogic.formats.models.knowledge_file import knowledge_of
@@ -19,7 +20,9 @@ from cilogic.formats.tokens import Line
 from cilogic.sources.model import Model
 
 MOST_ASYMMETRY = 1e-6
-_NOISE = 1e-10
+"""Two correlations that were rounded apart, to the usual six decimals, differ by no more."""
+ROUNDING = 1e-10
+"""A singular matrix's least eigenvalue may be computed this far below zero."""
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _SIZE = re.compile(r"[0-9]{1,15}")
 
@@ -58,8 +61,6 @@ def is_covariance(path: Path, start: str) -> bool:
 
 
 def read_covariance(text: str, place: str) -> Model:
-    from cilogic.data.table import Covariance
-
     lines = text.split("\n")
     rows = list(_rows(lines, place))
     if len(rows) < 3 or not _SIZE.fullmatch(" ".join(rows[0][1])):
@@ -78,7 +79,8 @@ def read_covariance(text: str, place: str) -> Model:
             f"{counted(len(names), 'name')} and {counted(len(body), 'row')} do not match. Give each name a row."
         )
     body = [(line, _unlabelled(cells, names, v)) for v, (line, cells) in enumerate(body)]
-    correlation = _correlation(matrix := _matrix(body), names, [line for line, _ in body])
+    matrix = _matrix(body)
+    correlation = _correlation(matrix, names, [line for line, _ in body])
     ordered = in_name_order(names)
     order = [index[name] for name in ordered]
     # Empty lines stand in for the matrix, so that the knowledge keeps its line numbers.
@@ -92,7 +94,8 @@ def read_covariance(text: str, place: str) -> Model:
 def _matrix(body: list[tuple[Line, list[str]]]) -> NDArray[np.float64]:
     triangle = len(body[0][1]) == 1
     for v, (line, cells) in enumerate(body):
-        if len(cells) != (width := v + 1 if triangle else len(body)):
+        width = v + 1 if triangle else len(body)
+        if len(cells) != width:
             line.fail(
                 f"expected {counted(width, 'number')}, not {len(cells)}. Give a lower triangle or a whole matrix."
             )
@@ -106,13 +109,16 @@ def _matrix(body: list[tuple[Line, list[str]]]) -> NDArray[np.float64]:
 
 
 def _correlation(matrix: NDArray[np.float64], names: list[str], lines: list[Line]) -> NDArray[np.float64]:
-    for v in np.flatnonzero(matrix.diagonal() <= 0):
+    if (matrix.diagonal() <= 0).any():
+        v = int(np.argmax(matrix.diagonal() <= 0))
         lines[v].fail(f"the variance of {names[v]!r} is {matrix[v, v]:g}, and must be positive. Correct or remove it.")
     spread = np.sqrt(matrix.diagonal())
     with np.errstate(over="ignore"):
         # Any entry past 1 is refused below; clipping only keeps the arithmetic finite.
         scaled = np.clip(matrix / spread / spread[:, None], -2, 2)
-    for a, b in np.argwhere(np.tril(abs(scaled - scaled.T) > MOST_ASYMMETRY)):
+    uneven = np.argwhere(np.tril(abs(scaled - scaled.T) > MOST_ASYMMETRY))
+    if len(uneven):
+        a, b = uneven[0]
         lines[a].fail(
             f"the matrix is not symmetric: {names[a]!r} and {names[b]!r} have {matrix[a, b]:.10g} here, and "
             f"{matrix[b, a]:.10g} on line {lines[b].number}. Correct one of them."
@@ -129,4 +135,4 @@ def _correlation(matrix: NDArray[np.float64], names: list[str], lines: list[Line
 
 
 def _is_indefinite(correlation: NDArray[np.float64]) -> bool:
-    return bool(np.linalg.eigvalsh(correlation)[0] < -_NOISE)
+    return bool(np.linalg.eigvalsh(correlation)[0] < -ROUNDING)

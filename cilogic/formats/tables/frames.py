@@ -2,15 +2,17 @@
 
 import csv
 import warnings
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from cilogic.core.errors import InputError, suggestion
+from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import counted, listing
 from cilogic.formats.tables.cells import MISSING_MARKS, decimal_marks
+from cilogic.formats.tables.columns import DECIMAL_MARK, NOTES
 from cilogic.formats.tables.layout import (
     Layout,
     decimal_mark,
@@ -25,28 +27,37 @@ from cilogic.formats.tables.options import TableOptions
 from cilogic.formats.text import ENCODING, reading
 
 SAMPLED_LINES = 200
+"""Enough for the rows of data to outnumber any title above them."""
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean")
+"""What spreadsheets call a last row that sums up the others."""
 
 
-def read_text_table(path: Path, options: TableOptions) -> tuple[Any, str | None]:
-    """Return the table, with each row under the number of its line, and its decimal mark if that is known."""
+def read_text_table(path: Path, options: TableOptions) -> tuple[pd.DataFrame, None]:
+    return read_delimited(path, options), None
+
+
+def read_delimited(path: Path, options: TableOptions) -> pd.DataFrame:
+    """Return the table in a text file, with each row under the number of its line."""
     try:
         with reading(path):
             with path.open(encoding=ENCODING) as lines:
                 layout = find_layout(list(islice(lines, SAMPLED_LINES + (options.header_row or 0))), str(path), options)
             decimal = options.decimal_mark or decimal_mark(layout, str(path))
-            return _named(_read_body(path, layout, decimal or "."), layout, str(path), options), decimal
+            frame = _named(_read_body(path, layout, decimal or "."), layout, str(path), options)
     except (csv.Error, pd.errors.ParserError) as error:
         raise InputError(f"{path}: cannot read it as a table: {error}. Check its quotation marks.") from None
+    frame.attrs[DECIMAL_MARK] = decimal
+    return frame
 
 
-def _read_body(path: Path, layout: Layout, decimal: str) -> Any:
+def _read_body(path: Path, layout: Layout, decimal: str) -> pd.DataFrame:
     width = len(layout.header)
     # pandas takes the start of a long first row for an index, and pads a short row with missing cells.
     uneven = any(len(cells) != width for _, cells in layout.sample)
     widest = _widest_row(path, layout) if uneven else width
     try:
         with path.open(encoding=ENCODING) as file:
+            # `skiprows` would count a header with a quoted line break as one line.
             for _ in range(layout.line):
                 file.readline()
             frame = pd.read_csv(
@@ -86,7 +97,7 @@ def _widest_row(path: Path, layout: Layout) -> int:
     return widest
 
 
-def read_workbook(path: Path, options: TableOptions) -> Any:
+def read_workbook(path: Path, options: TableOptions) -> pd.DataFrame:
     """Return the one sheet that holds a table, or the one that was asked for."""
     sheets = _read_binary(
         path,
@@ -100,7 +111,9 @@ def read_workbook(path: Path, options: TableOptions) -> Any:
         keep_default_na=False,
     )
     if options.sheet is not None and options.sheet not in sheets:
-        raise InputError(f"--sheet: {path} has no sheet {options.sheet!r}. {suggestion(options.sheet, sheets)}")
+        raise InputError(
+            f"{option('sheet')}: {path} has no sheet {options.sheet!r}. {suggestion(options.sheet, sheets)}"
+        )
     layouts = {}
     for name, sheet in sheets.items():
         sheet.index += 1
@@ -108,29 +121,31 @@ def read_workbook(path: Path, options: TableOptions) -> Any:
         rows = [
             (line, ["" if pd.isna(cell) else str(cell).strip() for cell in cells]) for line, *cells in head.itertuples()
         ]
-        if options.sheet in (None, name) and (layout := layout_of(rows, "", options.header_row)) and layout.sample:
+        layout = layout_of(rows, "", options.header_row)
+        if options.sheet in (None, name) and layout and layout.sample:
             layouts[name] = layout
     if not layouts:
         raise InputError(
             f"{path}: found no table. A sheet needs a header, two or more columns, and one observation in each row."
         )
     if len(layouts) > 1:
-        raise InputError(f"{path}: the sheets {listing(layouts)} each hold a table. Choose one with --sheet NAME.")
+        raise InputError(f"{path}: the sheets {listing(layouts)} each hold a table. Choose one with {option('sheet')}.")
     ((name, layout),) = layouts.items()
     # The marks are missing cells only below the header, where NA is no name.
     body = sheets[name].loc[layout.line + 1 :]
     frame = _named(body.mask(body.isin(MISSING_MARKS)).infer_objects(), layout, str(path), options)
     # Numbers kept as text share one decimal mark, which tells how to read 1.000 in another column.
-    if len(marks := decimal_marks(cell for cell in body.iloc[:50, :100].to_numpy().flat if isinstance(cell, str))) == 1:
-        frame.attrs["cilogic.decimal"] = marks.pop()
+    marks = decimal_marks(cell for cell in body.iloc[:50, :100].to_numpy().flat if isinstance(cell, str))
+    if len(marks) == 1:
+        frame.attrs[DECIMAL_MARK] = marks.pop()
     return frame
 
 
-def read_parquet(path: Path) -> Any:
+def read_parquet(path: Path) -> pd.DataFrame:
     return _numbered(_read_binary(path, "a Parquet file", pd.read_parquet))
 
 
-def read_stata(path: Path) -> Any:
+def read_stata(path: Path) -> pd.DataFrame:
     """A column whose every value has a label is categorical. One with only some labelled is typed as text is."""
     frame = _read_binary(path, "a Stata file", pd.read_stata)
     labels = {name: frame[name].cat.categories for name in frame.select_dtypes("category")}
@@ -138,27 +153,28 @@ def read_stata(path: Path) -> Any:
     return _numbered(frame.astype(dict.fromkeys(partly, object)))
 
 
-def _numbered(frame: Any) -> Any:
+def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
     _keep_row_names(frame, frame.index)
     return _without_empty_rows(frame.set_axis(range(1, len(frame) + 1)))
 
 
-def _keep_row_names(frame: Any, names: Any) -> None:
+def _keep_row_names(frame: pd.DataFrame, names: Iterable[object]) -> None:
     if len(frame) <= frame.shape[1]:
         frame.attrs[ROW_NAMES] = list(names)
 
 
-def _without_empty_rows(frame: Any) -> Any:
+def _without_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
     written_rows, frame = len(frame), frame.dropna(how="all")
+    empty = written_rows - len(frame)
     # A few empty rows are layout. Many are observations that are missing.
-    if (empty := written_rows - len(frame)) > max(4, written_rows / 20):
-        frame.attrs["cilogic.notes"] = [
+    if empty > max(4, written_rows / 20):
+        frame.attrs[NOTES] = [
             f"{empty:,} rows in which every cell is missing are left out, and the other {len(frame):,} rows are used."
         ]
     return frame
 
 
-def _read_binary(path: Path, kind: str, reader: Any, **arguments: Any) -> Any:
+def _read_binary(path: Path, kind: str, reader: Callable[..., Any], **arguments: Any) -> Any:
     with reading(path), path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             return reader(file, **arguments)
@@ -170,27 +186,32 @@ def _read_binary(path: Path, kind: str, reader: Any, **arguments: Any) -> Any:
             ) from None
 
 
-def _named(frame: Any, layout: Layout, place: str, options: TableOptions) -> Any:
+def _named(frame: pd.DataFrame, layout: Layout, place: str, options: TableOptions) -> pd.DataFrame:
     """Drop the empty rows and the unnamed columns, which must be empty or the row names, and put the header on."""
     header = layout.header
     numbered = len(header) > 2 and header == [str(number) for number in range(len(header))]
     if any(map(is_number, header)) and looks_like_data(layout) and not numbered and options.header_row is None:
         raise InputError(
             f"{place}:{layout.line}: the first row ({', '.join(header[:3])[:60]}) looks like data. "
-            f"Add a header that names the columns, or pass --header-row {layout.line} if these are the names."
+            f"Add a header that names the columns, or pass {option('header_row', layout.line)} if these are the names."
         )
     frame = _without_empty_rows(frame)
-    for column, cell in frame.iloc[-1].items() if len(frame) else ():
-        if str(cell).strip(" :").lower() in SUMMARIES and (frame[column] == cell).sum() == 1:
-            raise InputError(
-                f"{place}:{frame.index[-1]}: the last row says {cell!r}, so it is no observation. Delete it."
-            )
+    if len(frame):
+        _refuse_summary(frame, place)
     for column in (column for column, name in enumerate(header) if not name and frame[column].notna().any()):
         if any(header[:column]) or not frame[column].is_unique:
             raise InputError(
                 f"{place}:{layout.line}: column {column + 1} has data but no name. "
-                "Name it, or give the header's line with --header-row."
+                f"Name it, or give the header's line with {option('header_row')}."
             )
         _keep_row_names(frame, frame[column])
     named = [column for column, name in enumerate(header) if name]
     return frame[named].set_axis([header[column] for column in named], axis="columns")
+
+
+def _refuse_summary(frame: pd.DataFrame, place: str) -> None:
+    for column, cell in frame.iloc[-1].items():
+        if str(cell).strip(" :").lower() in SUMMARIES and (frame[column] == cell).sum() == 1:
+            raise InputError(
+                f"{place}:{frame.index[-1]}: the last row says {cell!r}, so it is no observation. Delete it."
+            )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.formats.tables.cells import MISSING_MARKS, decimal_marks, number_in, refuse_two_readings
 from cilogic.formats.tables.options import SEPARATORS, TableOptions
 
@@ -32,41 +32,53 @@ def rows_of(lines: Iterable[str], separator: str) -> Iterator[Row]:
             yield reader.line_num, [cell.strip() for cell in cells]
 
 
+class _Doubt(NamedTuple):
+    """What speaks against a separator, the gravest first."""
+
+    mostly_ragged: bool
+    weak: bool
+    """Spaces and commas turn up in titles, in names and in numbers, so a reading by them must do better."""
+    unexplained_lines: int
+
+
 def find_layout(lines: Sequence[str], place: str, options: TableOptions) -> Layout:
     """Take the separator that leaves the fewest lines unexplained."""
     if not any(line.strip(" \t\n,;") for line in lines):
         raise InputError(f"{place}: the file is empty. It needs a header, and one observation in each row.")
-    readings: list[tuple[tuple[bool, bool, int], Layout]] = []
+    readings: list[tuple[_Doubt, Layout]] = []
     for separator in options.separators:
         rows = list(rows_of(lines, separator))
-        if rows and (layout := layout_of(rows, separator, options.header_row)):
-            ragged = sum(len(cells) != len(layout.header) for _, cells in layout.sample)
-            # Spaces and commas turn up in titles, in names and in numbers, so a reading by them must do better.
-            weak = separator == " " or (separator == "," and _cuts_numbers(layout))
-            mixed = separator == "\t" and _mixes_blanks(layout)
-            readings.append(((ragged > len(rows) / 2, weak or mixed, layout.line + ragged + mixed), layout))
+        if layout := layout_of(rows, separator, options.header_row):
+            readings.append((_doubt(layout, len(rows)), layout))
     if not readings:
         raise InputError(
             f"{place}: found no table in {lines[0].strip()[:60]!r}. A table needs a header and two or more columns, "
             "split by commas, semicolons, tabs or spaces. A model file's name ends in .ci."
         )
-    (score, best), *others = sorted(readings, key=lambda reading: reading[0])
-    for rival in (layout for other, layout in others if other == score == (False, False, score[2])):
-        # Between a tab and anything else, or where one reading gives only numbers, nobody would be in doubt.
-        if best.separator != "\t" and best.sample and not all(map(is_number, filter(None, best.sample[0][1]))):
-            first, second = (word for word, mark in SEPARATORS.items() if mark in (best.separator, rival.separator))
-            raise InputError(
-                f"{place}: both a {first} and a {second} split every row evenly. Say which, as in --separator {first}."
-            )
+    least = min(doubt for doubt, _ in readings)
+    best, *rivals = (layout for doubt, layout in readings if doubt == least)
+    # Between a tab and anything else, or where one reading gives only numbers, nobody would be in doubt.
+    obvious = best.separator == "\t" or not best.sample or all(map(is_number, filter(None, best.sample[0][1])))
+    if rivals and not (obvious or least.mostly_ragged or least.weak):
+        first, second = (word for word, mark in SEPARATORS.items() if mark in (best.separator, rivals[0].separator))
+        raise InputError(
+            f"{place}: both a {first} and a {second} split every row evenly. "
+            f"Say which, as in {option('separator', first)}."
+        )
     return best
+
+
+def _doubt(layout: Layout, rows: int) -> _Doubt:
+    ragged = sum(len(cells) != len(layout.header) for _, cells in layout.sample)
+    mixed = layout.separator == "\t" and _mixes_blanks(layout)
+    weak = mixed or layout.separator == " " or (layout.separator == "," and _cuts_numbers(layout))
+    return _Doubt(ragged > rows / 2, weak, layout.line + ragged + mixed)
 
 
 def _cuts_numbers(layout: Layout) -> bool:
     """Whether the commas are decimal ones, so that cutting at them leaves pieces such as `5;2` and `5 -2`."""
-    pieces = [cell for _, cells in layout.sample[:5] for cell in cells[1:-1]]
-    return bool(pieces) and all(
-        len(words := cell.replace(";", " ").split()) > 1 and words[0].isdigit() for cell in pieces
-    )
+    pieces = [cell.replace(";", " ").split() for _, cells in layout.sample[:5] for cell in cells[1:-1]]
+    return bool(pieces) and all(len(words) > 1 and words[0].isdigit() for words in pieces)
 
 
 def _mixes_blanks(layout: Layout) -> bool:
@@ -74,7 +86,8 @@ def _mixes_blanks(layout: Layout) -> bool:
     short = (" ".join(cells).split() for _, cells in layout.sample if len(cells) < len(layout.header))
     joined = any(len(words) == len(layout.header) and all(map(is_number, words)) for words in short)
     # A header that is one name short would otherwise make row names of a column of measurements.
-    measured = bool(layout.sample) and is_number(first := layout.sample[0][1][0]) and not first.isdigit()
+    first = layout.sample[0][1][0] if layout.sample else ""
+    measured = is_number(first) and not first.isdigit()
     unsplit = measured and not layout.header[0] and len(" ".join(layout.header).split()) == len(layout.header)
     return joined or unsplit or (layout.line > 1 and looks_like_data(layout))
 
@@ -94,13 +107,15 @@ def layout_of(rows: Sequence[Row], separator: str, header_row: int | None) -> La
         return None
     width = Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
     used = {column for _, cells in rows[len(rows) // 2 :] for column, cell in enumerate(cells[:width]) if cell}
-    for place, (line, cells) in enumerate(rows[:1] if header_row else rows):
+    for place, (line, cells) in enumerate(rows):
         named = {column for column, cell in enumerate(cells) if cell}
         below = list(rows[place + 1 :])
         if 1 < len(cells) == len(named) == width - 1 and below and _lacks_row_names(below):
             return Layout(separator, line, ["", *cells], below)
+        if header_row:
+            return Layout(separator, line, cells, below) if len(named) > 1 else None
         full = len(named) >= max(2, len(used) - 1) and (len(cells) >= width or not _starts_table(below, width))
-        if len(named) > 1 if header_row else full and not _is_title(line, cells, below, separator, width):
+        if full and not _is_title(line, cells, below, separator, width):
             return Layout(separator, line, cells, below)
     return None
 

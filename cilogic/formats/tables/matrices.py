@@ -1,11 +1,14 @@
 """Square matrices over the variables, which look like tables but hold no observations."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
+
+if TYPE_CHECKING:
+    import pandas
 
 ROW_NAMES = "cilogic.row_names"
 """Where a frame's `attrs` keep the names of its rows, once its index holds their numbers."""
@@ -22,7 +25,7 @@ _AS_A_GRAPH = (
 )
 
 
-def refuse_matrix(frame: Any, place: str) -> None:
+def refuse_matrix(frame: "pandas.DataFrame", place: str) -> None:
     """Refuse a correlation, covariance or adjacency matrix, with or without names on its rows."""
     size, rows = len(frame), frame.attrs.get(ROW_NAMES, frame.index)
     if frame.shape[1] == size + 1 and frame.dtypes.iloc[0].kind == "O":
@@ -41,14 +44,16 @@ def refuse_matrix(frame: Any, place: str) -> None:
         return
     raise InputError(
         f"{place}: this looks like {kind} matrix, with a row for each variable. {advice} "
-        "If its rows are observations, state a column's type with --categorical or --continuous."
+        f"If its rows are observations, state a column's type with {option('categorical')} or {option('continuous')}."
     )
 
 
 def _is_covariance(matrix: NDArray[np.float64], labelled: bool) -> bool:
     """Either triangle may be left empty."""
     whole = np.where(np.isnan(matrix), matrix.T, matrix)
-    if not (np.isfinite(whole).all() and (whole.diagonal() > 0).all() and np.allclose(whole, whole.T, 1e-3, 0)):
+    if not (
+        np.isfinite(whole).all() and (whole.diagonal() > 0).all() and np.allclose(whole, whole.T, rtol=1e-3, atol=0)
+    ):
         return False
     if np.isin(whole, (0, 1)).all():
         return False

@@ -11,7 +11,11 @@ from cilogic.core.names import listing
 _NINES = [10.0**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
 _USUAL = np.outer([1, -1], [9, 99.9, 99.99, 999.9, 999.99, 9999.9, 777, 888, 7777, 8888, *_NINES]).ravel()
 USUAL_CODES = np.union1d(_USUAL, _USUAL.astype(np.float32))
+"""What surveys write for no answer, also as Stata and Parquet keep it, in single precision."""
 FEWEST_OTHER_CELLS = 10
+"""Fewer numbers do not show how far a column spreads."""
+FIRST_ROWS = 32
+"""A glance at so many settles most columns, which spares a pass over a large table."""
 
 
 @dataclass
@@ -23,7 +27,9 @@ class Codes:
     seen: set[str] = field(default_factory=set)
 
     def match(self, cell: object, value: float | None) -> bool:
-        matching = [code for code, number in self.numbers.items() if cell == code or value == number is not None]
+        matching = [
+            code for code, number in self.numbers.items() if cell == code or (number is not None and value == number)
+        ]
         self.seen.update(matching)
         return bool(matching)
 
@@ -33,7 +39,8 @@ class Codes:
             if number is not None:
                 # Stata and Parquet often keep -99.9 in single precision.
                 single = float(np.float32(number)) if abs(number) < 1e6 else number
-                if (cells := ((values == number) | (values == single)) & numeric[:, None]).any():
+                cells = ((values == number) | (values == single)) & numeric[:, None]
+                if cells.any():
                     values[cells] = np.nan
                     self.seen.add(code)
 
@@ -47,7 +54,7 @@ def may_hold_codes(
 ) -> NDArray[np.bool_]:
     """Mark the columns whose least or greatest number is a usual code, unless their first rows show that it belongs."""
     marks = np.isin(low, USUAL_CODES) | np.isin(high, USUAL_CODES)
-    head, low, high = values[marks, :32], low[marks], high[marks]
+    head, low, high = values[marks, :FIRST_ROWS], low[marks], high[marks]
     head[np.isin(head, USUAL_CODES)] = np.nan
     least, most = np.fmin.reduce(head, axis=1), np.fmax.reduce(head, axis=1)
     marks[marks.copy()] = ~(np.maximum(least - low, high - most) <= most - least) | ((low < 0) & (least >= 0))
@@ -70,8 +77,9 @@ def _apart(column: NDArray[np.float64]) -> Sequence[float]:
     """Return the usual codes that are farther from the other numbers than those spread, or are the only negatives."""
     coded = np.isin(column, USUAL_CODES)
     rest = column[~coded & ~np.isnan(column)]
-    if len(rest) < FEWEST_OTHER_CELLS or (low := rest.min()) == (high := rest.max()):
+    if len(rest) < FEWEST_OTHER_CELLS or rest.min() == rest.max():
         return []
+    low, high = rest.min(), rest.max()
     return [
         round(float(code), 2)
         for code, times in zip(*np.unique(column[coded], return_counts=True), strict=True)

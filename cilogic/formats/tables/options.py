@@ -13,6 +13,7 @@ DECIMALS = {"point": ".", "comma": ","}
 Separator = Literal["tab", "semicolon", "comma", "bar", "space", "\t", ";", ",", "|", " "]
 Decimal = Literal["point", "comma", ".", ","]
 Names = str | Iterable[str] | None
+ColumnType = Literal["categorical", "continuous"]
 Marks = str | float | Iterable[str | float] | None
 
 
@@ -35,26 +36,30 @@ class Reading(Options):
     categorical: Annotated[Names, Help("Take these columns as levels.", "NAME,…")] = None
     continuous: Annotated[Names, Help("Take these columns as numbers.", "NAME,…")] = None
     missing: Annotated[Marks, Help("Further codes for a missing cell.", "VALUE,…")] = None
-    separator: Annotated[Separator | None, Help("comma, semicolon, tab, bar or space.", "WORD")] = None
+    separator: Annotated[
+        Separator | None, Help("What splits the cells: comma, semicolon, tab, bar or space.", "WORD")
+    ] = None
     decimal: Annotated[Decimal | None, Help("The decimal mark.", "point|comma")] = None
     header_row: Annotated[int | None, Help("The line that names the columns.", "LINE")] = None
     sheet: Annotated[str | None, Help("The sheet of a workbook.", "NAME")] = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # Each takes the mark itself as well as its word.
+        if self.separator not in (None, *SEPARATORS.values()):
+            require_choice("separator", self.separator, SEPARATORS)
+        if self.decimal not in (None, *DECIMALS.values()):
+            require_choice("decimal", self.decimal, DECIMALS)
+        if self.header_row is not None:
+            require_at_least("header_row", self.header_row, 1)
+
 
 @dataclass(frozen=True, kw_only=True)
 class TableOptions(Reading):
+    """Those options alone, as the readers use them."""
+
     needed: frozenset[str] = frozenset()
     """No option of the user's: unless `columns` are chosen, a table that has any of these is read for them alone."""
-
-    def __post_init__(self) -> None:
-        for keyword, value, words in (
-            ("separator", self.separator, SEPARATORS),
-            ("decimal", self.decimal, DECIMALS),
-        ):
-            if value is not None and value not in words.values():
-                require_choice(keyword, value, words)
-        if self.header_row is not None:
-            require_at_least("header_row", self.header_row, 1)
 
     @property
     def separators(self) -> list[str]:
@@ -71,7 +76,7 @@ class TableOptions(Reading):
         return [str(mark).strip() for mark in (self.missing if isinstance(self.missing, Iterable) else [self.missing])]
 
     def chosen(self, keyword: str, known: Sequence[str]) -> list[str]:
-        """Return the columns that one of the first three options names."""
+        """Return the columns that `columns`, `categorical` or `continuous` names."""
         given = getattr(self, keyword)
         names = [] if given is None else name_list(given)
         for name in names:
@@ -79,8 +84,9 @@ class TableOptions(Reading):
                 raise InputError(f"{option(keyword)}: there is no column {name[:60]!r}. {suggestion(name, known)}")
         return list(dict.fromkeys(names))
 
-    def kinds(self, known: Sequence[str]) -> dict[str, str]:
-        kinds = dict.fromkeys(self.chosen("categorical", known), "categorical")
+    def kinds(self, known: Sequence[str]) -> dict[str, ColumnType]:
+        """Return the types that the user stated, by column."""
+        kinds: dict[str, ColumnType] = dict.fromkeys(self.chosen("categorical", known), "categorical")
         for name in self.chosen("continuous", known):
             if kinds.setdefault(name, "continuous") != "continuous":
                 raise InputError(
@@ -90,8 +96,5 @@ class TableOptions(Reading):
 
     def require_unused(self, place: str) -> None:
         """Refuse any of these options for an input that is no table."""
-        for keyword in self.changed():
-            raise InputError(f"{option(keyword)}: {place} is not a table still to be read. Leave the option out.")
-
-
-AS_FOUND = TableOptions()
+        if given := list(self.changed()):
+            raise InputError(f"{option(given[0])}: {place} is not a table still to be read. Leave the option out.")

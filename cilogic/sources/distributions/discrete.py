@@ -15,7 +15,8 @@ from cilogic.sources.distributions.distribution import Distribution
 Value: TypeAlias = "int | Fraction | str | tuple[Value, ...]"
 Outcome: TypeAlias = tuple[Value, ...]
 
-_CACHED_CELLS = 1 << 24
+CACHED_CELLS = 1 << 24
+"""Each cached margin holds a cell for every outcome, so this bounds the cache's memory."""
 
 
 class Column(NamedTuple):
@@ -72,7 +73,7 @@ def cells_of(columns: Iterable[Column], outcomes: int) -> tuple[NDArray[Any], ND
     """Group the outcomes that agree on `columns`. Return one outcome from each cell, and the cell of each outcome."""
     key, span = np.zeros(outcomes, np.int64), 1
     for values, codes in columns:
-        if span * len(values) >> 62:
+        if span * len(values) >= 2**62:
             key, span = np.unique(key, return_inverse=True)[1], outcomes
         key, span = key * len(values) + codes, span * len(values)
     # NumPy sorts narrow integers in linear time.
@@ -98,8 +99,8 @@ class DiscreteDistribution(Distribution):
         self.levels = tuple(map(len, self.values))
         self._total = int(weights.sum())
         # Machine integers serve only where the product of two weights cannot overflow.
-        self._weights = weights if self._total >> 31 else weights.astype(np.int64)
-        self._margin = lru_cache(maxsize=min(1 << 16, max(8, _CACHED_CELLS // len(weights))))(self._sum_out)
+        self._weights = weights if self._total >= 2**31 else weights.astype(np.int64)
+        self._margin = lru_cache(maxsize=min(1 << 16, max(8, CACHED_CELLS // len(weights))))(self._sum_out)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return DiscreteDistribution, (self.names, Support(self._columns, self._weights.astype(object)))

@@ -60,9 +60,11 @@ class GaussianDistribution(Distribution):
 
     def independent(self, claim: Statement) -> bool:
         x, y, given = claim
-        if given and (pivot := self._minor(rest := given[:-1], last := given[-1], last)):
+        if given:
+            rest, last = given[:-1], given[-1]
             # The last step is shared with few other statements, and its division cannot change a zero.
-            return pivot * self._minor(rest, x, y) == self._through(rest, last, x, y)
+            if pivot := self._minor(rest, last, last):
+                return pivot * self._minor(rest, x, y) == self._through(rest, last, x, y)
         return self._minor(given, x, y) == 0
 
     def sample(self, rows: int, rng: np.random.Generator) -> NDArray[np.float64]:

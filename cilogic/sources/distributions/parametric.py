@@ -22,7 +22,9 @@ from cilogic.sources.distributions.polynomials import (
 from cilogic.sources.source import Source
 
 MOST_TERMS = 20_000
+"""Factoring a minor cannot be interrupted, so none may be long."""
 MOST_TERMS_IN_ALL = 5_000_000
+"""Every minor is kept, so this bounds the memory."""
 
 
 class ParametricEquation(NamedTuple):

@@ -12,7 +12,9 @@ Polynomial: TypeAlias = "fmpq_mpoly"
 Weight: TypeAlias = "int | Fraction | fmpq_mpoly"
 
 LINES = 40
+"""The random lines along which a change of sign is sought. Too few would leave a factor undecided, never wrong."""
 MOST_TERMS_TO_SQUARE = 200
+"""A discriminant has about the square of this many terms, and must then be factored."""
 
 
 def ring(parameters: int) -> "fmpq_mpoly_ctx":
@@ -73,7 +75,8 @@ def never_zero(factor: Polynomial) -> bool:
     (True, False)
     """
     degrees, terms = factor.degrees(), factor.to_dict()
-    if not (constant := terms.get((0,) * len(degrees))) or any(degree % 2 for degree in degrees):
+    constant = terms.get((0,) * len(degrees))
+    if not constant or any(degree % 2 for degree in degrees):
         return False
     if all(term * constant > 0 and not any(power % 2 for power in powers) for powers, term in terms.items()):
         return True

@@ -17,12 +17,12 @@ from cilogic.sources.distributions.gaussian import ObservedGaussian
 
 def distribution_variables(draft: Draft) -> tuple[str, ...]:
     """Return the variables in the file's order, once its other lines are known to agree with the distribution."""
-    for line in (*(fact.line for fact in draft.facts[:1]), draft.markov, draft.otherwise):
-        if line:
-            line.fail(
-                f"{line.text[:60]!r} cannot go with a distribution, which decides every fact itself. "
-                "Remove this line, or the distribution."
-            )
+    stated = draft.facts[0].line if draft.facts else draft.markov or draft.otherwise
+    if stated:
+        stated.fail(
+            f"{stated.text[:60]!r} cannot go with a distribution, which decides every fact itself. "
+            "Remove this line, or the distribution."
+        )
     defined = _defined(draft)
     for name, line in (draft.nodes | draft.variables).items():
         if name not in defined and name not in draft.hidden:
@@ -88,15 +88,17 @@ def _is_gaussian(draft: Draft) -> bool:
 
 
 def _defined(draft: Draft) -> dict[str, Line]:
-    for equation in draft.equations.values():
-        if draft.table:
-            equation.line.fail(
-                f"the file has equations, and a table on line {draft.table.line.number}. Keep one of them."
-            )
-        _require_earlier(equation, draft.equations)
+    """Return the line that defines each variable."""
+    equations = list(draft.equations.values())
+    if draft.table and equations:
+        equations[0].line.fail(
+            f"the file has equations, and a table on line {draft.table.line.number}. Keep one of them."
+        )
     if draft.table:
         return dict.fromkeys(draft.table.columns, draft.table.line)
-    return {name: equation.line for name, equation in draft.equations.items()}
+    for equation in equations:
+        _require_earlier(equation, draft.equations)
+    return {equation.name: equation.line for equation in equations}
 
 
 def _require_earlier(equation: Equation, equations: Mapping[str, Equation]) -> None:
@@ -107,5 +109,6 @@ def _require_earlier(equation: Equation, equations: Mapping[str, Equation]) -> N
             line.fail(f"unknown variable {name!r}. {choices} If it is a weight, declare it on a 'parameter' line.")
         if name == equation.name:
             line.fail(f"{name!r} is used in its own equation. Use only variables from earlier lines.")
-        if (later := equations[name].line.number) > line.number:
+        later = equations[name].line.number
+        if later > line.number:
             line.fail(f"{name!r} is used before its equation on line {later}. Put causes above their effects.")

@@ -8,21 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.formats.models.distributions.equation_syntax import Equation
-from cilogic.formats.models.distributions.expression_laws import Budget, Evaluator, Law
+from cilogic.formats.models.distributions.expression_laws import Evaluator, Law, StepLimit
 from cilogic.formats.tokens import Line
 from cilogic.sources.distributions.discrete import Column, DiscreteDistribution, Support, cells_of
 
 MOST_OUTCOMES = 1_000_000
+"""Each statement sorts the outcomes, which past this takes a good part of a second."""
 MOST_JOINT_DIGITS = 100_000_000
+"""Keeps the outcomes and their exact weights within a few hundred megabytes."""
 
 
 def discrete_distribution(equations: Sequence[Equation], names: Sequence[str]) -> DiscreteDistribution:
     columns: dict[str, Column] = {}
     weights, total = np.ones(1, object), 1
-    budget = Budget()
+    steps = StepLimit()
     for equation in equations:
         members, cells = cells_of((columns[parent] for parent in equation.parents), len(weights))
-        laws = _laws(equation, columns, members, budget)
+        laws = _laws(equation, columns, members, steps)
         sizes = np.array([len(law) for law in laws])
         outcomes, scale = int(sizes[cells].sum()), 1
         totals = [sum(law.values()) for law in laws]
@@ -54,12 +56,12 @@ def require_room(outcomes: int, variables: int, denominator: int, line: Line) ->
         )
 
 
-def _laws(equation: Equation, columns: Mapping[str, Column], members: NDArray[Any], budget: Budget) -> list[Law]:
+def _laws(equation: Equation, columns: Mapping[str, Column], members: NDArray[Any], steps: StepLimit) -> list[Law]:
     """Return the equation's law in each of the outcomes `members`."""
-    budget.spend(len(members) * equation.size, equation.line)
+    steps.spend(len(members) * equation.size, equation.line)
     parents = {name: (columns[name].values, columns[name].codes[members].tolist()) for name in equation.parents}
     cases = ({name: values[codes[at]] for name, (values, codes) in parents.items()} for at in range(len(members)))
-    return [Evaluator(equation, case, budget).law(equation.body) for case in cases]
+    return [Evaluator(equation, case, steps).law(equation.body) for case in cases]
 
 
 def _branches(sizes: NDArray[Any], cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -13,8 +13,11 @@ from cilogic.formats.tokens import Line
 from cilogic.sources.distributions.discrete import Value
 
 MOST_CHARACTERS = 20_000
+"""Room for a sum over a thousand parents. Python's parser can crash on far longer text."""
 MOST_BRACKETS = 50
+"""Well inside the 200 that Python's parser takes."""
 MOST_DEPTH = 200
+"""The evaluators recurse, a few calls a level, and Python allows 1,000 calls."""
 
 _NOISES = {
     "normal": (("mean", "variance"), "`normal()` or `normal(mean=1, variance=2)`"),
@@ -138,7 +141,8 @@ def _literal(equation: Equation, node: ast.Constant) -> Value:
 
 
 def _admit_noise(equation: Equation, call: ast.Call) -> list[ast.expr]:
-    if (name := called(call)) not in _NOISES:
+    name = called(call)
+    if name not in _NOISES:
         equation.refuse(
             call,
             "cannot be called: nothing is executed, and calls are limited to normal, bernoulli and choice. "

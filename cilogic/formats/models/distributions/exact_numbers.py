@@ -12,6 +12,7 @@ from cilogic.formats.tokens import Line
 Number: TypeAlias = int | Fraction
 
 MOST_DIGITS = 1000
+"""Far more than a model needs, and few enough that exact arithmetic stays quick."""
 _TOO_LARGE = 10**MOST_DIGITS
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE](?P<exponent>[+-]?[0-9]+))?")
 _OPERATIONS: dict[type[ast.operator], Callable[[Any, Any], Number]] = {
@@ -28,7 +29,8 @@ def decimal(text: str, line: Line) -> Number | None:
     """Read a decimal from its digits, so that 0.1 is 1/10. Return None if the text is not one."""
     if len(text) > 2 * MOST_DIGITS and text[:MOST_DIGITS].lstrip("+-").replace(".", "").isdigit():
         _refuse_size(line)
-    if not (match := _DECIMAL.fullmatch(text)):
+    match = _DECIMAL.fullmatch(text)
+    if not match:
         return None
     if len(text) > 2 * MOST_DIGITS or abs(int(match["exponent"] or 0)) > 2 * MOST_DIGITS:
         _refuse_size(line)

@@ -21,7 +21,9 @@ Law: TypeAlias = dict[Value, int]
 """The possible values, with positive weights in proportion to their probabilities."""
 
 MOST_STEPS = 300_000
+"""Each is a step of plain Python, so a file is read or refused within seconds."""
 MOST_IN_A_TUPLE = 200
+"""Tuples of tuples can double in size with each equation."""
 
 _ORDERINGS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
     ast.Lt: operator.lt,
@@ -31,7 +33,7 @@ _ORDERINGS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
 }
 
 
-class Budget:
+class StepLimit:
     """The steps left for one file. They are paid for before they are taken."""
 
     def __init__(self) -> None:
@@ -59,8 +61,8 @@ def _entries(value: Value) -> int:
 class Evaluator:
     """Works out one equation for one set of its parents' values. A branch that cannot be taken is not looked at."""
 
-    def __init__(self, equation: Equation, parents: Mapping[str, Value], budget: Budget) -> None:
-        self.equation, self.line, self.parents, self.budget = equation, equation.line, parents, budget
+    def __init__(self, equation: Equation, parents: Mapping[str, Value], steps: StepLimit) -> None:
+        self.equation, self.line, self.parents, self.steps = equation, equation.line, parents, steps
 
     def law(self, node: ast.expr) -> Law:
         match node:
@@ -98,7 +100,7 @@ class Evaluator:
         cases = math.prod(map(len, laws))
         if cases == 1:
             return {function(*[value for law in laws for value in law]): 1}
-        self.budget.spend(cases * len(laws), self.line)
+        self.steps.spend(cases * len(laws), self.line)
         law: Law = {}
         for values, weights in zip(product(*laws), product(*(part.values() for part in laws)), strict=True):
             value = function(*values)
@@ -109,7 +111,7 @@ class Evaluator:
         """Return the law of picking one part, by weight, and drawing from it."""
         if len(parts) == 1:
             return parts[0][0]
-        self.budget.spend(sum(len(part) for part, _ in parts), self.line)
+        self.steps.spend(sum(len(part) for part, _ in parts), self.line)
         totals = [sum(part.values()) * share.denominator for part, share in parts]
         scale = 1
         for total in totals:
@@ -173,7 +175,8 @@ class Evaluator:
         return _ORDERINGS[type(relation)](self._number(a, node), self._number(b, node))
 
     def _tuple(self, node: ast.Tuple, value: Value) -> Value:
-        if (entries := _entries(value)) > MOST_IN_A_TUPLE:
+        entries = _entries(value)
+        if entries > MOST_IN_A_TUPLE:
             self.equation.refuse(node, f"has {entries} entries in all, past the limit of {MOST_IN_A_TUPLE}. Use fewer.")
         return value
 

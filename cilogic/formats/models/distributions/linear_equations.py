@@ -14,6 +14,7 @@ from cilogic.sources.distributions.parametric import ParametricEquation, Paramet
 from cilogic.sources.distributions.polynomials import Weight, ring
 
 MOST_COVARIANCE_DIGITS = 10_000
+"""Every statement multiplies such numbers, many times over."""
 
 
 class _Form(NamedTuple):

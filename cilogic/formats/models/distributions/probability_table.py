@@ -33,7 +33,8 @@ def table_distribution(table: StatedTable, names: Sequence[str]) -> DiscreteDist
     lines: dict[Outcome, Line] = {}
     denominator = 1
     for line in table.rows:
-        if not (cells := cells_in(line)):
+        cells = cells_in(line)
+        if not cells:
             continue
         if len(cells) != len(names) + 1:
             line.fail(
@@ -41,13 +42,15 @@ def table_distribution(table: StatedTable, names: Sequence[str]) -> DiscreteDist
                 f"Give a value for each of {listing(table.columns)}, and then the probability."
             )
         outcome = tuple(cell_value(cells[column], line) for column in order)
-        if (first := lines.setdefault(outcome, line)) is not line:
+        first = lines.setdefault(outcome, line)
+        if first is not line:
             line.fail(f"the row {line.text[:60]!r} repeats the outcome of line {first.number}. Give each one row.")
         probabilities[outcome] = _probability(cells[-1], line)
         denominator = int(bounded(math.lcm(denominator, probabilities[outcome].denominator), line))
     if not probabilities:
         table.line.fail("the table has no rows. Under it, write each outcome's values and then its probability.")
-    if (total := sum(probabilities.values())) != 1:
+    total = sum(probabilities.values())
+    if total != 1:
         table.line.fail(
             f"the probabilities sum to {total}, not 1. Add any missing row, and write them exactly, as in 1/3."
         )

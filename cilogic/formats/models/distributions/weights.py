@@ -7,8 +7,8 @@ from cilogic.formats.models.distributions.exact_numbers import Number, bounded, 
 from cilogic.formats.tokens import Line
 from cilogic.sources.distributions.polynomials import Polynomial, Weight, polynomial
 
-MOST_DEGREE = 4
-MOST_TERMS = 10
+MOST_DEGREE, MOST_TERMS = 4, 10
+"""A minor multiplies many weights together, so each must be small."""
 
 
 def combine(operation: ast.operator, a: Weight, b: Weight, line: Line) -> Weight:

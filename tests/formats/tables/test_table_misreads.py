@@ -123,7 +123,7 @@ def test_stata_s_labels(tmp_path):
     labels = {"age": {999: "refused"}, "region": {v: f"r{v}" for v in range(20)}}
     frame.to_stata(tmp_path / "data.dta", write_index=False, value_labels=labels)
     frame = read_stata(tmp_path / "data.dta")
-    with pytest.raises(cilogic.InputError, match=r"row 20: column 'age' holds numbers.*'refused'.*--missing"):
+    with pytest.raises(cilogic.InputError, match=r"row 20: column 'age' holds numbers.*'refused'.*`missing`"):
         cilogic.load(frame)
     assert cilogic.load(frame, missing="refused").content.levels.tolist() == [0, 20]
 
