@@ -7,7 +7,9 @@ from pathlib import Path
 from cilogic.core.errors import InputError
 
 ENCODING = "utf-8-sig"
+"""UTF-8, with or without the byte-order mark that Windows programs write."""
 MOST_BYTES = 32 << 20
+"""A file is read whole, and its tokens take many times its size in memory."""
 
 
 @contextmanager
@@ -25,7 +27,8 @@ def reading(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     """Return a whole file that is not a table of data."""
     with reading(path):
-        if (size := path.stat().st_size) > MOST_BYTES:
+        size = path.stat().st_size
+        if size > MOST_BYTES:
             raise InputError(
                 f"{path}: its {size:,} bytes are past the limit of {MOST_BYTES >> 20} MiB ({MOST_BYTES:,}). Shorten the file."
             )

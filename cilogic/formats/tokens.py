@@ -8,6 +8,7 @@ from typing import NamedTuple, NoReturn
 from cilogic.core.errors import InputError
 
 MOST_IN_A_MESSAGE = 360
+"""Three lines of a wide terminal."""
 
 _SPELLINGS = {"⊥": "_||_", "⫫": "_||_", "→": "->", "←": "<-", "↔": "<->"}
 _TOKEN = re.compile(
@@ -56,14 +57,16 @@ class Line:
 
     def take(self, *wanted: str) -> str | None:
         """Consume and return the next token if it is one of `wanted`."""
-        if self.ended or (text := self.tokens[self._next].text.lower()) not in wanted:
+        text = None if self.ended else self.tokens[self._next].text.lower()
+        if text not in wanted:
             return None
         self._next += 1
         return text
 
     def take_text(self, pattern: str) -> str | None:
         """Consume and return the text that matches here, if it is one or more whole tokens."""
-        if self.ended or not (match := re.compile(pattern).match(self.raw, self.tokens[self._next].column)):
+        match = None if self.ended else re.compile(pattern).match(self.raw, self.tokens[self._next].column)
+        if match is None:
             return None
         after = self._next
         while after < len(self.tokens) and self.tokens[after].column < match.end():

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from cilogic.formats.tokens import Line
 
+KEYWORDS = ("require", "forbid", "tiers", "max")
+
 
 class StatedRule(NamedTuple):
     required: bool
@@ -45,26 +47,25 @@ class StatedKnowledge:
                 seen.add(name)
         self.tiers.append(tiers)
 
-    def read(self, keyword: str, line: Line) -> None:
-        """Read the rest of a line that starts with one of `KEYWORDS`."""
-        if keyword == "tiers":
-            tiers = [StatedTier(line.names(), False, line)]
-            while line.take("<"):
-                tiers.append(StatedTier(line.names(), False, line))
-            if len(tiers) < 2:
-                line.expected("`<` and a later tier")
-            self.add_tiers(tiers)
-        elif keyword == "max":
-            line.need("conditioning")
-            size = line.name()
-            if not (size.isascii() and size.isdigit() and len(size) < 10):
-                line.fail(f"{size[:20]!r} is no size of a set. Use a whole number, as in `max conditioning 2`.")
-            self.bounds.append((int(size), line))
-        else:
-            a, relation, b = line.name(), line.need("->", "<-", "--", "~>"), line.name()
-            self.add_rule(keyword == "require", *(("->", b, a) if relation == "<-" else (relation, a, b)), line)
-            if not line.ended:
-                line.expected("the end of the line, which holds one rule")
+    def read_rule(self, line: Line, *, required: bool) -> None:
+        a, relation, b = line.name(), line.need("->", "<-", "--", "~>"), line.name()
+        if relation == "<-":
+            a, relation, b = b, "->", a
+        self.add_rule(required, relation, a, b, line)
+        if not line.ended:
+            line.expected("the end of the line, which holds one rule")
 
+    def read_tiers(self, line: Line) -> None:
+        tiers = [StatedTier(line.names(), False, line)]
+        while line.take("<"):
+            tiers.append(StatedTier(line.names(), False, line))
+        if len(tiers) < 2:
+            line.expected("`<` and a later tier")
+        self.add_tiers(tiers)
 
-KEYWORDS = ("require", "forbid", "tiers", "max")
+    def read_bound(self, line: Line) -> None:
+        line.need("conditioning")
+        size = line.name()
+        if not (size.isascii() and size.isdigit() and len(size) < 10):
+            line.fail(f"{size[:20]!r} is no size of a set. Use a whole number, as in `max conditioning 2`.")
+        self.bounds.append((int(size), line))

@@ -1,22 +1,36 @@
-"""The statements of a model file (`.ci`), read but not yet checked against one another."""
+"""The statements of a model file (`.ci`), read but not yet checked against one another.
 
+No word is reserved: a keyword counts only at the start of a line that is no equation, fact or row of a table. So a new
+statement is one entry of `_STATEMENTS`, and takes no name from a stored file.
+"""
+
+import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from keyword import iskeyword
 from typing import Literal, NamedTuple
 
 from cilogic.core.errors import suggestion
 from cilogic.formats.models.distributions.equation_syntax import Equation, read_equation
-from cilogic.formats.models.distributions.probability_table import StatedTable
-from cilogic.formats.models.hidden import Hidden, Role, is_row, read_hidden
-from cilogic.formats.models.knowledge_syntax import KEYWORDS, StatedKnowledge
+from cilogic.formats.models.distributions.probability_table import StatedTable, cells_in
+from cilogic.formats.models.hidden import VALUE, Hidden, Role, read_hidden
+from cilogic.formats.models.knowledge_syntax import StatedKnowledge
 from cilogic.formats.tokens import Line
 
 MOST_IN_A_FACT = 14
+"""Two sides of seven stand for 200,000 elementary statements, and each variable more doubles that."""
 MOST_IN_A_DISTRIBUTION = 500
+"""The exact covariance has a fraction for each pair of variables, whose digits grow along each path."""
 MOST_PARAMETERS = 30
 MOST_WITH_PARAMETERS = 10
+"""With parameters each statement is a determinant of polynomials, whose terms grow exponentially with both numbers."""
 
+_NEVER_ROWS = ("variables", "graph", "markov", "otherwise", "table", "require", "forbid", "tiers", "max")
+"""A row of a table may start with any keyword but these. Stored tables rely on that, so this list cannot grow."""
+_NUMBER = r"[-−+.\d][-−+.\d\s/eE%_]*"
+_SETTING = rf'(?:"(?:[^"\\]|\\.)*"|[^\s,=]+)\s*=\s*(?:{VALUE})'
 # A variable may be named `o`, so `<-o` is a mark only before another name.
 _CIRCLED = r'o(?:->|→|-o(?![\w.])|--)|(?:<-|←|--)o(?=\s+[\w."]|")'
 
@@ -91,31 +105,39 @@ def read_draft(text: str, place: str) -> Draft:
     draft = Draft(place)
     for number, raw in enumerate(text.replace("\r\n", "\n").split("\n"), 1):
         line = Line(raw, place, number)
-        if line.ended:
-            continue
-        if [token.text for token in line.tokens[1:2]] == ["="]:
-            _equation(draft, line)
-            continue
-        if line.has("_||_"):
-            _fact(draft, line)
-        elif keyword := line.take(*_STATEMENTS):
-            _STATEMENTS[keyword](draft, line)
-        elif keyword := line.take(*KEYWORDS):
-            draft.knowledge.read(keyword, line)
-        elif draft.table and is_row(line, draft.table):
-            draft.table.rows.append(line)
-            continue
-        elif line.take("parameter"):  # After the rows, which may start with this word.
-            _parameter(draft, line)
-        elif keyword := line.take("latent", "select"):
-            for name, hidden in read_hidden(keyword, line):
-                draft.hide(name, *hidden)
-        else:
-            _refuse(line)
-        line.end()
+        if not line.ended:
+            _read_line(draft, line)
     if draft.parameters:
         _bind_parameters(draft)
     return draft
+
+
+def _read_line(draft: Draft, line: Line) -> None:
+    if len(line.tokens) > 1 and line.tokens[1].text == "=":
+        _equation(draft, line)
+    elif line.has("_||_"):
+        _fact(draft, line)
+        line.end()
+    elif draft.table and _is_row(line, draft.table):
+        draft.table.rows.append(line)
+    elif keyword := line.take(*_STATEMENTS):
+        _STATEMENTS[keyword](draft, line)
+        line.end()
+    else:
+        _refuse(line)
+
+
+def _is_row(line: Line, table: StatedTable) -> bool:
+    """A line that starts with a keyword is a row if it ends in a number, unless it reads `select COLUMN = 1`."""
+    word = line.tokens[0].text.lower()
+    if word not in _STATEMENTS:
+        return True
+    if word in _NEVER_ROWS:
+        return False
+    cells = cells_in(line)
+    if word == "select" and re.fullmatch(rf"\w+\s+{_SETTING}(?:\s*,\s*{_SETTING})*", line.text):
+        return line.tokens[1].text.strip('"') not in table.columns and len(cells) == len(table.columns) + 1
+    return len(cells) > 1 and re.fullmatch(_NUMBER, cells[-1]) is not None
 
 
 def _refuse(line: Line) -> None:
@@ -125,7 +147,7 @@ def _refuse(line: Line) -> None:
         line.fail(f"{line.text[:60]!r} has edges but no keyword. Start the line with `graph`, `require` or `forbid`.")
     line.fail(
         f"{line.text[:60]!r} is neither a fact, as in `A _||_ B | C`, nor starts with a keyword. "
-        + suggestion(line.tokens[0].text, [*_STATEMENTS, *KEYWORDS, "parameter", "latent", "select"])
+        + suggestion(line.tokens[0].text, _STATEMENTS)
     )
 
 
@@ -137,14 +159,19 @@ def _variables(draft: Draft, line: Line) -> None:
 
 
 def _graph(draft: Draft, line: Line) -> None:
-    last, link = "", ","
-    while link:
+    last = line.name()
+    draft.nodes.setdefault(last, line)
+    while link := line.take_text(_CIRCLED) or line.take(",", "->", "<-", "--", "<->"):
         name = line.name()
         draft.nodes.setdefault(name, line)
         if link != ",":
-            draft.add_edge(last, link, name, line)
-        link = line.take_text(_CIRCLED) or line.take(",", "->", "<-", "--", "<->") or ""
-        last, link = name, link.replace("→", "->").replace("←", "<-")
+            draft.add_edge(last, link.replace("→", "->").replace("←", "<-"), name, line)
+        last = name
+
+
+def _hidden(keyword: str, draft: Draft, line: Line) -> None:
+    for name, hidden in read_hidden(keyword, line):
+        draft.hide(name, *hidden)
 
 
 def _markov(draft: Draft, line: Line) -> None:
@@ -152,15 +179,16 @@ def _markov(draft: Draft, line: Line) -> None:
 
 
 def _otherwise(draft: Draft, line: Line) -> None:
-    partial = line.need("dependent", "unknown") == "unknown"
-    if draft.otherwise and partial != draft.partial:
+    unknown = line.need("dependent", "unknown") == "unknown"
+    if draft.otherwise and unknown != draft.partial:
         line.fail(f"{line.text!r} contradicts line {draft.otherwise.number}. Keep one of them.")
-    draft.otherwise, draft.partial = line, partial
+    draft.otherwise, draft.partial = line, unknown
 
 
 def _equation(draft: Draft, line: Line) -> None:
     equation = read_equation(line)
-    if (first := draft.equations.setdefault(equation.name, equation)) is not equation:
+    first = draft.equations.setdefault(equation.name, equation)
+    if first is not equation:
         line.fail(f"{equation.name!r} already has an equation, on line {first.line.number}. Give this one a new name.")
     _require_few(len(draft.equations), line)
 
@@ -222,4 +250,18 @@ def _fact(draft: Draft, line: Line) -> None:
     draft.add_fact(StatedFact(left, right, given, independent, line))
 
 
-_STATEMENTS = {"variables": _variables, "graph": _graph, "markov": _markov, "otherwise": _otherwise, "table": _table}
+_STATEMENTS: dict[str, Callable[[Draft, Line], None]] = {
+    "variables": _variables,
+    "graph": _graph,
+    "markov": _markov,
+    "otherwise": _otherwise,
+    "table": _table,
+    "require": lambda draft, line: draft.knowledge.read_rule(line, required=True),
+    "forbid": lambda draft, line: draft.knowledge.read_rule(line, required=False),
+    "tiers": lambda draft, line: draft.knowledge.read_tiers(line),
+    "max": lambda draft, line: draft.knowledge.read_bound(line),
+    "parameter": _parameter,
+    "latent": partial(_hidden, "latent"),
+    "select": partial(_hidden, "select"),
+}
+"""Each keyword, with what reads the rest of its line."""
