@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NoReturn
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.formats.graphs import bif, bnlearn, dot, gml, graphml, older_dagitty, saved, tetrad
 from cilogic.formats.models.model_file import parse_model
 from cilogic.formats.tables import covariance
@@ -106,7 +106,12 @@ def _refuse_ending(path: Path, _: TableOptions) -> NoReturn:
     raise InputError(f"{path}: {path.suffix.lower()} {UNSUPPORTED[path.suffix.lower()]}.")
 
 
-_KNOWLEDGE = "this is knowledge, with no facts of its own. Pass it with --knowledge, beside the data"
+def _refuse_knowledge(path: Path, _: TableOptions) -> NoReturn:
+    raise InputError(
+        f"{path}: this is knowledge, with no facts of its own. Pass it with {option('knowledge')}, beside the data."
+    )
+
+
 _BINARY = f"this binary format is not read. {_SAVE}, or a graph as DOT"
 _OTHER_GRAPH = "this format of graph or network is not read. Save it as BIF, DOT, GML, GraphML or Tetrad's text"
 
@@ -118,7 +123,7 @@ READERS: tuple[tuple[Callable[[File], bool], Reader], ...] = (
     (lambda file: file.ending not in TEXT and file.binary, _refusal(_BINARY)),
     # A clear opening outweighs any other ending. A covariance file may have its knowledge after it.
     (lambda file: covariance.is_covariance(file.path, file.start), _text(covariance.read_covariance)),
-    (lambda file: tetrad.is_knowledge(file.start), _refusal(_KNOWLEDGE)),
+    (lambda file: tetrad.is_knowledge(file.start), _refuse_knowledge),
     (lambda file: tetrad.is_graph(file.start), _text(tetrad.read_graph)),
     (lambda file: file.opens(bif.OPENING), _text(bif.read_bif)),
     (lambda file: file.opens(dot.DAGITTY_OPENING), _text(dot.read_dagitty)),
@@ -149,5 +154,5 @@ def reader_of(file: File) -> Reader:
 def read_model(path: Path, options: TableOptions) -> Model:
     file = File(path)
     if options.sheet is not None and file.ending not in (*WORKBOOKS, *UNSUPPORTED):
-        raise InputError(f"--sheet: {path} is no .xlsx workbook. Leave the option out.")
+        raise InputError(f"{option('sheet')}: {path} is no .xlsx workbook. Leave the option out.")
     return reader_of(file)(path, options)

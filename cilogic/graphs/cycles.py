@@ -61,7 +61,9 @@ def strong_components(arrows: Collection[Edge]) -> list[set[int]]:
     children, parents = children_of(arrows), children_of((b, a) for a, b in arrows)
     finished, seen = [], set()
     for root in list(children):
-        stack = [] if root in seen else [(root, iter(children[root]))]
+        if root in seen:
+            continue
+        stack = [(root, iter(children[root]))]
         seen.add(root)
         while stack:
             child = next((child for child in stack[-1][1] if child not in seen), None)
@@ -72,13 +74,15 @@ def strong_components(arrows: Collection[Edge]) -> list[set[int]]:
                 stack.append((child, iter(children[child])))
     components = []
     for root in reversed(finished):
-        component = [root] if root in seen else []
-        seen.discard(root)
+        if root not in seen:
+            continue
+        component = [root]
+        seen.remove(root)
         for v in component:
             above = [parent for parent in dict.fromkeys(parents[v]) if parent in seen]
             seen.difference_update(above)
             component += above
-        components += [set(component)] if component else []
+        components.append(set(component))
     return components
 
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 _SVG_WIDTH = re.compile(rb'<svg[^>]*?\swidth="([\d.]+)pt"')
-# A picture shrinks to this share of its size, where its names are still legible, and then scrolls.
 _LEAST_SCALE = 0.6
+"""A picture shrinks to this share of its size, where its names are still legible, and then scrolls."""
 
 
 @dataclass(frozen=True)

@@ -6,22 +6,32 @@ from typing import Any
 
 from cilogic.core.facts import Fact
 from cilogic.core.record import Record
-from cilogic.discovery.lons.labels import WEIGHT_UNIT, Label
+from cilogic.discovery.lons.labels import WEIGHT_UNIT, Kind, Label
 from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges  # noqa SHIM
 from cilogic.graphs.marked import Dag
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
 
+Origin = str  # SHIM
+
 
 @dataclass(frozen=True, slots=True)
 class NamedFact(Record):
+    """The answer to "are these two independent, given those?"."""
+
     pair: NamedEdge
+    """The two variables."""
     given: tuple[str, ...]
+    """The conditioning set."""
     independent: bool | None
+    """None if it is not known."""
     p: float | None
-    origin: str
+    """The p-value, if the test gives one. The JSON has this key only on data."""
+    origin: Origin
+    """What the answer rests on."""
     because: tuple["NamedFact", ...] = ()
+    """The stated facts from which the axioms derive it. The JSON has this key only if there are some."""
 
     @staticmethod
     def of(fact: Fact, names: Sequence[str]) -> "NamedFact":
@@ -56,16 +66,26 @@ class GenericFact(NamedFact):
 
 @dataclass(frozen=True)
 class NamedQuote(Record):
+    """A line of knowledge."""
+
     place: str
+    """Its file and line number."""
     text: str
+    """The line, as it was written."""
 
 
 @dataclass(frozen=True, slots=True)
 class LabelledTriple(Record):
+    """Two edges whose far ends are not adjacent, and whether they collide."""
+
     nodes: tuple[str, str, str]
-    label: str
+    """The three variables, with the shared one in the middle."""
+    label: Kind
+    """What the facts say of the middle variable."""
     evidence: tuple[NamedFact, ...]
+    """The facts behind the label."""
     weight: float
+    """What a repair pays to drop the label."""
 
     @staticmethod
     def of(label: Label, names: Sequence[str]) -> "LabelledTriple":
@@ -82,18 +102,25 @@ class LabelledTriple(Record):
 class SourceInfo(Record):
     """What the facts rest on. Only data has a test."""
 
-    kind: str
+    kind: Origin
+    """The kind of source."""
     test: str | None = None
+    """The test of independence."""
     reason: str | None = None
+    """Why that test was chosen."""
     alpha: float | None = None
+    """Its level, if it gives p-values."""
     rows: int | None = None
+    """The number of rows."""
     epsilon: float | None = None
+    """Its threshold, if it has one in place of a level."""
     complete_rows: int | None = None
     """The rows with no missing cell. Each test uses these, and any others that have all its variables."""
 
     @staticmethod
     def of(source: Source) -> "SourceInfo":
-        if not isinstance(source := without_expert(source), DataSource):
+        source = without_expert(source)
+        if not isinstance(source, DataSource):
             return SourceInfo(source.kind)
         test, table = source.test, source.test.table
         return SourceInfo("data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows)

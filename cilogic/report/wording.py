@@ -13,7 +13,9 @@ from cilogic.graphs.marked import Mark
 from cilogic.report.records import LabelledTriple, NamedFact, SourceInfo
 
 WIDTH = 100
+"""A fact with its p-value fits on a line this long, and the line fits a usual terminal."""
 MOST_EDGES = 400
+"""In columns these fill about two screens. The JSON has the rest."""
 _UNBROKEN = re.compile(r" (?:not ⊥|⊥|o?→|←|--|↔|o-o) | \| (?:\S+, ){0,3}(?=\S+)|\(p . ")
 ORIGINS = {
     "distribution": "the exact distribution",

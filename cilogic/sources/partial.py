@@ -10,6 +10,7 @@ from cilogic.core.semigraphoid import consequences
 from cilogic.sources.source import Source
 
 MOST_VARIABLES = 12
+"""The axioms are tried on every statement. Here there are 67,584, and each new variable more than doubles them."""
 
 
 def closed(source: Source, clock: Clock) -> Source:
@@ -45,9 +46,8 @@ class PartialOracle(Source):
                 if clash is None:
                     self.unknown |= new.keys()
                 else:
-                    self._dependent[key] = (_grounds(clash, ChainMap(new, self._derived)) | self._dependent[clash]) - {
-                        key
-                    }
+                    grounds = _grounds(clash, ChainMap(new, self._derived)) | self._dependent[clash]
+                    self._dependent[key] = grounds - {key}
 
     def independent(self, claim: Statement) -> bool | None:
         return self.answer(key_of(claim))

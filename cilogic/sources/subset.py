@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cilogic.core.errors import InputError, suggestion
+from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.facts import Statement, statement
 from cilogic.core.names import listing, written
 from cilogic.data.table import Covariance, Table
@@ -44,11 +44,14 @@ def restricted(model: Model, names: Sequence[str], graph: str) -> Model:
 
 def _require_all(model: Model, names: Sequence[str], graph: str) -> None:
     known = set(model.content.names)
-    if not (absent := [name for name in names if name not in known]):
+    absent = [name for name in names if name not in known]
+    if not absent:
         return
     name, unread = absent[0], model.content.left_out if isinstance(model.content, Table) else ()
     if name in unread:
-        raise InputError(f"--columns leaves out {name!r}, which {graph} has. Add it, or mark it latent in the graph.")
+        raise InputError(
+            f"{option('columns')} leaves out {name!r}, which {graph} has. Add it, or mark it latent in the graph."
+        )
     spare = [other for other in (*model.content.names, *unread) if other not in names]
     raise InputError(
         f"{graph}: {model.place} has no variable {name!r}. "

@@ -7,7 +7,8 @@ import networkx as nx
 import pytest
 
 from cilogic.core.errors import InternalError
-from cilogic.graphs.ancestral import Admg, Mag
+from cilogic.graphs.ancestral import Mag, mag_of, projection, separator
+from cilogic.graphs.marked import MarkedGraph
 from cilogic.graphs.pags import mag_in, pag_of
 from cilogic.graphs.walks import is_separated
 from oracles.brute_mags import common_marks, mag_classes, separations, statements, with_hidden_causes
@@ -29,15 +30,15 @@ def test_a_projection_keeps_separations_and_ancestors(seed):
     order = rng.sample(range(8), 8)
     arrows = [pair for pair in combinations(order, 2) if rng.random() < 0.3]
     pairs = [pair for pair in combinations(range(8), 2) if rng.random() < 0.08]
-    whole, drawn = with_hidden_causes(8, arrows, pairs), Admg(8, arrows, pairs)
-    mag = drawn.over_first(5).mag()
+    whole, drawn = with_hidden_causes(8, arrows, pairs), MarkedGraph.mixed(8, arrows, pairs)
+    mag = mag_of(projection(drawn, 5))
     expected = {(x, y, given) for x, y, given in statements(5) if nx.is_d_separator(whole, x, y, set(given))}
     assert separations(5, mag.directed, mag.two_headed) == expected
     assert {claim for claim in statements(5) if is_separated(drawn, *claim)} == expected
     assert all(nx.has_path(whole, *end[::-1]) is False for end in mag.heads)
     assert all(nx.has_path(whole, *arrow) for arrow in mag.directed)
     apart = set(combinations(range(5), 2)) - set(mag.edges)
-    assert all((*pair, mag.separator(*pair)) in expected for pair in apart)
+    assert all((*pair, separator(mag, *pair)) in expected for pair in apart)
 
 
 @pytest.mark.parametrize(

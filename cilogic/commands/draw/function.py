@@ -17,6 +17,8 @@ from cilogic.report.pictures import scenes as pictures
 
 @dataclass(frozen=True, repr=False)
 class DrawResult(DrawRecord):
+    """A graph as it stands. A notebook shows its picture."""
+
     def __str__(self) -> str:
         return draw_text(self)
 

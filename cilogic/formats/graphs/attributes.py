@@ -59,7 +59,8 @@ def listed_model(place: str, nodes: Sequence[tuple[str, Item]], edges: Sequence[
             require_known(edge.need(end), names, edge.line)
         a, b = names[edge.need("source")], names[edge.need("target")]
         plain = edge.says("undirected") or not edge.says("directed", default=directed)
-        if (sign := marked_sign(edge.attributes)) is None and all(map(edge.attributes.get, MARK_KEYS)):
+        sign = marked_sign(edge.attributes)
+        if sign is None and all(map(edge.attributes.get, MARK_KEYS)):
             edge.line.fail(f"the edge from {a!r} to {b!r} has an unknown mark. Use tail, arrow or circle.")
         sign = sign or ("<->" if edge.says("bidirected") else "--" if plain else "->")
         if not (sign == "--" and (b, a) in draft.edges):

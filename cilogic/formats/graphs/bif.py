@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from cilogic.core.errors import InputError, suggestion
+from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import listing
 from cilogic.formats.grammars import line_at, parse_tree
 from cilogic.formats.models.distributions.discrete_equations import MOST_JOINT_DIGITS, MOST_OUTCOMES
@@ -21,8 +21,10 @@ from cilogic.sources.model import Model
 
 OPENING = r'(?:network|variable)\s+(?:"[^"]*"|[^\s{]*)\s*\{'
 MOST_ROUNDING = Decimal("0.02")
+"""A row whose sum is further from 1 is a mistake, however few its digits: four states to two places lose no more."""
 
 _LEAST_ROUNDING = Decimal("1e-6")
+"""Tools that keep single-precision floats print many digits, and still miss 1 by up to this."""
 _COMMENT = r"\/\/[^\n]*|\/\*[\s\S]*?\*\/"
 # A list of states, or a row of a table, is one token: a token for each number would take most of the time.
 _LIST = rf'(?:[^;{{}}"\/]++|"[^"\n]*"|(?<![^\s,()"{{])(?:{_COMMENT})|\/)*+'
@@ -58,8 +60,9 @@ def read_bif(text: str, place: str) -> Model:
             line.fail(f"the table of {child!r}, or one of its parents, is given twice. Give it once.")
         for parent in parents:
             draft.add_edge(parent, "->", child, line)
-    for name in (name for name in states if name not in families):
-        draft.nodes[name].fail(f"{name!r} has no probabilities. Add a `probability` block for it.")
+    for name in states:
+        if name not in families:
+            draft.nodes[name].fail(f"{name!r} has no probabilities. Add a `probability` block for it.")
     model = build_model(draft) if states else None
     if model is None or model.dag is None:
         raise InputError(f"{place}: the network has no variables. {advice}")
@@ -68,7 +71,8 @@ def read_bif(text: str, place: str) -> Model:
     with localcontext(prec=MAX_PREC):
         tables = [_conditional(families[name], states, index, place) for name in names]
     excess = _excess(tables)
-    refusal = f"{place}: the joint distribution passes the limit of {excess}. Use --graph-only, or `simulate`."
+    refusal = f"{place}: the joint distribution passes the limit of {excess}."
+    refusal += f" Use {option('graph_only', True)}, or `simulate`."
     network = Network(names, tables, model.dag.order, refusal)
     return Model(model.variables, place, network if excess else network.joint(), model.graph, graph_is_derived=True)
 
@@ -128,13 +132,15 @@ def _conditional(block: Any, states: Mapping[str, list[str]], index: Mapping[str
         elif text.startswith("table"):
             keys, text = list(product(*choices)), text.removeprefix("table")
         numbers = text.removeprefix("default").replace(",", " ").replace('"', " ").split()
-        if len(numbers) != (width := len(own) * len(keys)):
+        width = len(own) * len(keys)
+        if len(numbers) != width:
             line.fail(f"{child!r} needs {width} probabilities here, not {len(numbers)}. Give one for each state.")
         # In a `table`, the child's state runs slowest.
         for offset, key in enumerate(keys):
             if key in rows:
                 line.fail(f"this row of {child!r} is given twice. Give it once.")
-            if (words := tuple(numbers[offset :: len(keys)])) not in known:
+            words = tuple(numbers[offset :: len(keys)])
+            if words not in known:
                 known[words] = _chances([words[state] for state in order], child, line)
             rows[key] = known[words]
     table = [
@@ -164,7 +170,8 @@ def _chances(words: list[str], child: str, line: Line) -> list[Fraction]:
             line.fail(f"{word!r} is not a probability. Write a number from 0 to 1.")
     chances = list(map(Decimal, words))
     total = sum(chances, Decimal(0))
-    if (gap := abs(total - 1)) > _LEAST_ROUNDING:
+    gap = abs(total - 1)
+    if gap > _LEAST_ROUNDING:
         halves = (Decimal(5).scaleb(int(chance.as_tuple().exponent) - 1) for chance in chances if 0 < chance < 1)
         if gap > min(sum(halves, _LEAST_ROUNDING), MOST_ROUNDING):
             line.fail(f"the probabilities of {child!r} sum to {float(total):.10g}, not 1. Correct them.")

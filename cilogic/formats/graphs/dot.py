@@ -22,7 +22,9 @@ _TITLE = r'\b\s*(?:"(?:[^"\\]|\\.)*"|[\w.-]*)\s*\{'
 DOT_OPENING = r"(?:strict\s+)?(?:di)?graph" + _TITLE
 DAGITTY_OPENING = r"(?:strict\s+)?(?:dag|pdag|mag|pag)" + _TITLE
 MOST_NESTED = 50
+"""Each pair of braces is a recursive call, and this keeps well inside Python's stack."""
 MOST_EDGES = 1_000_000
+"""An edge between two groups multiplies, so a short file could otherwise fill the memory."""
 
 _SHARED = r"""
 _item: chain | setting | comma | ";"
@@ -120,9 +122,10 @@ class _Walk:
             draft.kind = "mag" if kind[1] == "mag" else "pag"
         for name, node in nodes.items():
             add_node(draft, names[name], node)
-            if not self.dot:
-                draft.exposures += [names[name]] * (node.says("exposure") or node.says("source"))
-                draft.outcomes += [names[name]] * (node.says("outcome") or node.says("target"))
+            if not self.dot and (node.says("exposure") or node.says("source")):
+                draft.exposures.append(names[name])
+            if not self.dot and (node.says("outcome") or node.says("target")):
+                draft.outcomes.append(names[name])
         for a, mark, b, line in self.edges:
             draft.add_edge(names[a], mark, names[b], line)
         return build_model(draft)
@@ -147,9 +150,9 @@ class _Walk:
             stated = self._attributes(listed, of_node=len(parts) == 1)
             for left, mark, right in zip(ends, parts[1::2], ends[1:], strict=False):
                 self._join(left, mark, right, standing["edge"] | stated)
-            for name in ends[0] if len(parts) == 1 and stated else ():
+            if len(parts) == 1 and stated:
                 line = line_at(self.place, listed.children[0].children[0].line)
-                self.nodes[name] = Item({**self.nodes[name].attributes, **stated}, line)
+                self.nodes |= {name: Item({**self.nodes[name].attributes, **stated}, line) for name in ends[0]}
             members += (name for end in ends for name in end)
         return list(dict.fromkeys(members))
 

@@ -33,9 +33,11 @@ def read_graphml(text: str, place: str) -> Model:
     for element in elements:
         known = element.tag in ("node", "edge", "data", "desc", "key")
         stray = element.tag in ("graph", "node", "edge", "hyperedge") and element is not graph
-        if not known if id(element) in inside else stray:
+        misplaced = not known if id(element) in inside else stray
+        if misplaced:
             element.line.fail(f"this <{element.tag}> is not part of one plain graph. Remove it.")
-    if (default := graph.attributes.get("edgedefault", "directed")) not in ("directed", "undirected"):
+    default = graph.attributes.get("edgedefault", "directed")
+    if default not in ("directed", "undirected"):
         graph.line.fail(f"edgedefault={default!r} is not a direction. Use directed or undirected.")
     nodes, edges = (_items(graph, tag, keys) for tag in ("node", "edge"))
     return listed_model(place, list(zip(_names(nodes), nodes, strict=True)), edges, default == "directed")

@@ -46,13 +46,16 @@ def _declare(draft: Draft, words: list[str], line: Line) -> None:
     *parts, status = words if len(words) > 1 else [*words, "1"]
     if not re.fullmatch(_STATUS, status):
         line.fail(f"{status!r} is not a status. Write 1, E, O or A after the name, and a blank line before the edges.")
-    if (name := unquote(" ".join(parts))) in draft.nodes:
+    name = unquote(" ".join(parts))
+    if name in draft.nodes:
         line.fail(f"the variable {name!r} is listed twice. List it once, and put a blank line before the edges.")
     draft.nodes[name] = line
     if "U" in status or "S" in status:
         draft.hide(name, "selection" if "S" in status else "latent", line)
-    draft.exposures += [name] * ("E" in status)
-    draft.outcomes += [name] * ("O" in status)
+    if "E" in status:
+        draft.exposures.append(name)
+    if "O" in status:
+        draft.outcomes.append(name)
 
 
 def _lists(rows: list[Row], names: list[str]) -> Iterator[tuple[str, str, Line]]:
@@ -64,7 +67,9 @@ def _lists(rows: list[Row], names: list[str]) -> Iterator[tuple[str, str, Line]]
             pending += unquote(word)
             if pending in known:
                 found.append(pending)
-            pending = "" if pending in known else pending + " "
+                pending = ""
+            else:
+                pending += " "
         if pending:
             line.fail(f"unknown variable {pending.strip()!r}. {suggestion(pending.split(' ')[0], names)}")
         yield from ((found[0], child, line) for child in found[1:])

@@ -16,6 +16,7 @@ from cilogic.formats.tokens import Line
 from cilogic.sources.model import Model
 
 MOST_RULES = 1_000_000
+"""Groups and wildcards multiply, so a short file could otherwise fill the memory."""
 FACTS_OPENING = r"(?:.*\n\s*(?:(?://|#).*\n\s*)*)?[^\s,]+[ \t]+_\|\|_[ \t]"
 
 _MARK = re.compile(r"\s([-<o]-[->o])\s")
@@ -49,13 +50,16 @@ def read_graph(text: str, place: str) -> Model:
                 line.fail("a second graph starts here. Keep one graph in a file.")
         if section != "graph edges" and _MARK.search(line.text) and (section or line.text[0].isdigit()):
             line.fail(f"{line.text!r} is an edge, outside the edges. Put `Graph Edges:` above it.")
-        sections.setdefault(section, []).extend([line] if line.text else [])
+        sections.setdefault(section, [])
+        if line.text:
+            sections[section].append(line)
     draft, listed = Draft(place), sections.get("graph nodes", [])
     for line in listed:
         separator = ";" if ";" in line.text else "," if "," in line.text or len(listed) > 1 else None
         for name in filter(None, map(str.strip, line.text.split(separator))):
             if name.startswith("(") and name.endswith(")"):
-                draft.hide(name := name[1:-1], "latent", line)
+                name = name[1:-1]
+                draft.hide(name, "latent", line)
             draft.variables[name] = draft.nodes[name] = line
     if not draft.nodes:
         raise InputError(f"{place}: the graph has no nodes. List them under `Graph Nodes:`, split by semicolons.")
@@ -122,12 +126,15 @@ class _Knowledge:
         """A tier marked `*` has no edge inside it, and one marked `-` causes only the tier of the next number."""
         tiers, short = dict[int, StatedTier](), list[int]()
         for line in lines:
-            if not (tier := re.fullmatch(r"([0-9]{1,9})([*-]{0,2})(\s.*)?", line.text)):
+            tier = re.fullmatch(r"([0-9]{1,9})([*-]{0,2})(\s.*)?", line.text)
+            if not tier:
                 line.fail(f"cannot read {line.text!r}. Write a tier as `1 A B`, `1* A B` or `1- A B`.")
-            if (rank := int(tier[1])) in tiers:
+            rank = int(tier[1])
+            if rank in tiers:
                 line.fail(f"tier {rank} is already on line {tiers[rank].line.number}. Write each tier on one line.")
             tiers[rank] = StatedTier(self._all(tier[3] or "", line), "*" in tier[2], line)
-            short += [rank] * ("-" in tier[2])
+            if "-" in tier[2]:
+                short.append(rank)
         if ordered := [tiers[rank] for rank in sorted(tiers) if tiers[rank].names]:
             self.stated.add_tiers(ordered)
         for rank in short:
@@ -136,7 +143,8 @@ class _Knowledge:
 
     def pairs(self, section: str, lines: list[Line]) -> None:
         for line in lines:
-            if len(words := self._words(line.text)) != 2:
+            words = self._words(line.text)
+            if len(words) != 2:
                 line.fail(f"cannot read {line.text!r}. Under {section}, write one `from to` pair a line.")
             line.text = f"{section} {' '.join(words)}"
             causes, effects = (self._matches(word, line) for word in words)

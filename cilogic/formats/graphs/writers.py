@@ -51,7 +51,8 @@ def graph_writer(option: str, path: Path, variables: Sequence[str]) -> GraphWrit
     graph A -- B
     graph C
     """
-    if (chosen := _FORMATS.get(path.suffix.lower())) is None:
+    chosen = _FORMATS.get(path.suffix.lower())
+    if chosen is None:
         raise InputError(f"{option}: {path} has no known ending. End it in one of {', '.join(_FORMATS)}.")
     for name in variables:
         if re.search(chosen.refused, name):

@@ -67,7 +67,7 @@ def drawn_class(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
 def _arrows(draft: Draft, names: Sequence[str]) -> Dag:
     index = {name: v for v, name in enumerate(names)}
     lines = {(index[a], index[b]): line for (a, b), line in draft.arrows.items()}
-    for cycle in cycles(lines):
+    if cycle := next(cycles(lines), None):
         last = max((lines[arrow] for arrow in cycle), key=lambda line: line.number)
         last.fail(f"the graph has the cycle {path_text(cycle, list(map(written, names)))}. Remove or reverse an edge.")
     return Dag(len(names), frozenset(lines))
@@ -98,7 +98,8 @@ def _require_alone(draft: Draft) -> None:
             )
         if "o" in sign and more:
             line.fail(f"{edge} has a circle, and a model's true graph has none. Direct it, or keep only the graph.")
-    for name, hidden in draft.hidden.items():
+    if draft.hidden:
+        name, hidden = next(iter(draft.hidden.items()))
         hidden.line.fail(f"{name!r} is a {hidden.role} node, and a PAG has only observed ones. Remove it, or its mark.")
 
 
@@ -157,10 +158,12 @@ def _member(draft: Draft, drawn: MarkedGraph, names: Sequence[str]) -> tuple[Mag
                     f"{_path(drawn, names, a, b, c)} leaves open whether {written(names[b])} is a collider",
                     "Put a head or a tail in place of the circle there",
                 )
-    if (member := mag_in(len(names), drawn) or mag_with_marks(len(names), drawn)) is None:
+    member = mag_in(len(names), drawn) or mag_with_marks(len(names), drawn)
+    if member is None:
         refuse(_obstacle(drawn, names))
     common = pag_of(member)
-    for a, b in sorted(drawn.circles - common.circles):
+    if needless := drawn.circles - common.circles:
+        a, b = min(needless)
         refuse(
             f"{_path(drawn, names, a, b)} has a circle at {written(names[b])}, where the other edges call for a mark",
             f"One that fits is {_path(common, names, a, b)}",
@@ -171,11 +174,12 @@ def _member(draft: Draft, drawn: MarkedGraph, names: Sequence[str]) -> tuple[Mag
 def _obstacle(drawn: MarkedGraph, names: Sequence[str]) -> str:
     """Say why `mag_in` found nothing. In a PAG each o-> may be read as ->, all at once (Zhang, 2008, Theorem 2)."""
     plain = MarkedGraph(drawn.edges, drawn.heads)
-    for cycle in cycles(plain.directed):
+    if cycle := next(cycles(plain.directed), None):
         return f"{_path(drawn, names, cycle[0][0], *(b for _, b in cycle))} leads round in a cycle"
     if ring := chordless_cycle(plain):
         return f"the chordless cycle {_path(drawn, names, *ring, ring[0])} needs a collider"
-    if (dag := extension(len(names), plain)) is None:
+    dag = extension(len(names), plain)
+    if dag is None:
         return "each way to direct its o-o edges makes a new collider or a cycle"
     found = MarkedGraph.mixed(
         len(names), [(a, b) for a, b in dag.arrows if (b, a) not in drawn.heads], drawn.two_headed
@@ -190,7 +194,8 @@ def _fault(graph: MarkedGraph, names: Sequence[str]) -> str:
             if graph.ancestors[b] >> a & 1:
                 first, last = written(names[a]), written(names[b])
                 return f"{first} is an ancestor of {last}, which {first} <-> {last} denies"
-    for a, b in sorted(set(MarkedGraph.of(inseparable(graph)).edges) - set(graph.edges)):
+    if missing := set(MarkedGraph.of(inseparable(graph)).edges) - set(graph.edges):
+        a, b = min(missing)
         return f"no set separates {written(names[a])} and {written(names[b])}, and yet they have no edge"
     return ""
 

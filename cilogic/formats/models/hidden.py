@@ -1,17 +1,14 @@
-"""The `latent` and `select` lines of a model file, and how they are told from the rows of a table."""
+"""The `latent` and `select` lines of a model file."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from cilogic.formats.models.distributions.probability_table import StatedTable, cells_in
 from cilogic.formats.tokens import Line
 
 Role = Literal["latent", "selection"]
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 VALUE = rf"""{_QUOTED}|'[^']*'|(?:[^\s,/()]|\s*/\s*)+"""
-_CHOICE = rf"(?:{_QUOTED}|[^\s,=]+)\s*=\s*(?:{VALUE})"
 
 
 class Hidden(NamedTuple):
@@ -32,13 +29,3 @@ def read_hidden(keyword: str, line: Line) -> Iterator[tuple[str, Hidden]]:
         yield name, Hidden("selection" if keyword == "select" else "latent", line, value)
         if not line.take(","):
             return
-
-
-def is_row(line: Line, table: StatedTable) -> bool:
-    """Whether a line under a table is one of its rows, whose first value may be the text `latent` or `select`."""
-    if line.tokens[0].text.lower() not in ("latent", "select"):
-        return True
-    cells = cells_in(line)
-    if re.fullmatch(rf"\w+\s+{_CHOICE}(?:\s*,\s*{_CHOICE})*", line.text):
-        return line.tokens[1].text.strip('"') not in table.columns and len(cells) == len(table.columns) + 1
-    return len(cells) > 1 and re.fullmatch(r"[-−+.\d][-−+.\d\s/eE%_]*", cells[-1]) is not None

@@ -19,6 +19,7 @@ from cilogic.sources.model import Model, Statements
 from cilogic.sources.source import Source
 
 MOST_STATED = 2_000_000
+"""A fact about two sets stands for exponentially many statements, and each is kept in memory."""
 
 
 def parse_model(text: str, place: str) -> Model:
@@ -61,7 +62,7 @@ def _observed(draft: Draft, variables: Sequence[str]) -> tuple[str, ...]:
             line.fail(f"{name!r} is hidden, and there is no graph, equation or table to hide it in. Add one.")
         require_known(name, known, line)
     in_facts = ((name, fact.line) for fact in draft.facts for name in fact.left + fact.right + fact.given)
-    for name, line in (*in_facts, *draft.knowledge.mentions()) if draft.hidden else ():
+    for name, line in (*in_facts, *draft.knowledge.mentions()):
         if name in draft.hidden:
             line.fail(
                 f"{name!r} is hidden, on line {draft.hidden[name].line.number}, and facts and knowledge are about "

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 NAME_SIZE, SMALL_SIZE, NOTE_SIZE = 11.0, 8.0, 9.0
+"""Type sizes in points: a paper's body text for names, and its footnotes for the rest."""
 MARGIN, SAMPLE, KEY_HEIGHT = 14.0, 30.0, 17.0
+"""In points: the picture's border, the length of a stroke in the legend (enough to show its dashes), and its row."""
 GLOW = "#fcd34d"
 Marks = tuple[Mark, Mark]
 ARROW: Marks = ("tail", "arrow")
@@ -62,7 +64,9 @@ class Edge:
     sign: str = ""
 
     def label(self, *, downwards: bool) -> list[str]:
-        return _share_lines(self.shares, downwards=downwards) if self.shares else [self.sign] if self.sign else []
+        if self.shares:
+            return _share_lines(self.shares, downwards=downwards)
+        return [self.sign] if self.sign else []
 
     @property
     def label_size(self) -> float:
@@ -111,10 +115,10 @@ def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:
     names = {name: lines_of(name, kind, 32) for name in in_name_order(scene.variables)}
     graph = _arranged(scene, names)
     # An arrow and a line that share a stroke share its entry, which then has no head.
-    strokes = {
-        stroke: kinds.pop() if len(kinds := {e.marks for e in scene.edges if e.stroke == stroke}) == 1 else LINE
-        for stroke in sorted({edge.stroke for edge in scene.edges}, key=lambda stroke: (stroke.dashes, stroke.meaning))
-    }
+    strokes: dict[Stroke, Marks] = {}
+    for edge in sorted(scene.edges, key=lambda edge: (edge.stroke.dashes, edge.stroke.meaning)):
+        if strokes.setdefault(edge.stroke, edge.marks) != edge.marks:
+            strokes[edge.stroke] = LINE
     keys: list[Stroke | Fill] = [*strokes, *dict.fromkeys(scene.fills.values())] if scene.legend else []
     most = int(min(120, max(64, graph.width / 5.2)))
     notes = [line for note in scene.notes for line in lines_of(note, kind, most)]

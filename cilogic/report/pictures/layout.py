@@ -14,10 +14,14 @@ from cilogic.graphs.layering import Pair, Rows, iter_components, positions, rank
 Point = tuple[float, float]
 Size = tuple[float, float]
 
-HEAD = 8.0  # An arrowhead's length. An edge is straight for that far at each end.
-PORT = 10.0  # The least distance between two edges' ends on one box.
+HEAD = 8.0
+"""An arrowhead's length. An edge is straight for that far at each end."""
+PORT = 10.0
+"""The least distance between two edges' ends on one box, which keeps their heads apart."""
 LANE = 12.0
+"""The width of a passing edge's slot, which is wider than its highlight."""
 APART = 18.0
+"""The gap between boxes. It is wider than a lane, so that boxes stand out from edges."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
 
 LEADING = 1.3
+"""A line's height in ems, with room for accents."""
 # matplotlib ships the first. The others cover Chinese, Japanese and Korean where they are installed.
 FAMILIES = (
     "DejaVu Sans",

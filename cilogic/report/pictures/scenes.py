@@ -17,6 +17,7 @@ from cilogic.report.wording import EDGE_KINDS
 
 MOST_VARIABLES = 150
 MOST_EDGES = 500
+"""Past these a picture cannot be followed, and its layout takes many seconds."""
 LATENT = Fill("not observed", "#e5e7eb", 0.9, (3, 1.5))
 SELECTED = Fill("the cases were selected by it", "#e5e7eb", 2.2)
 
