@@ -185,6 +185,43 @@ def test_a_file_gives_only_what_it_states(write):
     assert cilogic.implies(write("variables A, B, C\nA _||_ B\notherwise dependent"), "A not _||_ C").status == "proved"
 
 
+@pytest.mark.parametrize(
+    ("text", "claim", "status"),
+    [
+        ("A _||_ B, C", "A _||_ B | C", "proved"),
+        ("variables A, B, C\nA _||_ B", "A not _||_ C", "refuted"),
+        ("variables A, B, C\nA _||_ B\notherwise dependent", "A not _||_ C", "proved"),
+        ("variables A, B, C\nA _||_ B\notherwise unknown", "A not _||_ C", "refuted"),
+        ("graph A -> B -> C\nmarkov\nA _||_ B", "A _||_ C", "proved"),
+        ("graph A -> B -> C\nA _||_ B\notherwise unknown", "A _||_ C | B", "refuted"),
+        ("graph A -> B <-> C", "A _||_ C", "proved"),
+        ("A = bernoulli(1/2)\nB = bernoulli(1/2)\nC = A ^ B", "A _||_ C", "proved"),
+    ],
+)
+def test_a_model_gives_what_its_file_states(write, text, claim, status):
+    result = cilogic.implies(cilogic.parse(text), claim)
+    assert result.status == status
+    assert result == cilogic.implies(write(text), claim)
+
+
+def test_any_graph_gives_its_separations(write):
+    model = cilogic.parse("graph A -> B -> C")
+    dagitty = write("dag { A -> B -> C }", "chain.dagitty")
+    for chain in (model.graph, cilogic.learn(model), nx.DiGraph(["AB", "BC"]), dagitty, str(dagitty)):
+        assert [cilogic.implies(chain, claim).status for claim in ("A _||_ C | B", "A _||_ C")] == ["proved", "refuted"]
+
+
+def test_an_oracle_gives_each_answer_that_it_has():
+    answers = {("A", "B", frozenset()): True, ("A", "C", frozenset()): False}
+    model = cilogic.oracle(lambda *statement: answers.get(statement), "ABC")
+    assert cilogic.implies(model, "A not _||_ C | B").status == "proved"
+    assert cilogic.implies(model, "B not _||_ C").status == "refuted"
+
+
+def test_data_are_no_premises(write):
+    assert "holds data" in refusal("implies", write("A,B\n1,2\n2,1\n3,5\n4,4\n", "rows.csv"), "A _||_ B")
+
+
 def test_premises_that_contradict_one_another_are_not_passed_off_as_a_proof():
     result = cilogic.implies("A _||_ B, C; A not _||_ B", "B _||_ C")
     assert (result.status, result.proof.contradicts.pair) == ("proved", ("A", "B"))

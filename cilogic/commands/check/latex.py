@@ -16,8 +16,8 @@ from cilogic.commands.check.text import (
     correction_text,
     headline,
     hidden_text,
-    idle_rows,
     mistake_tables,
+    not_applicable_rows,
     theorem_rows,
 )
 from cilogic.report.latex.escaping import sentence, text
@@ -30,7 +30,10 @@ def check_latex(result: CheckRecord) -> str:
     return fragment(
         result,
         _verdicts(f"{headline(result)} {hidden_text(result)}".strip(), assumption_rows(result)),
-        *(sentence(f"{NOT_APPLICABLE} {names} ({why}).".replace("`", "")) for names, why in idle_rows(result)),
+        *(
+            sentence(f"{NOT_APPLICABLE} {names} ({why}).".replace("`", ""))
+            for names, why in not_applicable_rows(result)
+        ),
         _verdicts(THEOREM_1, theorem_rows(result)),
         _verdicts(algorithms_heading(result), algorithm_rows(result)),
         *(_verdicts(f"{heading}:", rows) for heading, rows in mistake_tables(result)),

@@ -19,7 +19,7 @@ def check_page(result: CheckRecord, command: str) -> str:
         algorithms=checking.algorithm_rows(result),
         algorithms_heading=checking.algorithms_heading(result),
         hidden=checking.hidden_text(result),
-        idle=checking.idle_rows(result),
+        not_applicable=checking.not_applicable_rows(result),
         mistakes=checking.mistake_tables(result),
         advice=checking.advice(result),
         mag=checking.mag_edges(result.hidden) if result.hidden else [],

@@ -5,12 +5,7 @@ from dataclasses import replace
 from cilogic.commands.check.result import CheckRecord
 from cilogic.commands.check.text import hidden_text
 from cilogic.core.verdict import Verdict
-from cilogic.report.pictures.drawing import (
-    Fill,
-    Scene,
-    Stroke,
-    highlight,
-)
+from cilogic.report.pictures.drawing import Fill, Scene, Stroke, highlight
 from cilogic.report.pictures.scenes import marked_strokes, plain_edges, scene_picture
 
 

@@ -4,14 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from cilogic.commands.check.result import Assumption, Case, CheckRecord, Hidden, NamedMistake, NamedWitness
+from cilogic.commands.check.result import Assumption, CheckRecord, Hidden, NamedCase, NamedMistake, NamedWitness
 from cilogic.core.facts import fact_line
 from cilogic.core.names import counted, listing, written
 from cilogic.discovery.pipeline import ALGORITHMS
 from cilogic.report.wording import (
     fact_text,
     graph_line,
-    marked_text,
     paragraphs,
     source_text,
     table,
@@ -20,6 +19,7 @@ from cilogic.report.wording import (
 
 WORST_FIRST = ("fails", "unknown", "undetermined", "holds")
 MOST_FACTS = 6
+"""A special case can add dozens, and so many fill about a line."""
 THEOREM_1 = "Theorem 1 (given the premise, the conclusion holds exactly when all three conditions do):"
 NOT_APPLICABLE = "These do not apply:"
 ACTUALLY = {
@@ -37,11 +37,11 @@ CONDITIONS = {
 
 
 def check_text(result: CheckRecord) -> str:
-    theorem, algorithms, idle = theorem_rows(result), algorithm_rows(result), idle_rows(result)
+    theorem, algorithms, left_out = theorem_rows(result), algorithm_rows(result), not_applicable_rows(result)
     return paragraphs(
         [headline(result), *wrapped(hidden_text(result))],
         table(assumption_rows(result)),
-        [NOT_APPLICABLE, *(line for row in idle for line in wrapped(f"{': '.join(row)}.", 2))] if idle else [],
+        [NOT_APPLICABLE, *(line for row in left_out for line in wrapped(f"{': '.join(row)}.", 2))] if left_out else [],
         [THEOREM_1, *table(theorem)] if theorem else [],
         [algorithms_heading(result), *table(algorithms)] if algorithms else [],
         *([f"{heading}:", *table(rows)] for heading, rows in mistake_tables(result)),
@@ -57,10 +57,7 @@ def assumption_rows(result: CheckRecord) -> list[list[str]]:
 
 def headline(result: CheckRecord) -> str:
     tally = Counter(found.verdict.value for found in result.assumptions.values())
-    parts = [
-        f"{tally['holds']} hold{'s' * (tally['holds'] == 1)}",
-        f"{tally['fails']} fail{'s' * (tally['fails'] == 1)}",
-    ]
+    parts = [f"{tally[verb]} {verb if tally[verb] == 1 else verb.removesuffix('s')}" for verb in ("holds", "fails")]
     parts += [f"{tally[word]} {word}" for word in ("undetermined", "unknown") if tally[word]]
     start = "Of" if result.complete else "Cut short. Of"
     return f"{start} {counted(tally.total(), 'assumption')}: {', '.join(parts)}."
@@ -68,7 +65,8 @@ def headline(result: CheckRecord) -> str:
 
 def hidden_text(result: CheckRecord) -> str:
     """Say what is hidden, and so what the verdicts are about."""
-    if not (hidden := result.hidden):
+    hidden = result.hidden
+    if hidden is None:
         return ""
     if hidden.selected:
         return f"Cases are selected on {listing(hidden.selected)}, so only the distribution is checked."
@@ -80,13 +78,15 @@ def hidden_text(result: CheckRecord) -> str:
 
 
 def mag_edges(hidden: Hidden) -> list[str]:
-    return list(map(marked_text, hidden.mag or ()))
+    return list(map(str, hidden.mag or ()))
 
 
-def idle_rows(result: CheckRecord) -> list[list[str]]:
+def not_applicable_rows(result: CheckRecord) -> list[list[str]]:
     """Return the assumptions that do not apply, grouped by the reason."""
-    idle = result.hidden.not_applicable if result.hidden else {}
-    return [[", ".join(name for name in idle if idle[name] == why), why] for why in dict.fromkeys(idle.values())]
+    reasons = result.hidden.not_applicable if result.hidden else {}
+    return [
+        [", ".join(name for name in reasons if reasons[name] == why), why] for why in dict.fromkeys(reasons.values())
+    ]
 
 
 def _reason(found: Assumption) -> str:
@@ -142,11 +142,7 @@ def algorithms_heading(result: CheckRecord) -> str:
 def algorithm_rows(result: CheckRecord) -> list[list[str]]:
     rows = []
     for name, found in result.algorithms.items():
-        graphs = (
-            []
-            if found.recovers and not result.hidden
-            else [graph_line(g.directed, g.undirected) for g in found.returns]
-        )
+        graphs = [] if found.recovers and not result.hidden else list(map(str, found.returns))
         details = filter(None, [found.note, "returns " + "; or ".join(graphs) if graphs else ""])
         answer = {True: "yes", False: "no", None: "depends" if graphs else "not known"}[found.recovers]
         if result.hidden and result.hidden.selected and graphs:
@@ -195,7 +191,7 @@ def cases_heading(result: CheckRecord) -> str:
     return f"{start} Other values give {counted(len(result.cases), 'special case')}."
 
 
-def case_rows(case: Case) -> list[list[str]]:
+def case_rows(case: NamedCase) -> list[list[str]]:
     """Say what a case adds, and then which assumptions take each new verdict."""
     more = f"; and {len(case.facts) - MOST_FACTS} more" if len(case.facts) > MOST_FACTS else ""
     rows = [["adds", "; ".join(map(fact_text, case.facts[:MOST_FACTS])) + more]]
@@ -214,14 +210,16 @@ def case_blocks(result: CheckRecord) -> list[list[str]]:
 
 
 def correction_text(result: CheckRecord) -> str:
-    if not (correction := result.correction):
-        return "These tests give no p-values, so nothing corrects for their number." * bool(result.source.epsilon)
-    return (
+    correction = result.correction
+    if correction is None:
+        return "These tests give no p-values, so nothing corrects for their number." if result.source.epsilon else ""
+    text = (
         f"A dependence counts only at p ≤ {correction.level:.2g} (Bonferroni's correction for "
         f"{counted(correction.tests, 'test')}), and an independence only at p > {result.source.alpha:g}. "
         f"Between them, and so not known: {counted(correction.borderline, 'borderline test')}. "
         "An independence may be a dependence too weak for these rows."
-    ) + " The algorithms are judged without the correction, as they run." * bool(result.algorithms)
+    )
+    return f"{text} The algorithms are judged without the correction, as they run." if result.algorithms else text
 
 
 def _basis(result: CheckRecord) -> list[str]:

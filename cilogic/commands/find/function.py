@@ -8,7 +8,6 @@ from cilogic.commands.find.latex import find_latex
 from cilogic.commands.find.result import FindRecord
 from cilogic.commands.find.text import find_text
 from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
-from cilogic.commands.shared.graph import Graph
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, command
@@ -120,5 +119,7 @@ def _document(example: Example) -> dict[str, Any]:
 
 
 def _graph_document(graph: MarkedGraph, names: Sequence[str]) -> dict[str, Any]:
-    two_headed = {"bidirected": [[names[a], names[b]] for a, b in graph.two_headed]} if isinstance(graph, Mag) else {}
-    return Graph.of(graph, names).to_dict() | two_headed
+    kinds = {"directed": graph.directed, "undirected": graph.undirected}
+    if isinstance(graph, Mag):
+        kinds["bidirected"] = graph.two_headed
+    return {kind: [[names[a], names[b]] for a, b in edges] for kind, edges in kinds.items()}

@@ -80,7 +80,7 @@ class ImplicationProof(Record):
 
     @staticmethod
     def of(proof: Proof, question: Question, claims_independence: bool) -> "ImplicationProof":
-        opposite = (question.dependent if claims_independence else question.independent)[0]
+        opposite = question.opposite_of_claim(claims_independence)
 
         def named(fact: Triple, independent: bool | None = True, otherwise: Origin = "axioms") -> SetFact:
             stated = proof.independent if independent else proof.dependent

@@ -26,8 +26,6 @@ from cilogic.sources.listed import ListedFacts
 
 FEWEST_FOR_SEARCHES = 7
 """On fewer variables the solver is quick."""
-FEWEST_FOR_WITNESSES = 8
-"""On fewer variables, the solver chooses among several witnesses, so that released answers stay the same."""
 UNRIVALLED_IF = dict.fromkeys(("sgs_minimal", "p_minimal", "frugal"), "adjacency_faithful") | {"smr": "faithful"}
 """Each Markov MAG then has all the true one's edges, and under faithfulness one with no more is equivalent to it."""
 MOST_MEMBERS = 5000
@@ -54,11 +52,9 @@ class KnownWorld(World):
 
     def example(self, quantifier: Node, env: Env) -> Sequence[Graph] | None:
         rivals = self._rivals(quantifier, env) if self.size >= FEWEST_FOR_SEARCHES else None
-        if rivals is not None:
-            case = next(([dag] for dag in self.clock.watched(rivals) if self.is_case(quantifier, env, [dag])), None)
-            if case is None or self.size >= FEWEST_FOR_WITNESSES:
-                return case
-        return super().example(quantifier, env)
+        if rivals is None:
+            return super().example(quantifier, env)
+        return next(([dag] for dag in self.clock.watched(rivals) if self.is_case(quantifier, env, [dag])), None)
 
     @cached_property
     def sparsest(self) -> list[Dag] | None:

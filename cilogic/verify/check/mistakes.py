@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from cilogic.graphs.ancestral import Admg
 from cilogic.graphs.marked import Edge, MarkedGraph, undirected
 
 Drawn = Literal["arrow", "undirected", "missing"]
@@ -17,12 +16,12 @@ class Mistake(NamedTuple):
     """How the first of the pair stands to the second in the true graph."""
 
 
-def mistakes(returned: MarkedGraph, truth: Admg, selected: bool) -> Iterator[Mistake]:
+def mistakes(returned: MarkedGraph, truth: MarkedGraph, selected: bool) -> Iterator[Mistake]:
     """Read each edge as the claim of a direct cause, one way or the other, and judge it by the latent projection.
 
     An instrument is no direct cause of the outcome, though no set separates them:
 
-    >>> truth = Admg(3, [(0, 1), (1, 2)], [(1, 2)])
+    >>> truth = MarkedGraph.mixed(3, [(0, 1), (1, 2)], [(1, 2)])
     >>> list(mistakes(MarkedGraph.of([(0, 1), (0, 2), (1, 2)]), truth, False))
     [Mistake(pair=(0, 2), drawn='undirected', actual='indirect')]
     """
@@ -41,7 +40,7 @@ def mistakes(returned: MarkedGraph, truth: Admg, selected: bool) -> Iterator[Mis
             yield Mistake(arrow, "missing", "direct")
 
 
-def _actual(truth: Admg, a: int, b: int) -> Actual:
+def _actual(truth: MarkedGraph, a: int, b: int) -> Actual:
     if truth.ancestors[b] >> a & 1:
-        return "direct" if truth.parents[b] >> a & 1 else "indirect"
+        return "direct" if truth.parent_masks[b] >> a & 1 else "indirect"
     return "reversed" if truth.ancestors[a] >> b & 1 else "confounded" if truth.siblings[a] >> b & 1 else "neither"

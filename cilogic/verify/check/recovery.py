@@ -13,13 +13,18 @@ from cilogic.discovery.lons.problem import Problem
 from cilogic.discovery.method import Method
 from cilogic.discovery.outcome import Outcome
 from cilogic.discovery.pipeline import is_oriented, learn
+from cilogic.graphs.ancestral import projection
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, Triple
 from cilogic.logic.library import built_in
 from cilogic.sources.listed import ListedFacts
-from cilogic.verify.check.known import FEWEST_FOR_WITNESSES, KnownWorld
+from cilogic.verify.check.known import KnownWorld
+from cilogic.verify.check.mistakes import Mistake, mistakes
 from cilogic.verify.check.verdicts import Judge
 
-ALGORITHMS = ("melons", "pc", "cpc", "sp")
+
+def checked_algorithms() -> list[str]:
+    return ["melons", "pc", "cpc", "sp"]
 
 
 class Recovery(NamedTuple):
@@ -27,9 +32,21 @@ class Recovery(NamedTuple):
     returns: list[MarkedGraph]
     """Up to two of the classes that it returns."""
     note: str = ""
+    mistakes: list[Mistake] | None = None
+    """Those of any class that it returns, where variables are hidden."""
 
 
-def recovery(algorithm: str, judge: Judge, truth: Dag | None, repair: bool = False) -> Recovery:
+def recovery(algorithm: str, judge: Judge, truth: Graph) -> Recovery:
+    """The algorithms assume that nothing is hidden, so they can recover a MAG only if it is a DAG."""
+    if truth.dag:
+        return _run(algorithm, judge, truth.dag, repair=False)
+    mag, causes = truth.mag, projection(truth.numbered, len(truth.observed))
+    found = _run(algorithm, judge, mag.dag if mag and not mag.two_headed else None, repair=True)
+    wrong = dict.fromkeys(one for graph in found.returns for one in mistakes(graph, causes, bool(truth.selected)))
+    return found._replace(recovers=found.recovers if mag else None, mistakes=list(wrong))
+
+
+def _run(algorithm: str, judge: Judge, truth: Dag | None, repair: bool) -> Recovery:
     """With no `truth`, no DAG is right. With `repair`, labels that conflict give the classes of their best repairs."""
     if judge.world.unknown:
         return Recovery(None, [], "some statements have no answer")
@@ -113,11 +130,7 @@ def _with_sets(outcome: Outcome, sets: Mapping[Edge, Given], clock: Clock) -> li
 def _sparsest_classes(judge: Judge) -> list[MarkedGraph]:
     """Return up to two classes of the Markov DAGs with fewest edges."""
     world, library = judge.world, built_in()
-    if (
-        isinstance(world, KnownWorld)
-        and world.sparsest
-        and (len(world.sparsest) == 1 or world.size >= FEWEST_FOR_WITNESSES)
-    ):
+    if isinstance(world, KnownWorld) and world.sparsest:
         return [dag.cpdag() for dag in world.sparsest]
     (term,) = world.spare_graphs(["dag"])
     markov, more_than = world.call(library["markov"], (term,)), world.call(library["edges"], (term,))

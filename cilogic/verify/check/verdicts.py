@@ -4,64 +4,61 @@ import time
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Key, all_statements, key_of, statement_of
+from cilogic.core.record import Record
 from cilogic.core.verdict import Verdict
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag
 from cilogic.logic.circuit import FALSE, TRUE
-from cilogic.logic.library import ASSUMPTIONS, built_in
+from cilogic.logic.library import built_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.witness import UnsettledError, Witness
 from cilogic.logic.world import World
 from cilogic.solve.solver import Assignment
-from cilogic.sources.diagram import Diagram
 from cilogic.sources.partial import PartialOracle, closed
 from cilogic.sources.source import Source
 from cilogic.verify.check.known import UNRIVALLED_IF, KnownWorld
 
 SEARCHES = ("modified_v_stable", "lons_consistent", "sgs_minimal", "p_minimal", "frugal", "smr")
 """These search all DAGs, so they go last, and a time limit leaves the others decided."""
-OF_AN_OUTPUT = ("admissible", "lons_consistent")
 MOST_FOR_MAGS = 8
+"""On more variables, one search among all MAGs can take longer than all the rest of the work."""
 TOO_MANY_MAGS = f"past {MOST_FOR_MAGS} variables, the search among all MAGs is left out unless --only asks for it"
 QUIET_SECONDS = 1
+"""Work that ends sooner needs no word before its result."""
+
+
+class Failure(NamedTuple):
+    """A witness, with its facts as the source gives them."""
+
+    text: str
+    bindings: Mapping[str, Any]
+    facts: list[Fact]
 
 
 class Finding(NamedTuple):
     verdict: Verdict
-    witness: Witness | None = None
+    failure: Failure | None = None
     completions: tuple[Mapping[Key, bool], Mapping[Key, bool]] | None = None
     """Where it is undetermined, all facts of a case in which it holds, and of one in which it fails."""
     turns_on: Fact | None = None
     """On data, the one statement in which those two cases differ."""
 
 
-def known_assumptions(own: Mapping[str, Definition]) -> dict[str, Definition]:
-    """Return the built-in assumptions, and the user's formulas with no parameter or with one that takes a DAG."""
-    return {name: built_in()[name] for name in ASSUMPTIONS} | {
-        name: definition
-        for name, definition in own.items()
-        if definition.type == "formula"
-        and [binder.type for binder in definition.parameters] in ([], ["dag"], ["mag"], ["graph"])
-    }
+@dataclass(frozen=True)
+class Correction(Record):
+    """Bonferroni's correction for the number of tests."""
 
-
-def why_not(definition: Definition, diagram: Diagram) -> str | None:
-    """Say why an assumption does not apply where variables are hidden, if it does not."""
-    if not definition.parameters:
-        return None
-    if diagram.selected:
-        return "under selection there is no true DAG or MAG"
-    if definition.built_in and definition.name in OF_AN_OUTPUT:
-        return "the output of a LoNS algorithm is a DAG, and the true graph is a MAG"
-    return (
-        "defined for a `dag` only; with `mag` in its place it takes both"
-        if definition.parameters[0].type == "dag"
-        else None
-    )
+    tests: int
+    """How many tests gave a p-value."""
+    level: float
+    """A dependence counts only at a p-value of this or less."""
+    borderline: int
+    """How many tests reject at the source's level but not at this one, and so have no answer."""
 
 
 class Judge:
@@ -76,9 +73,10 @@ class Judge:
         self.source = source = closed(source, clock)
         self.names, self.clock = source.names, clock
         facts = list(source.facts(list(all_statements(range(len(self.names)))), clock))
-        self.tests = sum(fact.p is not None for fact in facts)
-        self.level = alpha / self.tests if alpha and self.tests else 1.0
-        self.borderline = [key_of(f.statement) for f in facts if f.independent is False and (f.p or 0) > self.level]
+        tests = sum(fact.p is not None for fact in facts)
+        level = alpha / tests if alpha and tests else 1.0
+        self.borderline = [key_of(f.statement) for f in facts if f.independent is False and (f.p or 0) > level]
+        self.correction = Correction(tests, level, len(self.borderline)) if tests else None
         self.answers = {key_of(fact.statement): fact.independent for fact in facts} | dict.fromkeys(self.borderline)
         self.world = (
             World(len(self.names), self.answers, clock)
@@ -96,7 +94,7 @@ class Judge:
         unsaid = []
         for done, name in enumerate(sorted(assumptions, key=lambda name: name in SEARCHES)):
             self.clock.tick(name, done, len(assumptions))
-            finding = self.decide(assumptions[name], [truth] if truth and assumptions[name].parameters else [])
+            finding = self.decide(assumptions[name], truth)
             unsaid.append(f"{name}: {finding.verdict.value}")
             if time.monotonic() >= self._quiet_until:
                 self.clock.monitor.notice("\n".join(unsaid))
@@ -115,26 +113,29 @@ class Judge:
 
         return [name for name, enough in UNRIVALLED_IF.items() if world.size > MOST_FOR_MAGS and not is_settled(enough)]
 
-    def facts_of(self, witness: Witness) -> Iterator[Fact]:
-        """Yield a witness's facts as the source gives them, or else as the witness's completion has them."""
-        for claim, independent in witness.facts.items():
-            is_known = self.answers[key_of(claim)] is not None
-            yield self.source.fact(claim) if is_known else Fact(claim, independent, "completion")
-
-    def decide(self, definition: Definition, graphs: Sequence[Dag | Mag]) -> Finding:
-        world = self.world
+    def decide(self, definition: Definition, truth: Dag | Mag | None) -> Finding:
+        world, graphs = self.world, [truth] if truth and definition.parameters else []
         literal = world.call(definition, tuple(map(world.term, graphs)))
         if literal == FALSE:
             with suppress(UnsettledError):
-                return Finding(Verdict.FAILS, Witness(world, self.names, definition, graphs))
+                return self._fails(Witness(world, self.names, definition, graphs))
         against = None if literal == TRUE else world.satisfy(-literal)
         if against is None:
             return Finding(Verdict.HOLDS)
-        if (supporting := world.satisfy(literal)) is None:
-            return Finding(Verdict.FAILS, Witness(world.completed(against), self.names, definition, graphs))
+        supporting = world.satisfy(literal)
+        if supporting is None:
+            witness = Witness(world.completed(against), self.names, definition, graphs)
+            return self._fails(witness, "however the unknown statements turn out; in one case, ")
         if self.source.exact:
             return Finding(Verdict.UNDETERMINED, None, (world.completion(supporting), world.completion(against)))
         return self._turning_point(definition, graphs, supporting, against)
+
+    def _fails(self, witness: Witness, start: str = "") -> Finding:
+        facts = [
+            Fact(claim, independent, "completion") if self.answers[key_of(claim)] is None else self.source.fact(claim)
+            for claim, independent in witness.facts.items()
+        ]
+        return Finding(Verdict.FAILS, Failure(start + witness.text, witness.bindings, facts))
 
     def _turning_point(
         self, definition: Definition, graphs: Sequence[Dag | Mag], supporting: Assignment, against: Assignment

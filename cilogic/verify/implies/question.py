@@ -19,6 +19,9 @@ class Question(NamedTuple):
     independent: Sequence[Triple]
     dependent: Sequence[Triple]
 
+    def opposite_of_claim(self, claims_independence: bool) -> Triple:
+        return (self.dependent if claims_independence else self.independent)[0]
+
     def is_met_by(self, source: Source) -> bool:
         return all(holds_in(source, self.independent)) and not any(holds_in(source, self.dependent))
 
