@@ -6,7 +6,9 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test lint benchmark
 
 demo: .venv/installed
-	$(BIN)/cilogic learn examples/garden.csv
+	$(BIN)/cilogic check examples/sem1.ci --only markov,faithful,lons_consistent
+	$(BIN)/cilogic enumerate examples/sem1.ci --dags
+	$(BIN)/cilogic prove "markov(G) implies (lons_consistent(G) iff theorem_1_conditions(G))" -n 5
 
 test: .venv/installed
 	$(BIN)/pytest -q -n 2 --dist loadfile

@@ -17,13 +17,18 @@ import typer
 from cilogic.cli.main import application
 from conftest import ROOT, run, run_json
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if re.search("```(console|pycon)", page.read_text())], ids=lambda p: p.name
+    "page", [page for page in PAGES if re.search("```(console|pycon)", page.read_text())], ids=name_of
 )
 def test_the_examples_run(page, tmp_path, monkeypatch, counted_time):
     for folder in ("examples", "encodings"):
@@ -41,20 +46,55 @@ def test_the_examples_run(page, tmp_path, monkeypatch, counted_time):
             assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
             names = test.globs
         elif language == "console":
-            for command, expected in re.findall(r"^\$ cilogic (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
-                output = run(*shlex.split(command)).output
-                assert doctest.OutputChecker().check_output(expected, output, FLAGS), f"cilogic {command}\n{output}"
+            assert body.startswith("$ "), body
+            for command, expected in COMMAND.findall(body):
+                program, *arguments = shlex.split(command)
+                assert program == "cilogic"
+                outcome = run(*arguments)
+                shown = f"{command}\n{outcome.output}"
+                assert outcome.exit_code in (0, 1), shown
+                assert doctest.OutputChecker().check_output(expected, outcome.output, FLAGS), shown
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)[^)]*\)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_the_demo_runs_the_first_examples_of_the_readme():
+    demo = re.search(r"^demo:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1]
+    first = next(body for language, _, body in BLOCK.findall(PAGES[0].read_text()) if language == "console")
+    assert demo.splitlines() == [f"\t$(BIN)/{command}" for command, _ in COMMAND.findall(first)]
 
 
-def named_in(*pages):
-    text = " ".join((ROOT / "docs" / f"{page}.md").read_text() for page in pages)
-    return set(re.findall(r"`([\w-]+)[ `]", text))
+def prose_of(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def links_of(page):
+    """Return the file and the anchor of each link within the project."""
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    """Return the anchors that GitHub gives the headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_to_a_file_and_its_heading(page):
+    broken = [
+        (target, anchor)
+        for target, anchor in links_of(page)
+        if not target.exists() or (anchor and anchor not in anchors_of(target))
+    ]
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    readme, *pages = PAGES
+    assert {page.resolve() for page in pages} - {target for target, _ in links_of(readme)} == set()
+
+
+def named_in(page):
+    return set(re.findall(r"`([\w-]+)[ `]", (ROOT / "docs" / "reference" / page).read_text()))
 
 
 def keys_of(value):
@@ -67,7 +107,7 @@ def test_the_reference_names_every_flag():
     commands = typer.main.get_command(application([])).commands.values()
     flags = {flag for command in commands for option in command.params for flag in option.opts if flag[0] == "-"}
     assert "--time-limit" in flags
-    assert flags - named_in("commands") == set()
+    assert flags - named_in("commands.md") == set()
 
 
 @pytest.mark.parametrize(
@@ -93,10 +133,7 @@ def test_the_reference_names_every_flag():
 )
 def test_the_reference_names_every_key(command, monkeypatch):
     monkeypatch.chdir(ROOT / "examples")
-    assert (
-        keys_of(run_json(*command.split())) - {"markov"} - named_in("commands", "budget", "practical", "effect")
-        == set()
-    )
+    assert keys_of(run_json(*command.split())) - {"markov"} - named_in("results.md") == set()
 
 
 def test_the_notebook_runs_and_its_results_show_themselves(monkeypatch):
