@@ -9,7 +9,7 @@ from cilogic.graphs.cycles import shortest_path
 from cilogic.graphs.marked import Edge, MarkedGraph, adjacency, children_of
 from cilogic.solve.backends import open_solver
 from cilogic.solve.cnf import Clause, Cnf
-from cilogic.solve.solver import Core, Solution
+from cilogic.solve.solver import Assignment, Core
 
 
 def mag_with_marks(size: int, graph: MarkedGraph) -> Mag | None:
@@ -34,7 +34,7 @@ def mag_with_marks(size: int, graph: MarkedGraph) -> Mag | None:
             elif not graph.heads >= {(a, b), (c, b)}:
                 cnf.add([-head[a, b], -head[c, b]])
 
-    def broken(solution: Solution) -> list[Clause]:
+    def broken(solution: Assignment) -> list[Clause]:
         children = children_of((a, b) for a, b in head if -head[b, a] in solution)
         paths = (shortest_path(children, a, b) for b, a in head if head[b, a] in solution)
         return [_no_head_at_ancestor(path, head) for path in paths if path]

@@ -4,6 +4,7 @@ A cell is a class with some arrows required, which `Members` counts, lists and s
 """
 
 import random
+from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -11,15 +12,16 @@ from itertools import accumulate, chain, islice
 from math import prod
 from typing import NamedTuple, TypeVar
 
+from cilogic.classes.graph_set import GraphSet, Heads
 from cilogic.classes.members import Members
-from cilogic.core.clock import Clock
+from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.graphs.cycles import strong_components
-from cilogic.graphs.marked import Edge, MarkedGraph
+from cilogic.graphs.extension import extension
+from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 from cilogic.graphs.walks import DESCENDANTS, POSSIBLE_DESCENDANTS, reach, walk
-from cilogic.sources.knowledge import Rule
+from cilogic.sources.knowledge import Knowledge, Rule, breaches
 
 Item = TypeVar("Item")
-NamedArrows = tuple[tuple[str, str], ...]
 
 
 class Part(NamedTuple):
@@ -60,6 +62,25 @@ class Member(NamedTuple):
     ancestries: Sequence[Rule]
 
 
+Factors = tuple[Sequence[Edge], Sequence[Callable[[], Iterator[Member]]]]
+"""The arrows outside all parts, and for each part what lists a DAG of each of its classes."""
+
+
+def as_member(dag: Dag, knowledge: Knowledge, *required: Edge) -> Member:
+    pinned = knowledge.pinned(arrow for a, b in dag.edges for arrow in ((a, b), (b, a)))
+    return Member(dag.arrows, [*pinned, *required], knowledge.ancestries)
+
+
+def member_obeying(dag: Dag, knowledge: Knowledge, clock: Clock, *required: Edge) -> Dag | None:
+    """Return a DAG that is equivalent to `dag`, obeys the rules and has the `required` arrows, if there is one."""
+    if dag.arrows.issuperset(required) and not breaches(dag, knowledge):
+        return dag
+    if tuple(knowledge.edited(dag.edges)) != dag.edges:
+        return None
+    cell = next(cells_of(as_member(dag, knowledge, *required), clock), None)
+    return extension(dag.size, cell.common) if cell and cell.common else None
+
+
 def cells_of(member: Member, clock: Clock) -> Iterator[Members]:
     """Split a class on one edge after another, until each piece obeys the rules about ancestors throughout."""
     stack = [list(member.required)]
@@ -92,7 +113,8 @@ class _Union:
     """One part's classes, fetched from the solver only once and only as far as they are needed."""
 
     def __init__(self, classes: Callable[[], Iterator[Member]], clock: Clock) -> None:
-        self._coming, self._seen, self.clock = classes(), list[Member](), clock
+        self._listed, self.clock = classes, clock
+        self._coming, self._seen = classes(), list[Member]()
 
     def classes(self) -> Iterator[Member]:
         place = 0
@@ -102,8 +124,14 @@ class _Union:
 
     def _fetch(self) -> bool:
         self.clock.tick("listing classes", len(self._seen))
-        member = next(self._coming, None)
-        self._seen += [] if member is None else [member]
+        try:
+            member = next(self._coming, None)
+        except TimeLimitError:
+            # The exception has ended the listing, and a later question must not take that for its end.
+            self._coming, self._seen = self._listed(), []
+            raise
+        if member is not None:
+            self._seen.append(member)
         return member is not None
 
     def cells(self) -> Iterator[Members]:
@@ -120,7 +148,7 @@ class _Union:
     def touches(self, nodes: Collection[int]) -> bool:
         return any(v in nodes for arrow in next(self.classes()).arrows for v in arrow)
 
-    def stream(self, names: Sequence[str]) -> Iterator[NamedArrows]:
+    def stream(self, names: Sequence[str]) -> Iterator[Heads]:
         return chain.from_iterable(cell.stream(names) for cell in self.cells())
 
     @cached_property
@@ -133,25 +161,40 @@ class _Union:
         return cells[bisect_right(totals, rng.randrange(totals[-1]))].sample(rng)
 
 
-class DagSet:
-    """`shared` arrows are in every DAG, and each of `parts` gives a DAG of each of its classes."""
+class DagSet(GraphSet):
+    """A subclass says how its DAGs fall into parts. That is worked out only when they are counted or listed."""
 
-    def __init__(self, shared: Sequence[Edge], parts: Iterable[Callable[[], Iterator[Member]]], clock: Clock) -> None:
-        self.shared, self.clock = shared, clock
-        self._parts = [_Union(part, clock) for part in parts]
+    member: Dag
+    clock: Clock
+
+    @abstractmethod
+    def factors(self) -> Factors: ...
 
     @staticmethod
-    def of_class(member: Member, clock: Clock) -> "DagSet":
-        return DagSet([], [lambda: iter([member])], clock)
+    def of_class(dag: Dag, knowledge: Knowledge, clock: Clock) -> "DagSet | None":
+        """Return the DAGs that are equivalent to one and obey the knowledge, if there are any."""
+        member = member_obeying(dag, knowledge, clock)
+        return ListedClasses(member, knowledge, clock) if member else None
+
+    @cached_property
+    def _factors(self) -> Factors:
+        return self.factors()
+
+    @cached_property
+    def _parts(self) -> list[_Union]:
+        return [_Union(part, self.clock) for part in self._factors[1]]
+
+    @property
+    def _shared(self) -> Sequence[Edge]:
+        return self._factors[0]
 
     def count_classes(self) -> int:
         return prod(sum(1 for _ in part.classes()) for part in self._parts)
 
-    def count_dags(self) -> int:
+    def count(self) -> int:
         return prod(sum(cell.count() for cell in part.cells()) for part in self._parts)
 
     def classes(self) -> Iterator[MarkedGraph]:
-        """Yield the arrows common to each class's DAGs."""
         return self._joined([part.graphs for part in self._parts])
 
     def cells(self, nodes: Collection[int]) -> Iterator[MarkedGraph]:
@@ -164,17 +207,33 @@ class DagSet:
     def _joined(self, factors: Sequence[Callable[[], Iterator[tuple[MarkedGraph, ...]]]]) -> Iterator[MarkedGraph]:
         for pieces in _product(factors):
             edges, heads = chain(*(piece.edges for piece in pieces)), chain(*(piece.heads for piece in pieces))
-            yield MarkedGraph.of(edges, chain(self.shared, heads))
+            yield MarkedGraph.of(edges, chain(self._shared, heads))
 
-    def dags(self, names: Sequence[str]) -> Iterator[NamedArrows]:
-        if not self.shared and len(self._parts) == 1:
+    def members(self, names: Sequence[str]) -> Iterator[Heads]:
+        if not self._shared and len(self._parts) == 1:
             return self._parts[0].stream(names)
-        shared = tuple((names[a], names[b]) for a, b in self.shared)
+        shared = tuple((names[a], names[b]) for a, b in self._shared)
         return (shared + arrows for arrows in _product([partial(part.stream, names) for part in self._parts]))
 
     def sample(self, rng: random.Random) -> list[Edge]:
         self.clock.check()
-        return sorted(chain(self.shared, *(part.sample(rng) for part in self._parts)))
+        return sorted(chain(self._shared, *(part.sample(rng) for part in self._parts)))
+
+
+class ListedClasses(DagSet):
+    """The DAGs that obey the knowledge, in the classes of which `listed` gives a DAG each, or in that of `member`."""
+
+    def __init__(
+        self, member: Dag, knowledge: Knowledge, clock: Clock, listed: Callable[[], Iterator[Dag]] | None = None
+    ) -> None:
+        self.member, self.knowledge, self.clock, self._listed = member, knowledge, clock, listed
+
+    def factors(self) -> Factors:
+        listed = self._listed or partial(iter, [self.member])
+        return [], [lambda: (as_member(dag, self.knowledge) for dag in listed())]
+
+    def common(self) -> MarkedGraph:
+        return super().common() if self._listed or self.knowledge.constrains_graph else self.member.cpdag()
 
 
 def _product(factors: Sequence[Callable[[], Iterator[tuple[Item, ...]]]]) -> Iterator[tuple[Item, ...]]:

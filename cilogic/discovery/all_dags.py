@@ -5,27 +5,27 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from cilogic.classes.mag_class import MagClass
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InputError, require_at_least, require_choice
+from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.discovery.latent.exact import UnknownMag
-from cilogic.discovery.latent.members import MagClass
+from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.orientation import orient
-from cilogic.discovery.lons.problem import Problem
 from cilogic.graphs.marked import Edge, v_configurations
-from cilogic.solve.backends import SOLVERS
 from cilogic.sources.knowledge import NO_KNOWLEDGE
 
 MOST_VARIABLES, MOST_FOR_MAGS = 7, 5
+"""Classes are counted one by one, and one more variable brings a few hundred times as many."""
 
 
 def count_all(size: int, latent: bool, backend: str, clock: Clock) -> tuple[int, int]:
     """Return the numbers of DAGs, or with `latent` of MAGs, and of classes."""
-    require_choice("solver", backend, SOLVERS)
     require_at_least("variables", size, 1)
-    if size > (most := MOST_FOR_MAGS if latent else MOST_VARIABLES):
+    most = MOST_FOR_MAGS if latent else MOST_VARIABLES
+    if size > most:
         raise InputError(
-            f"--variables: {size} is past the limit of {most}, since classes are counted one by "
+            f"{option('variables')}: {size} is past the limit of {most}, since classes are counted one by "
             f"one. Use fewer, or count the {'MAG' if latent else 'DAG'}s that fit an input."
         )
     graphs = classes = 0
@@ -37,8 +37,9 @@ def count_all(size: int, latent: bool, backend: str, clock: Clock) -> tuple[int,
 
 def _dags(size: int, edges: list[Edge], backend: str, clock: Clock) -> tuple[int, int]:
     labels = [Label(triple, "unassigned", (), 0) for triple in v_configurations(edges)]
-    (orientation,) = orient(Problem(size, edges, labels), backend, False, clock)
-    return orientation.counts()
+    (orientation,) = orient(LabelledSkeleton(size, edges, labels), backend, False, clock)
+    dags = orientation.graphs
+    return (dags.count(), dags.count_classes()) if dags else (0, 0)
 
 
 def _mags(size: int, edges: list[Edge], clock: Clock) -> tuple[int, int]:
@@ -56,7 +57,8 @@ def _shapes(size: int) -> Iterator[tuple[list[Edge], int]]:
         dtype=np.int64,
     )
     seen = np.zeros(1 << len(pairs), dtype=np.bool_)
-    while not seen[code := int(seen.argmin())]:
+    while not seen.all():
+        code = int(seen.argmin())
         places = [place for place in range(len(pairs)) if code >> place & 1]
         copies = np.unique(renamed[:, places].sum(axis=1))
         seen[copies] = True

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
+from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, Seeded
-from cilogic.discovery.pipeline import ALGORITHMS
+from cilogic.discovery.problem import Scope
+from cilogic.discovery.registry import ALGORITHMS
 from cilogic.solve.backends import SOLVERS
 
 AlgorithmName = Literal["melons", "pc", "cpc", "ic", "sp"]
-Scope = Literal["all", "local"]
+MOST_PENALTY = 1000
+"""Far past where any edge of real data is left, and short of where its cost would outweigh the knowledge."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +41,13 @@ class Searching(ByAlgorithm, Seeded):
     penalty: Annotated[float | None, Help("Multiply the cost of an edge in a score; more gives fewer.", "FACTOR")] = (
         None
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.penalty is not None and not 0 < self.penalty <= MOST_PENALTY:
+            raise InputError(
+                f"{option('penalty')}: {self.penalty} is not above 0 and at most {MOST_PENALTY}. Use a value such as 2."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,148 +1,99 @@
-"""From a source to the DAGs that fit it. Every command that learns comes through here."""
+"""From a user's options to a problem, and from that to its solution. Every command that learns comes through here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
-from math import comb
-from typing import NamedTuple, TypedDict
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.collector import uncollected
-from cilogic.core.errors import InputError, require_at_least, require_choice
-from cilogic.discovery.latent import stages as mags
-from cilogic.discovery.lons import stages as lons
-from cilogic.discovery.lons.skeleton import ALL_BY_DEFAULT, needs_no_search
-from cilogic.discovery.method import SCOPES, Method
-from cilogic.discovery.outcome import Outcome
-from cilogic.discovery.sparsest import stages as sparsest
-from cilogic.solve.backends import SOLVERS
+from cilogic.core.errors import InputError, option
+from cilogic.discovery.algorithm import Algorithm
+from cilogic.discovery.options import Learning
+from cilogic.discovery.problem import Problem
+from cilogic.discovery.registry import ALGORITHMS, algorithm_of, algorithms_for  # noqa: F401
+from cilogic.discovery.solution import Solution
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 
-MOST_FOR_ALL = 20
-MOST_PENALTY = 1000
+OPTIONAL = ("knowledge", "penalty", "repair", "solver")
+"""What an algorithm may leave out of its `takes`."""
 
 
-def _lons_scope(source: Source, place: str, knowledge: Knowledge, scope: str | None) -> str:
-    size, direct = len(source.names), needs_no_search(source, knowledge)
-    scope = scope or ("all" if direct or (source.exact and size <= ALL_BY_DEFAULT) else "local")
-    too_many = _statements(size, knowledge.largest_set(size)) > _statements(MOST_FOR_ALL, MOST_FOR_ALL)
-    if scope == "all" and too_many and not direct:
+def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, given: Collection[str]) -> Problem:
+    """Check the options against the source and the algorithm, and fill in the defaults. The user set those `given`."""
+    algorithms = algorithms_for(options.latent)
+    name = options.algorithm or next(iter(algorithms))
+    if name not in algorithms:
         raise InputError(
-            f"--scope all: {place} has {size} variables, past the limit of {MOST_FOR_ALL}, since each "
-            "one doubles the sets to try. Use --scope local, or a small `max conditioning`."
+            f"{option('algorithm', name)}: {option('latent', True)} has a search of its own, for the sparsest MAG. "
+            "Leave one of them out."
         )
-    return scope
+    problem = Problem(
+        source,
+        name,
+        knowledge,
+        kind="mag" if options.latent else "dag",
+        solver=options.solver,
+        repair=options.repair,
+        penalty=float(options.penalty or 1),
+        seed=options.seed,
+    )
+    algorithm = algorithms[name]
+    _require_taken(algorithm, {*given, "knowledge"} if knowledge.constrains_graph else given)
+    _require_source(algorithm, problem, place, has_penalty=options.penalty is not None)
+    if options.scope and options.scope not in algorithm.scopes:
+        raise InputError(
+            f"{option('scope', options.scope)}: {algorithm.title} has only the scope {algorithm.scopes[0]}. "
+            f"Leave {option('scope')} out, or use another {option('algorithm')}."
+        )
+    return replace(problem, scope=algorithm.scope(problem, options.scope, place))
 
 
-def _ic_scope(source: Source, place: str, knowledge: Knowledge, scope: str | None) -> str:
-    if scope == "local":
-        raise InputError("--scope local: IC tries every set. Leave --scope out, or use --algorithm pc.")
-    return _lons_scope(source, place, knowledge, "all")
+def _require_taken(algorithm: Algorithm, given: Collection[str]) -> None:
+    for keyword in OPTIONAL:
+        if keyword in given and keyword not in algorithm.takes:
+            other = next(name for name, one in ALGORITHMS.items() if keyword in one.takes)
+            raise InputError(
+                f"{option(keyword)}: {algorithm.title} does not take it. Leave it out, or use "
+                f"{option('algorithm', other)}."
+            )
 
 
-class Algorithm(NamedTuple):
-    title: str
-    stages: Callable[[Source, Method, Clock], Iterator[Outcome]]
-    """Yields a first outcome before any work, and a fuller one after each stage."""
-    scope: Callable[[Source, str, Knowledge, str | None], str] = _lons_scope
-    """Returns the scope that was asked for, or its default, or refuses the source."""
+def _require_source(algorithm: Algorithm, problem: Problem, place: str, has_penalty: bool) -> None:
+    chosen, data = option("algorithm", problem.algorithm), problem.data
+    if ("data" if data else "facts") not in algorithm.sources:
+        held, needed = ("data", "exact facts") if data else ("exact facts", "data")
+        raise InputError(
+            f"{chosen}: {place} holds {held}, and {algorithm.title} needs {needed}. Use another algorithm."
+        )
+    if has_penalty and not data:
+        raise InputError(f"{option('penalty')}: {place} holds exact facts, which put no cost on edges. Leave it out.")
+    # A linear score would drop the very edges that such a test was chosen to find.
+    if data and not data.test.has_likelihood and (algorithm.needs_score or has_penalty):
+        raise InputError(
+            f"{chosen if algorithm.needs_score else option('penalty')} needs a score of whole graphs, and "
+            f"{option('test', data.test.name)} has none. Leave it out, or use {option('test', 'rank')}, whose score "
+            "follows curves that only rise or only fall."
+        )
 
 
-ALGORITHMS = {
-    "melons": Algorithm("Me-LoNS", partial(lons.stages, lons.melons_labels)),
-    "pc": Algorithm("PC", partial(lons.stages, lons.first_set_labels)),
-    "cpc": Algorithm("Conservative PC", partial(lons.stages, lons.conservative_labels)),
-    "ic": Algorithm("IC", partial(lons.stages, lons.first_set_labels), _ic_scope),
-    "sp": Algorithm("Sparsest permutation", sparsest.stages, sparsest.scope_for),
-}
-LATENT = Algorithm("Sparsest MAG", mags.stages, mags.scope_for)
+def algorithm_for(problem: Problem) -> Algorithm:
+    return algorithm_of(problem.algorithm, problem.latent)
 
 
-def algorithm_of(name: str, latent: bool) -> Algorithm:
-    return LATENT if latent else ALGORITHMS[name]
-
-
-def learn(source: Source, method: Method, clock: Clock, until: Callable[[Outcome], bool] | None = None) -> Outcome:
-    """Run the stages to their end, or `until` an outcome is enough. At a time limit, return the last that was reached."""
-    outcomes = _stages(source, method, clock)
-    outcome = next(outcomes)
+def learn(problem: Problem, clock: Clock, until: Callable[[Solution], bool] | None = None) -> Solution:
+    """Run the stages to their end, or `until` a solution is enough. At a time limit, return the last that was reached."""
+    solution = Solution(problem)
     try:
-        with nullcontext() if source.exact else uncollected():
-            for outcome in outcomes:
-                if until and until(outcome):
+        with nullcontext() if problem.source.exact else uncollected():
+            for solution in algorithm_for(problem).stages(problem, clock):
+                if until and until(solution):
                     break
     except TimeLimitError as error:
-        return replace(outcome, interruption=error)
-    return outcome
+        return replace(solution, interruption=error)
+    return solution
 
 
-def is_oriented(outcome: Outcome) -> bool:
-    """Return whether the DAGs that fit are in hand, which is all that counting and listing them need."""
-    return outcome.orientation.dags is not None
-
-
-def _stages(source: Source, method: Method, clock: Clock) -> Iterator[Outcome]:
-    for outcome in algorithm_of(method.algorithm, method.latent).stages(source, method, clock):
-        yield outcome
-    if method.refine:
-        yield from sparsest.refined(outcome, clock)
-
-
-class MethodOptions(TypedDict, total=False):
-    algorithm: str
-    scope: str | None
-    solver: str
-    repair: bool
-    refine: bool
-    penalty: float | None
-    seed: int
-    latent: bool
-
-
-def choose_method(
-    source: Source,
-    place: str,
-    knowledge: Knowledge,
-    *,
-    algorithm: str = "melons",
-    scope: str | None = None,
-    solver: str = "sat",
-    repair: bool = False,
-    refine: bool = False,
-    penalty: float | None = None,
-    seed: int = 0,
-    latent: bool = False,
-) -> Method:
-    """Check a user's options against the source, and fill in the scope."""
-    require_choice("algorithm", algorithm, ALGORITHMS)
-    require_choice("solver", solver, SOLVERS)
-    if latent and (refine or algorithm not in ("melons", "sp")):
-        flag = "--refine" if refine else f"--algorithm {algorithm}"
-        raise InputError(f"{flag}: --latent has a search of its own, for the sparsest MAG. Leave one of them out.")
-    if not latent and (refine or algorithm == "sp"):
-        sparsest.require_score(source, "--refine" if refine else "--algorithm sp")
-    if latent and penalty is not None:
-        sparsest.require_score(source, "--penalty")
-    algorithm = "sp" if latent else algorithm
-    if refine and source.exact:
-        raise InputError(f"--refine: {place} holds exact facts, and the search mends errors of tests. Leave it out.")
-    if refine and algorithm == "sp":
-        raise InputError("--refine: --algorithm sp is that search already. Leave one of them out.")
-    if penalty is not None and (source.exact or not (refine or algorithm == "sp")):
-        raise InputError(
-            "--penalty: only --algorithm sp, --latent and --refine on data put a cost on edges. Leave it out."
-        )
-    if penalty is not None and not 0 < penalty <= MOST_PENALTY:
-        raise InputError(f"--penalty: {penalty} is not above 0 and at most {MOST_PENALTY}. Use a value such as 2.")
-    if refine or algorithm == "sp":
-        require_at_least("seed", seed, 0)
-    if scope is not None:
-        require_choice("scope", scope, SCOPES)
-    scope = algorithm_of(algorithm, latent).scope(source, place, knowledge, scope)
-    return Method(algorithm, scope, solver, repair, knowledge, refine, float(penalty or 1), seed, latent)
-
-
-def _statements(size: int, most: int) -> int:
-    return comb(size, 2) * sum(comb(max(0, size - 2), members) for members in range(min(most, MOST_FOR_ALL) + 1))
+def is_oriented(solution: Solution) -> bool:
+    """Return whether the graphs that fit are in hand, which is all that counting and listing them need."""
+    return solution.graphs is not None

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from cilogic.classes.dag_set import cells_of
 from cilogic.core.facts import Statement, statement_of
 from cilogic.discovery.lons.partial.possible import PossibleDags
-from cilogic.discovery.outcome import Outcome
+from cilogic.discovery.solution import Solution
 from cilogic.graphs.marked import Dag, Edge
 
 MOST_LISTED_ARROWS = 2_000_000
-MOST_CLASSES = 200
+"""Listing DAGs with so many arrows in all takes about a second. Past that they are sampled."""
 SAMPLED_DAGS = 1000
-SAMPLED_FOR_STATEMENTS = 100
+"""It gives an edge's share within about 3 points, which is enough to rank it."""
+MOST_CLASSES, SAMPLED_FOR_STATEMENTS = 200, 100
+"""Weighing the unknown statements takes a backbone for each class, so past this many classes DAGs are sampled."""
 
 
 class Question(NamedTuple):
@@ -29,30 +31,32 @@ class Ranking(NamedTuple):
     sampled: bool
 
 
-def rank_questions(outcome: Outcome, seed: int) -> Ranking:
+def rank_questions(solution: Solution, seed: int) -> Ranking:
     """Rank by the DAGs that the worse answer leaves, and then by what both leave."""
-    found, graph, names = outcome.orientation.dags, outcome.graph, outcome.source.names
-    if found is None or graph is None:
+    graphs, graph, names = solution.graphs, solution.graph, solution.problem.source.names
+    if graphs is None or graph is None:
         return Ranking(0, [], False)
-    dag_set, rng = found.dag_set(), random.Random(seed)
-    total, edges = dag_set.count_dags(), [edge for edge in graph.undirected if edge not in (outcome.uncertain or ())]
+    rng, uncertain = random.Random(seed), solution.evidence.uncertain or ()
+    total, edges = graphs.count(), [edge for edge in graph.undirected if edge not in uncertain]
     sampled = bool(edges and total * len(graph.edges) > MOST_LISTED_ARROWS and total > SAMPLED_DAGS)
     tally: Counter[tuple[str, str]] = Counter()
     if sampled:
-        tally.update((names[a], names[b]) for _ in range(SAMPLED_DAGS) for a, b in dag_set.sample(rng))
+        tally.update((names[a], names[b]) for _ in range(SAMPLED_DAGS) for a, b in graphs.sample(rng))
     elif edges:
-        tally.update(arrow for dag in dag_set.dags(names) for arrow in dag)
+        tally.update(arrow for dag in graphs.members(names) for arrow in dag)
     drawn = SAMPLED_DAGS if sampled else total
     shares = {(a, b): _between(total * tally[names[a], names[b]] // drawn, total) for a, b in edges}
     questions = [Question(edge, (forwards, total - forwards)) for edge, forwards in shares.items()]
-    if isinstance(found, PossibleDags):
+    if isinstance(graphs, PossibleDags):
         # Whether a DAG fits a completion depends only on its class, so one DAG speaks for all of its class.
-        if many := dag_set.count_classes() > MOST_CLASSES:
-            voters = [(dag_set.sample(rng), 1) for _ in range(SAMPLED_FOR_STATEMENTS)]
+        if graphs.count_classes() > MOST_CLASSES:
+            sampled, voters = True, [(graphs.sample(rng), 1) for _ in range(SAMPLED_FOR_STATEMENTS)]
         else:
-            voters = [(list(m.arrows), sum(cell.count() for cell in cells_of(m, found.clock))) for m in found.members()]
-        questions += _statements(found, voters, total)
-        sampled |= many
+            voters = [
+                (list(member.arrows), sum(cell.count() for cell in cells_of(member, graphs.clock)))
+                for member in graphs.one_of_each_class()
+            ]
+        questions += _statements(graphs, voters, total)
     return Ranking(total, sorted(questions, key=lambda q: (max(q.remaining), sum(q.remaining))), sampled)
 
 

@@ -7,16 +7,14 @@ from operator import eq
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
-from cilogic.core.facts import members_of
-from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.cycles import cycles, shortest_path
 from cilogic.graphs.marked import Edge, MarkedGraph
 from cilogic.graphs.walks import ANCESTORS, DESCENDANTS, reach, walk
 from cilogic.solve.backends import open_solver
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.queries import minimal_core
-from cilogic.solve.solver import Core, Solution
-from cilogic.sources.knowledge import Knowledge, Quote
+from cilogic.solve.solver import Assignment, Core
+from cilogic.sources.knowledge import Knowledge, Quote, breaches  # noqa: F401
 
 FEW_SUSPECTS = 32
 MOST_FOR_PATHS = 60
@@ -44,11 +42,11 @@ class ArrowEncoding:
     def not_all(self, arrows: Iterable[Edge]) -> Clause:
         return [-self.literal[arrow] for arrow in arrows]
 
-    def arrows(self, solution: Solution) -> list[Edge]:
+    def arrows(self, solution: Assignment) -> list[Edge]:
         values = map(solution.literals.__getitem__, self._places)
         return list(compress(self.literal, map(eq, values, self.literal.values())))
 
-    def _broken(self, solution: Solution) -> list[Clause]:
+    def _broken(self, solution: Assignment) -> list[Clause]:
         arrows = self.arrows(solution)
         found = self._cycles(arrows)
         clauses = [self.not_all(way) for cycle in found for way in (cycle, [(b, a) for a, b in cycle])]
@@ -71,7 +69,7 @@ class ArrowEncoding:
         self._suspects = {cycle[0] for cycle in found}
         return found
 
-    def _broken_ancestries(self, solution: Solution, arrows: list[Edge]) -> Iterator[Clause]:
+    def _broken_ancestries(self, solution: Assignment, arrows: list[Edge]) -> Iterator[Clause]:
         graph = MarkedGraph.of((), arrows if self.knowledge.ancestries else ())
         for required, _, a, b, quote in self.knowledge.ancestries:
             if (selector := self._selector[quote]) not in solution:
@@ -113,17 +111,3 @@ def require_consistent(knowledge: Knowledge, size: int, clock: Clock) -> None:
             "the knowledge contradicts itself: no DAG obeys these lines. Remove or correct one:\n  "
             + "\n  ".join(quotes)
         )
-
-
-def breaches(graph: MarkedGraph, knowledge: Knowledge) -> int:
-    """Count the rules that a DAG or MAG breaks, and its arrows against tiers. This shares no code with the clauses.
-
-    In a MAG, tiers forbid ancestry.
-    """
-    arrows, count = set(graph.directed), 0
-    for required, relation, a, b, _ in knowledge.rules:
-        joined = not graph.heads.isdisjoint([(a, b), (b, a)]) if relation == "--" else (a, b) in arrows
-        count += required != (b in reach(graph, a, DESCENDANTS) if relation == "~>" else joined)
-    if knowledge.tiers and isinstance(graph, Mag):
-        arrows = {(a, b) for b, above in enumerate(graph.ancestors) for a in members_of(above) if a != b}
-    return count + sum(tiers.forbids(*arrow) for tiers in knowledge.tiers for arrow in arrows)

@@ -6,8 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from cilogic.core.facts import Statement
-from cilogic.graphs.marked import Edge, undirected
+import numpy as np
+from numpy.typing import NDArray
+
+from cilogic.core.facts import Statement, members_of
+from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.marked import Edge, MarkedGraph, undirected
+from cilogic.graphs.walks import DESCENDANTS, reach
 
 
 class Quote(NamedTuple):
@@ -36,6 +41,10 @@ class Tiers(NamedTuple):
     closed: frozenset[int]
     quote: Quote
 
+    def ranks(self, size: int) -> NDArray[np.float64]:
+        """Return each variable's tier, or NaN for none."""
+        return np.array([self.rank.get(v, np.nan) for v in range(size)])
+
     def forbids(self, a: int, b: int) -> bool:
         if a not in self.rank or b not in self.rank:
             return False
@@ -44,6 +53,8 @@ class Tiers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
+    """The lines as they were stated, and the constraints that they compile to. Only encoders need read the lines."""
+
     rules: tuple[Rule, ...] = ()
     tiers: tuple[Tiers, ...] = ()
     bounds: tuple[tuple[int, Quote], ...] = ()
@@ -106,6 +117,43 @@ class Knowledge:
         }
 
     @cached_property
+    def required_arrows(self) -> set[Edge]:
+        return {(rule.a, rule.b) for rule in self.rules if rule.required and rule.relation == "->"}
+
+    @cached_property
+    def forbidden_edges(self) -> set[Edge]:
+        """The pairs that may have no edge of any kind, not even a two-headed one."""
+        return {undirected(rule.a, rule.b) for rule in self.rules if not rule.required and rule.relation == "--"}
+
+    @cached_property
+    def required_paths(self) -> list[Edge]:
+        return [(rule.a, rule.b) for rule in self.ancestries if rule.required]
+
+    @cached_property
+    def forbidden_paths(self) -> list[Edge]:
+        return [(rule.a, rule.b) for rule in self.ancestries if not rule.required]
+
+    def later(self, size: int) -> NDArray[np.bool_]:
+        """Return whether v is in a later tier than u, at [v, u]."""
+        later = np.zeros((size, size), dtype=np.bool_)
+        for tiers in self.tiers:
+            rank = tiers.ranks(size)
+            later |= rank[:, None] > rank
+        return later
+
+    def barred(self, size: int) -> NDArray[np.bool_]:
+        """Return whether some one line rules out the arrow u → v, at [v, u]. No variable has an arrow to itself."""
+        barred = self.later(size).T | np.eye(size, dtype=np.bool_)
+        for tiers in self.tiers:
+            rank = tiers.ranks(size)
+            barred |= (rank[:, None] == rank) & np.isin(rank, list(tiers.closed))
+        for a, b in self._against:
+            barred[b, a] = True
+        for a, b in (*self.required_arrows, *self.required_paths):
+            barred[a, b] = True
+        return barred
+
+    @cached_property
     def _against(self) -> dict[Edge, list[Quote]]:
         against = defaultdict(list)
         for required, relation, a, b, quote in self.rules:
@@ -129,8 +177,22 @@ class Knowledge:
 
     def pinned(self, arrows: Iterable[Edge]) -> list[Edge]:
         """Return those of the arrows that one rule alone keeps from turning round."""
-        required = {(rule.a, rule.b) for rule in self.rules if rule.required and rule.relation != "--"}
+        required = self.required_arrows.union(self.required_paths)
         return [(a, b) for a, b in arrows if (a, b) in required or self.forbidding(b, a)]
 
 
 NO_KNOWLEDGE = Knowledge()
+
+
+def breaches(graph: MarkedGraph, knowledge: Knowledge) -> int:
+    """Count the rules that a DAG or MAG breaks, and its arrows against tiers. This shares no code with the clauses.
+
+    In a MAG, tiers forbid ancestry.
+    """
+    arrows, count = set(graph.directed), 0
+    for required, relation, a, b, _ in knowledge.rules:
+        joined = not graph.heads.isdisjoint([(a, b), (b, a)]) if relation == "--" else (a, b) in arrows
+        count += required != (b in reach(graph, a, DESCENDANTS) if relation == "~>" else joined)
+    if knowledge.tiers and isinstance(graph, Mag):
+        arrows = {(a, b) for b, above in enumerate(graph.ancestors) for a in members_of(above) if a != b}
+    return count + sum(tiers.forbids(*arrow) for tiers in knowledge.tiers for arrow in arrows)

@@ -8,7 +8,7 @@ from cilogic.commands.ask.result import Answer, AskRecord, NamedQuestion
 from cilogic.commands.ask.text import ask_text
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import OneInput
-from cilogic.commands.shared.warnings import outcome_warnings, why_none_fits
+from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import require_at_least
 from cilogic.core.facts import Statement, statement_line
@@ -42,15 +42,15 @@ def ask(options: AskOptions) -> AskResult:
     """
     require_at_least("limit", options.limit, 1)
     opened = open_input(options.source, options)
-    method = opened.method(options, repair=options.repair or not opened.source.exact)
-    outcome = learn(opened.source, method, opened.clock)
-    warnings = (*outcome_warnings(outcome, opened.clock), *why_none_fits(outcome))
+    problem = opened.problem(options, repair=options.repair or not opened.source.exact)
+    solution = learn(problem, opened.clock)
+    warnings = (*solution_warnings(solution, opened.clock), *why_none_fits(solution))
     try:
-        total, questions, sampled = rank_questions(outcome.whole(), int(options.seed))
+        total, questions, sampled = rank_questions(solution.whole(), int(options.seed))
     except TimeLimitError:
         return AskResult(None, complete=False, warnings=warnings)
     named = tuple(_named(question, opened.source.names) for question in questions[: options.limit])
-    return AskResult(total, named, sampled, outcome.orientation.repair is not None, warnings=warnings)
+    return AskResult(total, named, sampled, solution.evidence.repair is not None, warnings=warnings)
 
 
 def _named(question: Question, names: Sequence[str]) -> NamedQuestion:

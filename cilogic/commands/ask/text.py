@@ -13,7 +13,7 @@ def ask_text(result: AskRecord) -> str:
     size = counted(result.dags, "DAG") + (", over all optimal repairs" if result.repaired else "")
     if not result.questions:
         return f"Nothing to ask: no single answer would narrow down the {size}."
-    about = "about " * result.sampled
+    about = "about " if result.sampled else ""
     blocks = [
         [
             f"{rank}. {_wording(question)}",

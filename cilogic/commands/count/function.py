@@ -12,7 +12,7 @@ from cilogic.commands.shared.options import (
     INPUT,
     Questioning,
 )
-from cilogic.commands.shared.warnings import outcome_warnings, why_none_fits
+from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, command
@@ -55,14 +55,16 @@ def count(options: CountOptions) -> CountResult:
     if source is None or variables is not None:
         raise InputError(f"count: give either an input or a number of variables, as in {option('variables', 4)}.")
     opened = open_input(source, options)
-    method = opened.method(options)
-    outcome = learn(opened.source, method, opened.clock, until=is_oriented)
-    warnings = (*outcome_warnings(outcome, opened.clock), *why_none_fits(outcome))
+    problem = opened.problem(options)
+    solution = learn(problem, opened.clock, until=is_oriented)
+    warnings = (*solution_warnings(solution, opened.clock), *why_none_fits(solution))
     with suppress(TimeLimitError):
-        (graphs, classes), found = outcome.whole().counts(), outcome.orientation
+        found = solution.whole().graphs
+        graphs, classes = (found.count(), found.count_classes()) if found else (0, 0)
         dags, mags = (None, graphs) if latent else (graphs, None)
-        return CountResult(dags, classes, found.status, method.scope, found.repair is not None, mags, warnings=warnings)
-    return CountResult(None, None, "unknown", method.scope, complete=False, warnings=warnings)
+        repaired = solution.evidence.repair is not None
+        return CountResult(dags, classes, solution.status, problem.scope, repaired, mags, warnings=warnings)
+    return CountResult(None, None, "unknown", problem.scope, complete=False, warnings=warnings)
 
 
 def _require_no_input_options(options: CountOptions) -> None:

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from itertools import chain, islice, repeat
 from typing import Annotated
 
+from cilogic.classes.graph_set import GraphSet
 from cilogic.commands.shared.graph import Graph, MixedGraph
 from cilogic.commands.shared.opening import Opened, open_input
 from cilogic.commands.shared.options import OneInput
-from cilogic.commands.shared.warnings import outcome_warnings, why_none_fits
-from cilogic.core.errors import InputError, option, require_at_least
+from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
+from cilogic.core.errors import require_at_least
 from cilogic.core.options import Help, command
-from cilogic.discovery.method import Method
 from cilogic.discovery.options import Learning
-from cilogic.discovery.outcome import Outcome
 from cilogic.discovery.pipeline import is_oriented, learn
+from cilogic.graphs.marked import MarkedGraph
 from cilogic.report.records import marked_edges, named_edges
 
 
@@ -36,16 +36,13 @@ def iter_classes(options: ClassOptions) -> Iterator[Graph | MixedGraph]:
     A → B, C → B, C -- D
     """
     opened = open_input(options.source, options)
-    method = opened.method(options)
     names = opened.source.names
 
-    def graphs(outcome: Outcome) -> Iterator[Graph | MixedGraph]:
-        if outcome.mags:
-            yield from (MixedGraph(marked_edges(found.common(), names)) for found in outcome.mags.classes())
-        elif outcome.orientation.dags:
-            yield from (Graph.of(graph, names) for graph in outcome.orientation.dags.dag_set().classes())
+    def classes(graphs: GraphSet) -> Iterator[Graph | MixedGraph]:
+        for graph in graphs.classes():
+            yield MixedGraph(marked_edges(graph, names)) if options.latent else Graph.of(graph, names)
 
-    return _listed(opened, method, options.limit, graphs)
+    return _listed(opened, options, classes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,39 +57,36 @@ def iter_dags(options: DagOptions) -> Iterator[Graph | MixedGraph]:
     A class is streamed in constant memory. At `time_limit` the iterator raises `TimeLimitError`.
     """
     sample = options.sample
-    if sample is not None and options.latent:
-        raise InputError(
-            f"{option('sample')}: MAGs cannot be drawn uniformly. "
-            f"List some with {option('limit')}, or leave {option('latent')} out."
-        )
     if sample is not None:
         require_at_least("sample", sample, 0)
     opened = open_input(options.source, options)
     names, rng = opened.source.names, random.Random(int(options.seed))
 
-    def graphs(outcome: Outcome) -> Iterator[Graph | MixedGraph]:
-        if outcome.mags:
-            return (MixedGraph(marked_edges(mag, names)) for found in outcome.mags.classes() for mag in found.members())
-        if outcome.orientation.dags is None:
-            return iter(())
-        dags = outcome.orientation.dags.dag_set()
-        drawn = (named_edges(dags.sample(rng), names) for _ in range(sample or 0))
-        return map(Graph, dags.dags(names) if sample is None else drawn, repeat(()))
+    def members(graphs: GraphSet) -> Iterator[Graph | MixedGraph]:
+        drawn = (named_edges(graphs.sample(rng), names) for _ in range(sample or 0))
+        listed = graphs.members(names) if sample is None else drawn
+        if not options.latent:
+            return map(Graph, listed, repeat(()))
+        place = {name: v for v, name in enumerate(names)}
+        mags = (MarkedGraph.of((), ((place[a], place[b]) for a, b in heads)) for heads in listed)
+        return (MixedGraph(marked_edges(mag, names)) for mag in mags)
 
-    return _listed(opened, opened.method(options), options.limit, graphs)
+    return _listed(opened, options, members)
 
 
 def _listed(
-    opened: Opened, method: Method, limit: int | None, graphs: Callable[[Outcome], Iterator[Graph | MixedGraph]]
+    opened: Opened, options: ClassOptions, listing: Callable[[GraphSet], Iterator[Graph | MixedGraph]]
 ) -> Iterator[Graph | MixedGraph]:
     """Check the options now, and leave the work until the first graph is asked for."""
+    problem, limit = opened.problem(options), options.limit
     if limit is not None:
         require_at_least("limit", limit, 0)
 
     def solved() -> Iterator[Iterator[Graph | MixedGraph]]:
-        outcome = learn(opened.source, method, opened.clock, until=is_oriented).whole()
-        for warning in (*outcome_warnings(outcome, opened.clock), *why_none_fits(outcome)):
+        solution = learn(problem, opened.clock, until=is_oriented).whole()
+        for warning in (*solution_warnings(solution, opened.clock), *why_none_fits(solution)):
             opened.clock.monitor.notice(f"Warning: {warning}")
-        yield graphs(outcome)
+        if solution.graphs:
+            yield listing(solution.graphs)
 
     return islice(chain.from_iterable(solved()), limit and min(limit, sys.maxsize))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cilogic.commands.learn.result import EdgeShares, LearnRecord
-from cilogic.commands.learn.text import OFTEN, changes, commonest_first
+from cilogic.commands.learn.text import OFTEN, commonest_first
 from cilogic.core.names import written
 from cilogic.report.records import LabelledTriple, NamedEdge, NamedFact
 from cilogic.report.wording import edge_texts, marked_text, reading
@@ -54,8 +54,7 @@ def often_resampled(result: LearnRecord) -> list[str]:
 
 
 def _pairs(result: LearnRecord) -> dict[frozenset[str], NamedEdge]:
-    drawn = result.graph.directed + result.graph.undirected if result.graph else ()
-    return {frozenset(edge): edge for edge in result.skeleton + drawn}
+    return {frozenset(edge): edge for edge in result.skeleton}
 
 
 def _notes(result: LearnRecord) -> defaultdict[frozenset[str], list[str]]:
@@ -63,8 +62,6 @@ def _notes(result: LearnRecord) -> defaultdict[frozenset[str], list[str]]:
         "only possible": result.edges.possible if result.edges else (),
         "rests on the repair": result.repair.edges if result.repair else (),
     }
-    if result.refined:
-        marked |= {f"{change} by the search": edges for change, edges in changes(result.refined).items()}
     notes = defaultdict(list)
     for note, edges in marked.items():
         for edge in edges:

@@ -4,19 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cilogic.commands.learn.result import LearnRecord
+from cilogic.commands.shared.fit import UNMET
 from cilogic.core.names import counted
 from cilogic.data.citests.curves import pair_listing
 from cilogic.data.citests.registry import TESTS
+from cilogic.discovery.algorithm import Algorithm, Ground
+from cilogic.discovery.registry import algorithm_of
 from cilogic.report.records import LabelledTriple, NamedEdge
 from cilogic.report.wording import edge_texts, triple_text
 
 STRONG = 1e-4
 """A collider is strong if its middle makes the ends dependent with a p-value below this."""
-WEAK_EDGE = "The cause may be an edge too weak to pay for itself (lower --penalty)"
-UNMET = {
-    "no hidden cause": "The model has a hidden common cause, which this method rules out: an arrow may be false. Add --latent.",
-    "no selection": "The model has selection, which this method rules out: an edge or a mark may be false.",
-}
 
 
 def headline(result: LearnRecord) -> str:
@@ -48,22 +46,34 @@ def cautions(result: LearnRecord) -> Iterator[str]:
         return
     if result.curved:
         yield f"The tests miss a dependence that is not linear, between {pair_listing(result.curved)}. Use --test kernel."
-    if result.fit.rejected and (clash := _strong_clash(result)):
+    if result.fit.rejected:
+        yield from _why_rejected(result)
+    if result.status != "unique" or result.search:
+        yield status_text(result)
+
+
+def _why_rejected(result: LearnRecord) -> Iterator[str]:
+    clash = _strong_clash(result)
+    if clash:
         edge, first, second = *edge_texts([], [clash[0]]), *map(triple_text, clash[1:])
         yield f"Two strong colliders clash on {edge}, as a hidden common cause would make them: {first} and {second}."
         instead = "" if _is_unscored(result) else ", and then --algorithm sp usually fits better"
         yield f"Add --latent to allow one. Wrong tests can clash too{instead}."
-    elif result.fit.rejected and _is_unscored(result):
+    elif _is_unscored(result):
         others = "selection or feedback" if result.latent else "or a hidden variable (try --latent)"
         yield f"The cause may be a wrong test along the way (try another --alpha), {others}."
-    elif result.fit.rejected and result.latent:
-        yield f"{WEAK_EDGE}, a hidden cause of many variables, selection, feedback, or curved dependence."
-    elif result.fit.rejected and result.search is None:
-        yield "--algorithm sp usually finds a graph that fits better."
-    elif result.fit.rejected:
-        yield f"{WEAK_EDGE}, a hidden variable (try --latent), or curved dependence."
-    if (result.status != "unique" or result.search) and result.refined is None:
-        yield status_text(result)
+    else:
+        yield algorithm_used(result).wording.if_rejected
+
+
+def algorithm_used(result: LearnRecord) -> Algorithm:
+    return algorithm_of(result.algorithm, result.latent)
+
+
+def ground_of(result: LearnRecord) -> Ground:
+    if result.fit is None:
+        return "facts"
+    return "score" if result.search and result.search.score is not None else "tests"
 
 
 def _is_unscored(result: LearnRecord) -> bool:
@@ -74,9 +84,11 @@ def _strong_clash(result: LearnRecord) -> tuple[NamedEdge, LabelledTriple, Label
     """Return an edge that two strong colliders direct both ways, with the weightiest such pair."""
     demands: dict[NamedEdge, LabelledTriple] = {}
     for triple in sorted(result.triples, key=lambda triple: -triple.weight):
-        i, k, j = triple.nodes
         strong = any(fact.independent is False and (fact.p or 0) < STRONG for fact in triple.evidence)
-        for end in (i, j) if triple.label == "collider" and strong else ():
+        if triple.label != "collider" or not strong:
+            continue
+        i, k, j = triple.nodes
+        for end in (i, j):
             if (k, end) in demands:
                 return (min(end, k), max(end, k)), demands[k, end], triple
             demands.setdefault((end, k), triple)
@@ -85,11 +97,6 @@ def _strong_clash(result: LearnRecord) -> tuple[NamedEdge, LabelledTriple, Label
 
 def status_text(result: LearnRecord) -> str:
     status, repair = result.status, result.repair
-    size = f"{counted(len(result.skeleton), 'edge')} on {counted(len(result.variables), 'variable')}"
-    if result.algorithm == "sp":
-        return _sparsest_text(result, size)
-    if status == "unknown":
-        return f"Cut short, so the status is unknown: at most {size} remain."
     if result.edges is not None:
         certain, possible = len(result.edges.certain), len(result.edges.possible)
         classes = (
@@ -98,33 +105,9 @@ def status_text(result: LearnRecord) -> str:
             else "Ambiguous: the possible DAGs form several classes"
         )
         return f"{classes}, with {counted(certain, 'certain edge')} and {possible} more possible."
-    if status == "unique":
-        return f"Unique: the DAGs that fit form one Markov equivalence class, with {size}."
-    if status == "ambiguous":
-        return f"Ambiguous: the DAGs that fit form several Markov equivalence classes, with {size}."
-    if repair is None:
-        return f"Conflict: no DAG fits, with {size}."
-    findings = counted(sum(triple.label != "unassigned" for triple in result.triples), "finding")
-    which = "the optimal repair" if repair.optimal else "the best repair found, not proven optimal,"
-    return f"Conflict: no DAG obeys the {findings} on directions, so {which} drops {len(repair.dropped):,}."
-
-
-def _sparsest_text(result: LearnRecord, size: str) -> str:
-    kind = "MAG" if result.latent else "DAG"
-    if result.status == "unknown":
-        return "Cut short before any graph was found."
-    if result.status == "conflict":
-        return f"Conflict: no {kind} was found that obeys the knowledge and fits."
-    if result.source.kind == "data" and result.search and result.search.score is None:
-        return "Best found: it is the result of a search by tests, and not proved to be the sparsest."
-    if result.source.kind == "data":
-        return {
-            "unique": "Unique: no other Markov equivalence class scores as well, which is proved.",
-            "ambiguous": "Ambiguous: several Markov equivalence classes share the best score, and this is one.",
-            "best_found": "Best found: it is the result of a search, and not proved to have the best score.",
-        }[result.status]
-    return {
-        "unique": f"Unique: the sparsest {kind}s that fit form one Markov equivalence class, with {size}.",
-        "ambiguous": f"Ambiguous: the sparsest {kind}s that fit form several Markov equivalence classes, with {size}.",
-        "best_found": f"Best found: the sparsest {kind} that surely fits has {size}.",
-    }[result.status]
+    if repair and result.triples:
+        findings = counted(sum(triple.label != "unassigned" for triple in result.triples), "finding")
+        which = "the optimal repair" if repair.optimal else "the best repair found, not proven optimal,"
+        return f"Conflict: no DAG obeys the {findings} on directions, so {which} drops {len(repair.dropped):,}."
+    size = f"{counted(len(result.skeleton), 'edge')} on {counted(len(result.variables), 'variable')}"
+    return algorithm_used(result).answer(status, ground_of(result), size, "MAG" if result.latent else "DAG")

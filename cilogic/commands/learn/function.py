@@ -12,17 +12,15 @@ from cilogic.commands.learn.result import Findings, LearnRecord
 from cilogic.commands.learn.text import learn_text
 from cilogic.commands.shared.graph import Graph
 from cilogic.commands.shared.opening import open_input
-from cilogic.commands.shared.options import OneInput, Parallel, Reported, Saved, Styled
+from cilogic.commands.shared.options import OneInput, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
-from cilogic.commands.shared.warnings import outcome_warnings
+from cilogic.commands.shared.warnings import solution_warnings
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.options import Help, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
-from cilogic.discovery.explanation import explain_pair, weakest_dependences
-from cilogic.discovery.lons.stability import modified_v_stable
 from cilogic.discovery.options import Learning
-from cilogic.discovery.outcome import Outcome
+from cilogic.discovery.solution import Solution
 from cilogic.planning.bootstrap import Resampling
 from cilogic.planning.workers import Workers
 from cilogic.report.pictures import scenes as pictures
@@ -46,7 +44,7 @@ class LearnResult(LearnRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LearnOptions(Learning, Parallel, Styled, Reported, Saved, OneInput):
+class LearnOptions(Learning, Workers, Styled, Reported, Saved, OneInput):
     explain: Annotated[str | Sequence[str] | None, Help("Give the reason for this pair.", "A,B")] = None
     bootstrap: Annotated[int | None, Help("Give each edge's share of B resamples.", "B")] = None
 
@@ -68,37 +66,40 @@ def learn(options: LearnOptions) -> LearnResult:
     ('unique', ['unassigned', 'collider'])
     """
     files = Outputs("learn", options)
-    workers, opened = Workers(options.jobs, options.scheduler), open_input(options.source, options)
+    workers, opened = options.part(Workers), open_input(options.source, options)
     model, names, clock = opened.model, opened.source.names, opened.clock
-    method = opened.method(options, repair=options.repair or not opened.source.exact)
+    problem = opened.problem(options, repair=options.repair or not opened.source.exact)
     files.require_room(model.variables)
     pair = None if options.explain is None else opened.pair("explain", options.explain)
     resampling = (
         None
         if options.bootstrap is None
-        else Resampling.of(model, opened.choice, method, options.bootstrap, options.seed)
+        else Resampling.of(model, opened.choice, problem, options.bootstrap, options.seed)
     )
 
-    outcome, found = pipeline.learn(opened.source, method, clock), Findings()
+    algorithm, solution, found = pipeline.algorithm_for(problem), pipeline.learn(problem, clock), Findings()
     with suppress(TimeLimitError):
-        if member := outcome.whole().member:
+        member = solution.whole().member
+        if member:
             found = found._replace(fit=fit_of(member, opened.source, clock))
-        found = found._replace(pair=pair and explain_pair(outcome, pair, clock))
-        found = found._replace(modified_v_stable=modified_v_stable(outcome, clock))
-        found = found._replace(weakest=weakest_dependences(outcome, clock) if options.report else ())
+        if pair:
+            found = found._replace(pair=algorithm.explain(solution, pair, clock))
+        found = found._replace(modified_v_stable=algorithm.modified_v_stable(solution, clock))
+        if options.report:
+            found = found._replace(weakest=algorithm.weakest_dependences(solution, clock))
         tally = resampling.tally(workers, clock) if resampling else None
         found = found._replace(tally=tally, complete=(tally and tally.resamples) == options.bootstrap)
 
-    graph = Graph.of(outcome.final_graph, names) if outcome.final_graph and not options.latent else None
-    warnings = [*outcome_warnings(outcome, clock), *files.write_graph(outcome, model.variables)]
-    result = LearnResult.of(outcome, found, model, graph, warnings)
+    graph = Graph.of(solution.graph, names) if solution.graph and not options.latent else None
+    warnings = [*solution_warnings(solution, clock), *files.write_graph(solution, model.variables)]
+    result = LearnResult.of(solution, found, model, graph, warnings)
     weakest = [NamedFact.of(fact, names) for fact in found.weakest]
-    picture = partial(plain_picture, _signs(outcome, model)) if options.style == "plain" else learn_picture
+    picture = partial(plain_picture, _signs(solution, model)) if options.style == "plain" else learn_picture
     files.write(result, picture, partial(learn_page, weakest=weakest))
     return result
 
 
-def _signs(outcome: Outcome, model: Model) -> dict[frozenset[str], int]:
-    table, graph = model.content, outcome.member
+def _signs(solution: Solution, model: Model) -> dict[frozenset[str], int]:
+    table, graph = model.content, solution.member
     signs = edge_signs(graph, table) if graph and isinstance(table, Table) else {}
     return {frozenset((table.names[a], table.names[b])): sign for (a, b), sign in signs.items()}

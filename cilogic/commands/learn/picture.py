@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from cilogic.commands.learn.first_lines import algorithm_used
 from cilogic.commands.learn.result import LearnRecord
+from cilogic.commands.learn.text import commonest_first
 from cilogic.core.names import counted
 from cilogic.graphs.layering import Pair
 from cilogic.report.pictures.drawing import (
-    ADDED,
     POSSIBLE,
     REPAIRED,
-    TURNED,
     Edge,
     Scene,
     Shares,
@@ -22,6 +22,7 @@ from cilogic.report.records import LabelledTriple
 from cilogic.report.wording import triple_text
 
 MOST_TRIPLES = 6
+"""More lines of notes would take more room than the graph."""
 
 
 def learn_picture(result: LearnRecord, kind: str) -> bytes:
@@ -69,7 +70,7 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
         edges = plain_edges(result.skeleton, Stroke(meaning))
     else:
         edges = plain_edges(
-            graph.directed, Stroke("arrow" if result.refined or result.search else "forced arrow"), directed=True
+            graph.directed, Stroke("arrow" if algorithm_used(result).shows_one_class else "forced arrow"), directed=True
         )
         edges += plain_edges(graph.undirected, Stroke("undirected edge"))
     drawn = _unordered(edge.pair for edge in edges)
@@ -79,9 +80,7 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
 
 def _special_strokes(result: LearnRecord) -> dict[frozenset[str], Stroke]:
     marked = []
-    if refined := result.refined:
-        marked += [(refined.added, ADDED), (refined.turned, TURNED)]
-    elif result.repair:
+    if result.repair:
         marked.append((result.repair.edges, REPAIRED))
     if result.edges:
         marked.append((result.edges.possible, POSSIBLE))
@@ -90,7 +89,7 @@ def _special_strokes(result: LearnRecord) -> dict[frozenset[str], Stroke]:
 
 def _shares(result: LearnRecord) -> dict[Pair, Shares]:
     shares = {}
-    for found in result.bootstrap.edges if result.bootstrap else []:
+    for found in commonest_first(result):
         a, b = found.pair
         shares[a, b] = Shares(found.edge, found.forward, found.backward)
         shares[b, a] = Shares(found.edge, found.backward, found.forward)
@@ -98,20 +97,23 @@ def _shares(result: LearnRecord) -> dict[Pair, Shares]:
 
 
 def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list[str]:
-    notes = []
+    notes, algorithm, conflict = [], algorithm_used(result), result.conflict
     if not result.has_graph:
         why = (
             f"No {'MAG' if result.latent else 'DAG'} fits"
             if result.status == "conflict" and result.complete
             else "The work was cut short"
         )
-        drawn = "the variables are" if result.algorithm == "sp" and not result.skeleton else "the skeleton is"
+        drawn = "the variables are" if not algorithm.label_rule and not result.skeleton else "the skeleton is"
         notes.append(f"{why}, so only {drawn} drawn.")
-    if result.algorithm == "sp" and result.status == "ambiguous":
+    if algorithm.shows_one_class and result.status == "ambiguous":
         notes.append("This is one of several classes that are equally good.")
-    if conflict := result.conflict:
+    if conflict:
         dropped = [triple.nodes for triple in result.repair.dropped] if result.repair else []
-        reasons = [triple_text(t) + " (dropped by the repair)" * (t.nodes in dropped) for t in triples[:MOST_TRIPLES]]
+        reasons = [
+            triple_text(triple) + (" (dropped by the repair)" if triple.nodes in dropped else "")
+            for triple in triples[:MOST_TRIPLES]
+        ]
         rest = [
             (len(triples) - len(reasons), "more label", None),
             (len(conflict.knowledge), "line of knowledge", "lines of knowledge"),
@@ -119,11 +121,9 @@ def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list
         ]
         reasons += [counted(number, noun, plural) for number, noun, plural in rest if number]
         notes += ["A minimal conflict:", *(f"• {reason}" for reason in reasons)]
-    if (refined := result.refined) and refined.removed:
-        notes.append(f"The search removed {counted(len(refined.removed), 'edge')}.")
-    if bootstrap := result.bootstrap:
+    if result.bootstrap:
         notes.append(
-            f"On each edge: the share of {counted(bootstrap.resamples, 'resample')} that hold it, "
+            f"On each edge: the share of {counted(result.bootstrap.resamples, 'resample')} that hold it, "
             "then the shares in which it points down (↓) and up (↑) the page."
         )
     return notes

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from cilogic.commands.shared.fit import Fit
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
 from cilogic.core.facts import Fact
 from cilogic.core.record import Record, Result
-from cilogic.discovery import outcome as stages
+from cilogic.discovery import solution as stages
 from cilogic.discovery.explanation import PairReasons
 from cilogic.discovery.lons.labels import WEIGHT_UNIT
-from cilogic.graphs.marked import Edge, MarkedGraph, undirected
+from cilogic.graphs.marked import Edge
 from cilogic.planning.bootstrap import Tally
 from cilogic.report.records import (
     GraphRecord,
@@ -26,11 +27,8 @@ from cilogic.report.records import (
     SourceInfo,
     marked_edges,
     marked_networkx,
-    named_arrows,
     named_edges,
 )
-from cilogic.sources.data import DataSource
-from cilogic.sources.expert import without_expert
 from cilogic.sources.model import Model
 from cilogic.validation import fit as effects
 
@@ -67,26 +65,6 @@ class Repair(Record):
         dropped = tuple(LabelledTriple.of(label, names) for label in repair.dropped)
         weight = sum(label.weight for label in repair.dropped) / WEIGHT_UNIT
         return Repair(dropped, weight, repair.optimal, named_edges(repair.edges, names))
-
-
-@dataclass(frozen=True)
-class Refined(Record):
-    """How `graph` differs from that of the paper's rule. A `turned` edge has another direction, or gained or lost one.
-
-    Added and turned edges are written as `graph` has them, and removed ones as pairs in name order.
-    """
-
-    added: tuple[NamedEdge, ...]
-    removed: tuple[NamedEdge, ...]
-    turned: tuple[NamedEdge, ...]
-
-    @staticmethod
-    def of(before: MarkedGraph, after: MarkedGraph, names: Sequence[str]) -> "Refined":
-        old, new = set(before.edges), set(after.edges)
-        turned = {edge for edge in old & new if before.marks(*edge) != after.marks(*edge)}
-        drawn = {undirected(*arrow): arrow for arrow in after.directed}
-        changes = (sorted(drawn.get(edge, edge) for edge in edges) for edges in (new - old, old - new, turned))
-        return Refined(*(named_edges(edges, names) for edges in changes))
 
 
 @dataclass(frozen=True)
@@ -150,20 +128,6 @@ class Bootstrap(Record):
 
 
 @dataclass(frozen=True)
-class Fit(Record):
-    """The test of `dag` against the data. `rejected` is None if nothing that it implies could be tested."""
-
-    rejected: bool | None
-    tests: int
-    worst: tuple[NamedFact, ...]
-
-    @staticmethod
-    def of(found: effects.Fit, names: Sequence[str]) -> "Fit":
-        worst = tuple(NamedFact.of(fact, names) for fact in found.worst)
-        return Fit(bool(worst) if found.tests else None, found.tests, worst)
-
-
-@dataclass(frozen=True)
 class Search(Record):
     """How the sparsest DAG was found. Only data have a score, in which less is better and no edges give 0."""
 
@@ -178,7 +142,7 @@ class Search(Record):
 
 
 class Findings(NamedTuple):
-    """What `learn` works out from a finished outcome. At a time limit, the later ones are missing."""
+    """What `learn` works out from a finished solution. At a time limit, the later ones are missing."""
 
     fit: effects.Fit = effects.Fit()
     pair: PairReasons | None = None
@@ -204,7 +168,6 @@ class LearnRecord(Result):
     conflict: NamedReasons | None
     repair: Repair | None
     edges: Edges | None
-    refined: Refined | None = None
     explanation: Explanation | None = None
     bootstrap: Bootstrap | None = None
     search: Search | None = None
@@ -221,42 +184,41 @@ class LearnRecord(Result):
     @classmethod
     def of(
         cls,
-        outcome: stages.Outcome,
+        solution: stages.Solution,
         findings: Findings,
         model: Model,
         graph: GraphRecord | None,
         warnings: Sequence[str],
     ) -> Self:
-        names, found, refinement = outcome.source.names, outcome.orientation, outcome.refinement
-        data, mags = without_expert(outcome.source), outcome.mags
+        problem, evidence, latent = solution.problem, solution.evidence, solution.problem.latent
+        names, member, rival = problem.source.names, solution.member, solution.rival
         with uncollected():
-            triples = tuple([LabelledTriple.of(label, names) for label in outcome.labels])
+            triples = tuple([LabelledTriple.of(label, names) for label in evidence.labels])
         return cls(
-            status=found.status,
+            status=solution.status,
             variables=model.variables,
-            source=SourceInfo.of(outcome.source),
-            algorithm=outcome.method.algorithm,
-            scope=outcome.method.scope,
+            source=SourceInfo.of(problem.source),
+            algorithm=problem.algorithm,
+            scope=problem.scope,
             modified_v_stable=findings.modified_v_stable,
             graph=graph,
-            dag=named_arrows(outcome.final_dag, names),
-            rival=named_arrows(found.rival, names),
-            skeleton=named_edges(outcome.edges, names),
+            dag=named_edges(member.directed, names) if member and not latent else None,
+            rival=named_edges(rival.directed, names) if rival and not latent else None,
+            skeleton=named_edges(solution.edges, names),
             triples=triples,
-            conflict=NamedReasons.of(found.conflict, names) if found.conflict else None,
-            repair=Repair.of(found.repair, names) if found.repair else None,
-            edges=None if outcome.uncertain is None else Edges.of(outcome.edges, outcome.uncertain, names),
-            refined=Refined.of(outcome.graph, refinement.graph, names) if refinement and outcome.graph else None,
+            conflict=NamedReasons.of(evidence.conflict, names) if evidence.conflict else None,
+            repair=Repair.of(evidence.repair, names) if evidence.repair else None,
+            edges=None if evidence.uncertain is None else Edges.of(solution.edges, evidence.uncertain, names),
             explanation=Explanation.of_pair(findings.pair, names) if findings.pair else None,
-            bootstrap=Bootstrap.of(findings.tally, outcome.edges, names) if findings.tally else None,
-            search=Search.of(outcome.search, outcome.method.penalty) if outcome.search else None,
-            fit=None if outcome.source.exact else Fit.of(findings.fit, names),
-            curved=named_edges(data.test.curved if isinstance(data, DataSource) else (), names),
-            latent=outcome.method.latent,
-            mag=marked_edges(mags.mag, names) if mags else None,
-            pag=marked_edges(outcome.graph, names) if mags and outcome.graph else None,
-            rival_mag=marked_edges(mags.rival, names) if mags and mags.rival else None,
-            unmet=model.unmet(outcome.method.latent),
+            bootstrap=Bootstrap.of(findings.tally, solution.edges, names) if findings.tally else None,
+            search=Search.of(evidence.search, problem.penalty) if evidence.search else None,
+            fit=Fit.of(findings.fit, names) if problem.data else None,
+            curved=named_edges(problem.data.test.curved if problem.data else (), names),
+            latent=latent,
+            mag=marked_edges(member, names) if member and latent else None,
+            pag=marked_edges(solution.graph, names) if solution.graph and latent else None,
+            rival_mag=marked_edges(rival, names) if rival and latent else None,
+            unmet=model.unmet(latent),
             complete=findings.complete,
             warnings=tuple(warnings),
         )

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cilogic.commands.learn import pag_text as ancestral
-from cilogic.commands.learn.first_lines import cautions, headline, status_text
-from cilogic.commands.learn.result import EdgeShares, Explanation, LearnRecord, NamedReasons, Refined
+from cilogic.commands.learn.first_lines import algorithm_used, cautions, ground_of, headline
+from cilogic.commands.learn.result import EdgeShares, Explanation, LearnRecord, NamedReasons
 from cilogic.core.names import counted, listing, printable, written
-from cilogic.discovery.pipeline import algorithm_of
 from cilogic.report.records import LabelledTriple, NamedEdge
 from cilogic.report.wording import (
     MOST_EDGES,
@@ -33,7 +32,6 @@ def learn_text(result: LearnRecord) -> str:
         [line for sentence in (headline(result), *cautions(result)) for line in wrapped(sentence)],
         explanation(result),
         _graph(result),
-        _refined(result),
         _failures(result),
         _conflict(result),
         _repair(result),
@@ -43,23 +41,8 @@ def learn_text(result: LearnRecord) -> str:
     )
 
 
-def changes(refined: Refined) -> dict[str, tuple[NamedEdge, ...]]:
-    return {"added": refined.added, "removed": refined.removed, "turned": refined.turned}
-
-
-def _refined(result: LearnRecord) -> list[str]:
-    if result.refined is None or result.graph is None:
-        return []
-    arrows = result.graph.directed
-    lines = [f"The paper's rule, before the search. {status_text(result)}"]
-    for change, edges in changes(result.refined).items():
-        shown = edge_texts([edge for edge in edges if edge in arrows], [edge for edge in edges if edge not in arrows])
-        lines += [f"{change.capitalize()} by the search:", *columns(shown)] if edges else []
-    return lines
-
-
 def _graph(result: LearnRecord) -> list[str]:
-    graph, alone = result.graph, isolated(result.variables, _drawn(result))
+    graph, alone = result.graph, isolated(result.variables, result.skeleton)
     last = wrapped(f"No edges: {listing(alone)}", 2) if alone else []
     if result.pag is not None:
         return [*ancestral.pag_lines(result.pag), *last]
@@ -67,25 +50,19 @@ def _graph(result: LearnRecord) -> list[str]:
         title = "Graph (an arrow is common to all DAGs that fit):"
         if result.repair:
             title = "Graph (an arrow is common to all optimal repairs):"
-        if result.search:
+        if algorithm_used(result).shows_one_class:
             title = "Graph (an arrow is common to its class):"
-        if result.refined:
-            title = "Graph, from the search and not the paper's rule (an arrow is common to its class):"
         possible = result.edges.possible if result.edges else []
         edges = edge_texts(graph.directed, [edge for edge in graph.undirected if edge not in possible])
         edges += [f"{edge} (possible)" for edge in edge_texts([], possible)]
     elif result.dag is not None:
         title, edges = "One DAG (the work was cut short before the common arrows):", edge_texts(result.dag)
-    elif result.algorithm == "sp":
+    elif not algorithm_used(result).label_rule:
         return []
     else:
         title = "Edges not yet removed:" if result.status == "unknown" else "Skeleton:"
         edges = edge_texts([], result.skeleton)
     return [title, *columns(edges), *last]
-
-
-def _drawn(result: LearnRecord) -> Sequence[NamedEdge]:
-    return (result.dag or ()) if result.refined else result.skeleton
 
 
 def isolated(variables: Sequence[str], edges: Sequence[NamedEdge]) -> list[str]:
@@ -118,7 +95,7 @@ def _conflict(result: LearnRecord) -> list[str]:
         return []
     size = len(conflict.labels) + len(conflict.knowledge) + len(conflict.facts)
     verdict = "Both cannot hold." if size == 2 else "These cannot all hold in one DAG; without any one, the rest can."
-    if result.algorithm == "sp" and not conflict.labels:
+    if not algorithm_used(result).label_rule and not conflict.labels:
         return ["The knowledge in the way:", *_reasons(conflict)]
     if not conflict.labels and not conflict.facts:
         verdict = "No DAG with this skeleton obeys that, even with every label dropped, so there is no repair."
@@ -130,7 +107,8 @@ def _conflict(result: LearnRecord) -> list[str]:
 def _fits_nothing(result: LearnRecord) -> bool:
     """Whether the facts alone, by the paper's rule, leave no DAG."""
     conflict = result.conflict
-    return bool(conflict and conflict.labels and not conflict.knowledge and result.algorithm == "melons")
+    by_the_paper = algorithm_used(result).label_rule == "opening"
+    return bool(by_the_paper and conflict and conflict.labels and not conflict.knowledge)
 
 
 def explanation(result: LearnRecord) -> list[str]:
@@ -139,17 +117,10 @@ def explanation(result: LearnRecord) -> list[str]:
         return []
     if result.pag is not None:
         return ancestral.why_lines(found, result.pag)
-    if result.algorithm == "sp":
-        return _why_sparsest(found, result)
-    if result.refined is None:
-        return _why(found, result)
-    pair = set(found.pair)
-    change = next((change for change, edges in changes(result.refined).items() if pair in map(set, edges)), None)
-    after = f"The search then {change} that edge." if change else "The search left that pair as it was."
-    return ["By the paper's rule, before the search:", *_why(found, result), after]
+    return _why_in_class(found, result) if algorithm_used(result).shows_one_class else _why(found, result)
 
 
-def _why_sparsest(found: Explanation, result: LearnRecord) -> list[str]:
+def _why_in_class(found: Explanation, result: LearnRecord) -> list[str]:
     if found.kind == "conflict":
         return []
     a, b = map(written, found.pair)
@@ -189,23 +160,20 @@ def _repair(result: LearnRecord) -> list[str]:
         return []
     heaviest = sorted(result.repair.dropped, key=lambda triple: -triple.weight)
     lines = [f"Dropped by the repair (total weight {result.repair.weight:g}):", *_labels(heaviest)]
-    if result.repair.edges and not result.refined:
+    if result.repair.edges:
         lines += ["Edges whose direction rests on the repair:", *columns(edge_texts([], result.repair.edges))]
     return lines
 
 
 def rivals_title(result: LearnRecord) -> str:
-    if result.algorithm != "sp":
-        return "Two DAGs that fit and are not equivalent"
-    return (
-        f"Two DAGs that {'score the same' if result.source.kind == 'data' else 'are sparsest'} and are not equivalent"
-    )
+    alike = algorithm_used(result).wording.rivals.get(ground_of(result), "fit")
+    return f"Two {'MAG' if result.latent else 'DAG'}s that {alike} and are not equivalent"
 
 
 def _rivals(result: LearnRecord) -> list[str]:
     if result.mag is not None and result.rival_mag is not None:
         return ancestral.rival_lines(result.mag, result.rival_mag)
-    if result.dag is None or result.rival is None or result.refined:
+    if result.dag is None or result.rival is None:
         return []
     first, second = set(result.dag), set(result.rival)
 
@@ -225,7 +193,7 @@ def _rivals(result: LearnRecord) -> list[str]:
 def _bootstrap(result: LearnRecord) -> list[str]:
     if result.bootstrap is None:
         return []
-    drawn = set(map(frozenset, _drawn(result)))
+    drawn = set(map(frozenset, result.skeleton))
     rows = [
         [
             *edge_texts([], [found.pair]),
@@ -246,11 +214,10 @@ def commonest_first(result: LearnRecord) -> list[EdgeShares]:
 
 def basis(result: LearnRecord) -> list[str]:
     kinds = Counter(triple.label for triple in result.triples)
-    link = "checked by" if result.algorithm == "sp" and result.fit else "on"
-    lines = wrapped(
-        f"{algorithm_of(result.algorithm, result.latent).title}, {link} {source_text(result.source)}; scope {result.scope}."
-    )
-    if (search := result.search) and search.score is not None:
+    algorithm, search = algorithm_used(result), result.search
+    link = algorithm.wording.with_tests if result.fit else "on"
+    lines = wrapped(f"{algorithm.title}, {link} {source_text(result.source)}; scope {result.scope}.")
+    if search and search.score is not None:
         lines.append(
             f"Score {search.score:,.1f} (less is better; no edges give 0). An edge costs {search.edge_cost:.3g}."
         )

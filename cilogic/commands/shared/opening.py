@@ -9,16 +9,15 @@ from cilogic.commands.shared.inputs import Input, model_of
 from cilogic.commands.shared.options import (
     Questioning,
 )
-from cilogic.commands.shared.warnings import UNUSED_RULES
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import listing
 from cilogic.core.options import Options
 from cilogic.data.citests.registry import Choice
 from cilogic.data.table import Table
-from cilogic.discovery.method import Method
 from cilogic.discovery.options import Learning
-from cilogic.discovery.pipeline import choose_method
+from cilogic.discovery.pipeline import pose
+from cilogic.discovery.problem import Problem
 from cilogic.discovery.rules import require_consistent
 from cilogic.formats.knowledge import Stated, read_knowledge
 from cilogic.formats.tables.options import TableOptions, name_list
@@ -29,6 +28,8 @@ from cilogic.sources.expert import with_expert
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.source import Source
+
+UNUSED_RULES = "Rules about the graph and `max conditioning` play no part here, since this is about the facts."
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ class Opened:
     def info(self) -> SourceInfo:
         return SourceInfo.of(self.source)
 
-    def method(self, options: Options, **changes: Any) -> Method:
-        given = options.part(Learning, **changes).changed()
-        return choose_method(self.source, self.model.place, self.knowledge, **given)
+    def problem(self, options: Options, **changes: Any) -> Problem:
+        """Pose the problem that the options ask for, with a command's own `changes` to them."""
+        given = options.part(Learning).changed()
+        return pose(self.source, self.model.place, self.knowledge, options.part(Learning, **changes), given)
 
     def pair(self, keyword: str, text: str | Sequence[str]) -> Edge:
         flag = option(keyword)
@@ -98,7 +100,8 @@ def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:
         *(v for order in whole.tiers for v in order.rank),
         *(v for x, y, given in whole.facts for v in (x, y, *given)),
     }
-    if unused := [names[v] for v in sorted(mentioned) if v >= size]:
+    unused = [names[v] for v in sorted(mentioned) if v >= size]
+    if unused:
         subject = stated if isinstance(stated, str | os.PathLike) else "the knowledge"
         note = f"What {subject} says of the columns that --columns leaves out is not used: {listing(unused)}."
         model = replace(model, content=replace(content, notes=(*content.notes, note)))

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
-from cilogic.discovery.rules import breaches
 from cilogic.graphs.ancestral import Admg, Mag
-from cilogic.graphs.marked import Dag, Edge, undirected
+from cilogic.graphs.marked import Dag, Edge
 from cilogic.graphs.walks import DESCENDANTS, is_separated, walk
-from cilogic.sources.knowledge import Knowledge
+from cilogic.sources.knowledge import Knowledge, breaches
 
 
 class Rules:
@@ -17,9 +16,8 @@ class Rules:
     def __init__(self, knowledge: Knowledge, first: Dag) -> None:
         self.knowledge, answers = knowledge, knowledge.answers
         self.shown = {claim: answer for claim, answer in answers.items() if is_separated(first, *claim) == answer}
-        forbidden = (rule for rule in knowledge.rules if not rule.required and rule.relation == "--")
         stated = {(x, y) for (x, y, _), independent in answers.items() if independent}
-        self.apart = (stated | {undirected(rule.a, rule.b) for rule in forbidden}) - knowledge.required_edges.keys()
+        self.apart = (stated | knowledge.forbidden_edges) - knowledge.required_edges.keys()
         """The pairs that may have no edge of any kind."""
         self.bind = knowledge.constrains_graph or bool(answers)
 
@@ -40,7 +38,8 @@ def without_barred_paths(dag: Dag, knowledge: Knowledge, clock: Clock) -> Dag:
     while knowledge.tiers and (path := _barred_path(dag, knowledge)):
         clock.check()
         cuts = (Dag(dag.size, dag.arrows - {arrow}) for arrow in path)
-        if (cut := next((cut for cut in cuts if not breaches(cut, others)), None)) is None:
+        cut = next((cut for cut in cuts if not breaches(cut, others)), None)
+        if cut is None:
             break
         dag = cut
     return dag

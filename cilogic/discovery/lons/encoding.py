@@ -6,15 +6,15 @@ from itertools import combinations
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
+from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.order_hint import OrderHint
-from cilogic.discovery.lons.problem import Problem
-from cilogic.discovery.outcome import Reasons
 from cilogic.discovery.rules import ArrowEncoding
+from cilogic.discovery.solution import Reasons
 from cilogic.graphs.marked import Dag, Edge, Triple, adjacency
 from cilogic.solve.cnf import Cnf
 from cilogic.solve.queries import backbone, minimal_core
-from cilogic.solve.solver import Clash, Core, Solution
+from cilogic.solve.solver import Assignment, Clash, Core
 
 FEW_CYCLES = 32
 
@@ -25,29 +25,29 @@ class Encoding(ArrowEncoding):
     A Markov equivalence class is an assignment to the `colliders` of all triples, and a DAG one to `forward`.
     """
 
-    def __init__(self, problem: Problem, backend: str, clock: Clock) -> None:
-        self.problem, self._backend = problem, backend
+    def __init__(self, labelled: LabelledSkeleton, backend: str, clock: Clock) -> None:
+        self.labelled, self._backend = labelled, backend
         cnf = Cnf()
-        self.forward = cnf.group(problem.edges, lambda edge: "{} -> {}".format(*edge))
+        self.forward = cnf.group(labelled.edges, lambda edge: "{} -> {}".format(*edge))
         literal = self.forward | {(b, a): -variable for (a, b), variable in self.forward.items()}
-        super().__init__(cnf, literal, problem.knowledge, backend, clock)
+        super().__init__(cnf, literal, labelled.knowledge, backend, clock)
         self._collider: dict[Triple, int] = {}
-        assigned = [label for label in problem.labels if label.kind != "unassigned"]
+        assigned = [label for label in labelled.labels if label.kind != "unassigned"]
         self.labels: dict[int, Label] = {
             collider if label.kind == "collider" else -collider: label
             for collider, label in zip(self.colliders([label.triple for label in assigned]), assigned, strict=True)
         }
-        neighbours = adjacency(problem.edges)
+        neighbours = adjacency(labelled.edges)
         for a, around in neighbours.items():
             for b, c in combinations([v for v in around if v > a], 2):
                 if c in neighbours[b]:
                     cnf.add(self.not_all([(a, b), (b, c), (c, a)]), self.not_all([(a, c), (c, b), (b, a)]))
-        self._hint = OrderHint(problem.size)
+        self._hint = OrderHint(labelled.size)
         self.prefer_acyclic()
 
     def afresh(self) -> "Encoding":
         """Return the same problem on a new solver, which has none of the clauses added since."""
-        return Encoding(self.problem, self._backend, self.solver.clock)
+        return Encoding(self.labelled, self._backend, self.solver.clock)
 
     def colliders(self, triples: Sequence[Triple]) -> list[int]:
         """Return a variable for each triple. They are made on demand, since on large data most triples have no label."""
@@ -64,7 +64,7 @@ class Encoding(ArrowEncoding):
         variables = zip(triples, self.colliders(triples), strict=True)
         return [variable if dag.is_collider(triple) else -variable for triple, variable in variables]
 
-    def common_arrows(self, solution: Solution) -> set[int]:
+    def common_arrows(self, solution: Assignment) -> set[int]:
         """Return the literals of edges that hold in every solution, and add them as clauses.
 
         Nearly all follow with no thought of cycles. Those come first, and then guide the search among the others.
@@ -128,10 +128,10 @@ class Encoding(ArrowEncoding):
             raise InternalError("an arrow that is common to all DAGs can turn round")
         return self.reasons(found, [-self.literal[arrow]])
 
-    def dropped(self, solution: Solution) -> list[Label]:
+    def dropped(self, solution: Assignment) -> list[Label]:
         return [self.labels[literal] for literal in solution.failing(self.labels)]
 
-    def dag(self, solution: Solution, repaired: bool) -> Dag:
+    def dag(self, solution: Assignment, repaired: bool) -> Dag:
         """Read a solution's DAG, and have plain code check it."""
-        dag = Dag(self.problem.size, self.arrows(solution))
-        return self.problem.audit(dag, self.dropped(solution) if repaired else ())
+        dag = Dag(self.labelled.size, self.arrows(solution))
+        return self.labelled.audit(dag, self.dropped(solution) if repaired else ())

@@ -1,55 +1,59 @@
 """The DAGs that fit an orientation problem, as the solutions of a solver."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
-from cilogic.classes.dag_set import DagSet, Member, Part, independent_parts
+from cilogic.classes.dag_set import Factors, Member, Part, independent_parts
 from cilogic.core.errors import InternalError
 from cilogic.discovery.lons.encoding import Encoding
+from cilogic.discovery.lons.labelled import ExplainedDags, Orientation
 from cilogic.discovery.lons.labels import Label
-from cilogic.discovery.outcome import FittingDags, Orientation, Reasons, Repair
+from cilogic.discovery.solution import Reasons, Repair
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, Triple, undirected
 from cilogic.solve.queries import backbone, first_solution, projections, some_fails
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 
-MOST_WISHES = 2000
+MOST_PREFERENCES = 2000
+"""Each literal that the names prefer may take a call of the solver, and so many calls take about a second."""
 
 
-class SolverDags(FittingDags):
+class SolverDags(ExplainedDags):
     """The encoding's solver holds exactly the DAGs that fit, or those of the optimal repairs. `solution` is one."""
 
-    def __init__(self, encoding: Encoding, solution: Solution, repaired: bool) -> None:
-        self._encoding, self._problem, self._solution, self._repaired = encoding, encoding.problem, solution, repaired
+    def __init__(self, encoding: Encoding, solution: Assignment, repaired: bool) -> None:
+        self._encoding, self._labelled, self._solution, self._repaired = encoding, encoding.labelled, solution, repaired
         self._varies: dict[Triple, bool] = {}
-        self.first = self._dag(solution)
+        self.member, self.clock = self._dag(solution), encoding.solver.clock
 
     def common(self) -> MarkedGraph:
         arrows = frozenset(arrow for arrow, literal in self._encoding.literal.items() if literal in self._fixed)
-        return MarkedGraph(self.first.edges, arrows)
+        return MarkedGraph(self.member.edges, arrows)
 
     def by_name(self, orientation: Orientation) -> Orientation:
         encoding, fixed = self._encoding, self._fixed
         disputed = set(self._varying(label.triple for label in encoding.labels.values()))
         labels = [literal for literal, label in encoding.labels.items() if label.triple in disputed]
-        triples = self._unsettled(self._problem.unassigned)
+        triples = self._unsettled(self._labelled.unassigned)
         edges = [variable for variable in encoding.forward.values() if variable not in fixed and -variable not in fixed]
-        if len(labels) + len(triples) + len(edges) > MOST_WISHES:
-            encoding, wishes = self._with_one_repair(labels), []
+        if len(labels) + len(triples) + len(edges) > MOST_PREFERENCES:
+            encoding, preferred = self._with_one_repair(labels), []
         else:
-            wishes = [*labels, *(-variable for variable in encoding.colliders(triples)), *edges]
-        if (first := first_solution(encoding.solver, wishes)) is None:
+            preferred = [*labels, *(-variable for variable in encoding.colliders(triples)), *edges]
+        first = first_solution(encoding.solver, preferred)
+        if first is None:
             raise InternalError("a problem lost its solutions")
         dag = self._dag(first)
         if self._repaired:
             dropped = encoding.dropped(first)
             disputed.update(label.triple for label in dropped)
             touched = {undirected(end, k) for i, k, j in disputed for end in (i, j)}
-            return replace(orientation, dag=dag, repair=Repair(dropped, True, self._left_open(touched, dag)))
+            return orientation._replace(member=dag, repair=Repair(dropped, True, self._left_open(touched, dag)))
         if orientation.status == "unique":
-            return replace(orientation, dag=dag)
-        second = first_solution(encoding.solver, wishes, [some_fails(encoding.solver, encoding.class_of(dag, triples))])
-        return replace(orientation, dag=dag, rival=self._dag(second) if second else None)
+            return orientation._replace(member=dag)
+        second = first_solution(
+            encoding.solver, preferred, [some_fails(encoding.solver, encoding.class_of(dag, triples))]
+        )
+        return orientation._replace(member=dag, rival=self._dag(second) if second else None)
 
     def _left_open(self, edges: set[Edge], dag: Dag) -> list[Edge]:
         """Return the edges whose direction the knowledge does not force by itself."""
@@ -62,7 +66,7 @@ class SolverDags(FittingDags):
         return [edge for edge, literal in drawn.items() if literal not in forced]
 
     def _with_one_repair(self, labels: Sequence[int]) -> Encoding:
-        """Let the names choose only the repair, where granting every wish in turn would take too long.
+        """Let the names choose only the repair, where trying every preference in turn would take too long.
 
         The new solver's first DAG then depends on nothing but the problem.
         """
@@ -71,17 +75,16 @@ class SolverDags(FittingDags):
         fresh.solver.cnf.add(*([literal] for literal in (*fresh.rules, *fresh.labels) if literal not in broken))
         return fresh
 
-    def dag_set(self) -> DagSet:
+    def factors(self) -> Factors:
         common = self.common()
-        parts = independent_parts(common, self._problem.knowledge.ancestries)
+        parts = independent_parts(common, self._labelled.knowledge.ancestries)
         home = {v: number for number, part in enumerate(parts) for v in part.nodes}
         varying: list[list[Triple]] = [[] for _ in parts]
-        for triple in self._varying(label.triple for label in self._problem.labels):
+        for triple in self._varying(label.triple for label in self._labelled.labels):
             varying[home[triple[1]]].append(triple)
         inside = {arrow for part in parts for arrow in part.forced}
         outside = [arrow for arrow in common.directed if arrow not in inside]
-        classes = [partial(self._classes, *both) for both in zip(parts, varying, strict=True)]
-        return DagSet(outside, classes, self._encoding.solver.clock)
+        return outside, [partial(self._classes, *both) for both in zip(parts, varying, strict=True)]
 
     def forcing(self, arrow: Edge, dropped: Sequence[Label]) -> Reasons:
         return self._encoding.afresh().forcing(arrow, dropped)
@@ -90,7 +93,7 @@ class SolverDags(FittingDags):
         found = self._encoding.solver.find([self._encoding.literal[arrow]]) if present else None
         return self._dag(found) if found else None
 
-    def _dag(self, solution: Solution) -> Dag:
+    def _dag(self, solution: Assignment) -> Dag:
         return self._encoding.dag(solution, self._repaired)
 
     @cached_property
@@ -113,7 +116,7 @@ class SolverDags(FittingDags):
         """Return the triples that are colliders in some solutions and not in others."""
         unsettled = self._unsettled(triples)
         new = [triple for triple in unsettled if triple not in self._varies]
-        literals = self._encoding.class_of(self.first, new)
+        literals = self._encoding.class_of(self.member, new)
         constant = set(backbone(self._encoding.solver, literals))
         self._varies |= {triple: literal not in constant for triple, literal in zip(new, literals, strict=True)}
         return [triple for triple in unsettled if self._varies[triple]]
@@ -125,7 +128,7 @@ class SolverDags(FittingDags):
         ends = ((end, k, other) for i, k, j in varying for end, other in ((i, j), (j, i)))
         settled = {undirected(end, k) for end, k, other in ends if encoding.literal[other, k] in self._fixed}
         variables = encoding.colliders(varying)
-        for dag in map(self._dag, projections(encoding.solver, variables)) if varying else [self.first]:
+        for dag in map(self._dag, projections(encoding.solver, variables)) if varying else [self.member]:
             arrows = [(a, b) if (a, b) in dag.arrows else (b, a) for a, b in part.free]
             required = [arrow for arrow in arrows if undirected(*arrow) in settled]
             yield Member(part.forced + arrows, part.forced + required, part.rules)

@@ -1,19 +1,18 @@
 """Solves an orientation problem: its status, and in a conflict the cause and the repair."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InternalError
 from cilogic.discovery.lons.annealing import annealed
 from cilogic.discovery.lons.encoding import Encoding
 from cilogic.discovery.lons.fitting import SolverDags
+from cilogic.discovery.lons.labelled import LabelledSkeleton, Orientation
 from cilogic.discovery.lons.labels import Label
-from cilogic.discovery.lons.problem import Problem
-from cilogic.discovery.outcome import Orientation, Repair, Status
+from cilogic.discovery.solution import Repair, Status
 from cilogic.graphs.marked import Dag
 from cilogic.solve.queries import some_fails
-from cilogic.solve.solver import Clash, Core, Solution
+from cilogic.solve.solver import Assignment, Clash, Core
 
 EASY_TURNS, LONG_TURNS = 8, 50
 """A turn is a slice of the solver's work, about a tenth of a second. Most repairs end within the first number."""
@@ -23,12 +22,13 @@ LONG = (
 )
 
 
-def orient(problem: Problem, backend: str, repair: bool, clock: Clock) -> Iterator[Orientation]:
+def orient(labelled: LabelledSkeleton, backend: str, repair: bool, clock: Clock) -> Iterator[Orientation]:
     """Yield the orientation. If that is a conflict and is to be repaired, yield it again with its repair."""
-    encoding = Encoding(problem, backend, clock)
+    encoding = Encoding(labelled, backend, clock)
     solver = encoding.solver
     # Knowledge that fails with every label dropped is the conflict to show, and no repair can help.
-    if encoding.rules and isinstance(hopeless := solver.solve(list(encoding.rules)), Core):
+    hopeless = solver.solve(list(encoding.rules)) if encoding.rules else None
+    if isinstance(hopeless, Core):
         yield Orientation("conflict", encoding.reasons(hopeless))
         return
     clashes = encoding.clashes()
@@ -36,15 +36,16 @@ def orient(problem: Problem, backend: str, repair: bool, clock: Clock) -> Iterat
     found = _plainest(encoding, clashes) or solver.solve([*encoding.rules, *strongest_first])
     if isinstance(found, Core):
         encoding.prefer_acyclic()
-        yield (conflict := Orientation("conflict", encoding.reasons(found)))
+        conflict = Orientation("conflict", encoding.reasons(found))
+        yield conflict
         if repair:
             yield from _repaired(conflict, encoding, clashes)
         return
     solver.cnf.add(*([literal] for literal in (*encoding.rules, *encoding.labels)))
     dags = SolverDags(encoding, found, repaired=False)
-    other = some_fails(solver, encoding.class_of(dags.first, problem.unassigned))
+    other = some_fails(solver, encoding.class_of(dags.member, labelled.unassigned))
     status: Status = "unique" if solver.find([other]) is None else "ambiguous"
-    yield Orientation(status, dag=dags.first, dags=dags)
+    yield Orientation(status, member=dags.member, graphs=dags)
 
 
 def _plainest(encoding: Encoding, clashes: Sequence[Clash]) -> Core | None:
@@ -60,45 +61,47 @@ def _plainest(encoding: Encoding, clashes: Sequence[Clash]) -> Core | None:
 
 def _repaired(conflict: Orientation, encoding: Encoding, clashes: Sequence[Clash]) -> Iterator[Orientation]:
     """Yield the optimal repair, which leaves the solver holding only such. At a time limit, yield the best so far."""
-    solver, wishes = encoding.solver, {literal: label.weight for literal, label in encoding.labels.items()}
+    solver, soft = encoding.solver, {literal: label.weight for literal, label in encoding.labels.items()}
     solver.cnf.add(*([selector] for selector in encoding.rules))
     encoding.prefer_acyclic()
     # Any DAG is a repair to fall back on.
-    if (first := solver.find()) is None:
+    first = solver.find()
+    if first is None:
         raise InternalError("the clauses under a repair have no solution")
     best, usual = _BestSoFar(encoding, first), solver.on_work
     solver.on_work = best.on_work
     try:
-        solver.optimise(wishes, clashes, best.on_solution)
+        solver.optimise(soft, clashes, best.on_solution)
     except TimeLimitError:
         yield best.unproved(conflict)
         raise
     solver.on_work = usual
     dags = SolverDags(encoding, best.solution, repaired=True)
-    yield replace(conflict, repair=Repair(encoding.dropped(best.solution), True), dag=dags.first, dags=dags)
+    yield conflict._replace(repair=Repair(encoding.dropped(best.solution), True), member=dags.member, graphs=dags)
 
 
 class _BestSoFar:
     """Follows a repair. Once it proves hard, annealing takes turns with the solver, which never hears of it."""
 
-    def __init__(self, encoding: Encoding, solution: Solution) -> None:
+    def __init__(self, encoding: Encoding, solution: Assignment) -> None:
         self._encoding, self._turns = encoding, 0
         self.solution, self._dropped = solution, encoding.dropped(solution)
         """The solver's own best, and the labels that it breaks."""
         self._annealing: Iterator[Dag] | None = None
         self._annealed: list[tuple[list[Label], Dag]] = []
 
-    def on_solution(self, solution: Solution) -> None:
-        if _weight(dropped := self._encoding.dropped(solution)) < _weight(self._dropped):
+    def on_solution(self, solution: Assignment) -> None:
+        dropped = self._encoding.dropped(solution)
+        if _weight(dropped) < _weight(self._dropped):
             self.solution, self._dropped = solution, dropped
 
     def on_work(self) -> None:
-        solver, problem = self._encoding.solver, self._encoding.problem
+        solver, labelled = self._encoding.solver, self._encoding.labelled
         self._turns += 1
         if self._turns > EASY_TURNS:
-            self._annealing = self._annealing or annealed(problem, self._encoding.dag(self.solution, repaired=True))
+            self._annealing = self._annealing or annealed(labelled, self._encoding.dag(self.solution, repaired=True))
             dag = next(self._annealing)
-            broken = [label for label in problem.labels if not label.holds_in(dag)]
+            broken = [label for label in labelled.labels if not label.holds_in(dag)]
             self._annealed = [min([*self._annealed, (broken, dag)], key=lambda found: _weight(found[0]))]
         if self._turns == LONG_TURNS and solver.clock.remaining > 60:
             solver.clock.monitor.notice_once(LONG)
@@ -111,7 +114,7 @@ class _BestSoFar:
     def unproved(self, conflict: Orientation) -> Orientation:
         solved = self._dropped, self._encoding.dag(self.solution, repaired=True)
         dropped, dag = min([solved, *self._annealed], key=lambda found: _weight(found[0]))
-        return replace(conflict, repair=Repair(dropped, False), dag=self._encoding.problem.audit(dag, dropped))
+        return conflict._replace(repair=Repair(dropped, False), member=self._encoding.labelled.audit(dag, dropped))
 
 
 def _weight(labels: Sequence[Label]) -> int:

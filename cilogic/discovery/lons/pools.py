@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.names import written
-from cilogic.discovery.method import Method
+from cilogic.discovery.problem import Problem
 from cilogic.graphs.marked import Edge
-from cilogic.sources.data import DataSource
-from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
 
 Matrix = NDArray[np.bool_]
 EXACT_NANOSECONDS = 50_000
+"""About what one answer from an exact source takes."""
 LONG_SECONDS = 900
+"""A forecast can be out by several times, so only one of a quarter of an hour is worth a notice."""
 
 
 class Pools(NamedTuple):
@@ -53,27 +53,25 @@ class Pools(NamedTuple):
         return [sets[width] for width in widths]
 
 
-def pools_of(adjacent: Matrix, source: Source, method: Method) -> Pools:
+def pools_of(adjacent: Matrix, problem: Problem) -> Pools:
     """No pair needs a variable that is later than both to separate it. On data, such a set could only do so by chance."""
-    size, tiers = len(source.names), () if source.exact else method.knowledge.tiers
-    later = np.zeros((size, size) if tiers else (0, 0), dtype=np.bool_)
-    for line in tiers:
-        rank = np.array([line.rank.get(v, np.nan) for v in range(size)])
-        later |= rank[:, None] > rank
-    return Pools(adjacent if method.scope == "local" else every_pair(source), later)
+    knowledge, source = problem.knowledge, problem.source
+    later = knowledge.later(problem.size) if knowledge.tiers and not source.exact else np.zeros((0, 0), dtype=np.bool_)
+    return Pools(adjacent if problem.scope == "local" else every_pair(source), later)
 
 
-def seconds_for(tests: int, source: Source) -> float:
+def seconds_for(tests: int, problem: Problem) -> float:
     """Return a rough forecast, which does not depend on the machine."""
-    inner = without_expert(source)
-    cost = inner.test.kernel_cost or inner.test.cost(3) if isinstance(inner, DataSource) else EXACT_NANOSECONDS
+    data = problem.data
+    cost = (data.test.kernel_cost or data.test.cost(3)) if data else EXACT_NANOSECONDS
     return min(tests, 10**100) * cost / 1e9
 
 
-def say_if_long(tests: int, pools: Pools, source: Source, clock: Clock) -> None:
-    if (seconds := seconds_for(tests, source)) > LONG_SECONDS and clock.remaining > LONG_SECONDS:
-        width, inner = max(pools.widths), without_expert(source)
-        has_score = isinstance(inner, DataSource) and inner.test.has_likelihood
+def say_if_long(tests: int, pools: Pools, problem: Problem, clock: Clock) -> None:
+    seconds = seconds_for(tests, problem)
+    if seconds > LONG_SECONDS and clock.remaining > LONG_SECONDS:
+        width, source = max(pools.widths), problem.source
+        has_score = problem.data and problem.data.test.has_likelihood
         clock.monitor.notice_once(
             f"This may take {'hours' if seconds > 7200 else 'many minutes'}: the sets for "
             f"{written(source.names[pools.widths.index(width)])} draw on {width:,} variables, and each one doubles the "

@@ -13,19 +13,15 @@ from cilogic.core.facts import Fact, Statement
 from cilogic.discovery.lons.labels import graph_separation
 from cilogic.discovery.lons.pools import Matrix, every_pair, matrix_of, pairs_of, pools_of, say_if_long, seconds_for
 from cilogic.discovery.lons.sets import set_search
-from cilogic.discovery.method import Method
-from cilogic.discovery.outcome import Skeleton
+from cilogic.discovery.problem import Problem
+from cilogic.discovery.solution import Skeleton
 from cilogic.graphs.marked import Dag, Edge
 from cilogic.sources.graph import GraphOracle, NoExtension
-from cilogic.sources.knowledge import Knowledge
-from cilogic.sources.source import Source
-
-ALL_BY_DEFAULT = 14
-"""Exact sources with up to this many variables get the scope `all` by default."""
 
 
-def needs_no_search(source: Source, knowledge: Knowledge) -> bool:
+def needs_no_search(problem: Problem) -> bool:
     """A graph gives its own skeleton and labels, unless the knowledge changes the questions."""
+    source, knowledge = problem.source, problem.knowledge
     if isinstance(source, GraphOracle):
         return knowledge.most is None and tuple(knowledge.edited(source.dag.edges)) == source.dag.edges
     return isinstance(source, NoExtension)
@@ -51,8 +47,7 @@ class GivenSkeleton(Skeleton):
 class SearchedSkeleton(Skeleton):
     """What the sets of the first few sizes have left. Under `local` this is PC-stable (Colombo and Maathuis, 2014)."""
 
-    source: Source
-    method: Method
+    problem: Problem
     adjacent: Matrix
     unanswered: Matrix
     survived: NDArray[np.uint8]
@@ -61,19 +56,18 @@ class SearchedSkeleton(Skeleton):
     """The knowledge's bound, or else the last size at which any test had an answer."""
 
     @staticmethod
-    def complete(source: Source, method: Method) -> "SearchedSkeleton":
-        adjacent = every_pair(source)
+    def complete(problem: Problem) -> "SearchedSkeleton":
+        adjacent = every_pair(problem.source)
         unanswered, survived = np.zeros_like(adjacent), np.zeros_like(adjacent, np.uint8)
-        return SearchedSkeleton(
-            source, method, adjacent, unanswered, survived, method.knowledge.largest_set(len(adjacent))
-        )
+        return SearchedSkeleton(problem, adjacent, unanswered, survived, problem.knowledge.largest_set(len(adjacent)))
 
     @cached_property
     def edges(self) -> Sequence[Edge]:
-        return self.method.knowledge.edited(self.tested)
+        return self.problem.knowledge.edited(self.tested)
 
     @cached_property
     def tested(self) -> Sequence[Edge]:
+        """The edges before the knowledge added or removed any."""
         return pairs_of(self.adjacent)
 
     @cached_property
@@ -82,14 +76,14 @@ class SearchedSkeleton(Skeleton):
 
     def separations(self, pairs: Sequence[Edge], clock: Clock) -> dict[Edge, Fact]:
         """Return the fact that removed each pair's edge. Finding them again is cheaper than keeping one for every pair."""
-        search, isolated = set_search(self.source), set(self.source.isolated)
+        search, isolated = set_search(self.problem.source), set(self.problem.source.isolated)
         found = {fact.statement[:2]: fact for fact in search.stated}
         removed = [pair for pair in dict.fromkeys(pairs) if not self.adjacent[pair] and isolated.isdisjoint(pair)]
         for size in {int(self.survived[pair]) for pair in removed}:
-            pools = pools_of(self.survived >= size, self.source, self.method)
+            pools = pools_of(self.survived >= size, self.problem)
             untried = {pair: search.sets(*pair, pools, [size]) for pair in removed if self.survived[pair] == size}
             while claims := [Statement(*pair, given) for pair, sets in untried.items() for given in islice(sets, 16)]:
-                for fact in self.source.facts(claims, clock):
+                for fact in self.problem.source.facts(claims, clock):
                     if fact.independent and untried.pop(fact.statement[:2], None):
                         found[fact.statement[:2]] = fact
         return {pair: found[pair] for pair in removed if pair in found}
@@ -97,21 +91,23 @@ class SearchedSkeleton(Skeleton):
 
 def thinned(skeleton: SearchedSkeleton, clock: Clock) -> Iterator[SearchedSkeleton]:
     """Remove edges by sets of size 0, 1, 2, …, and yield what each size leaves. The last is the skeleton."""
-    source, method, search = skeleton.source, skeleton.method, set_search(skeleton.source)
-    most, widest = skeleton.largest_set, len(source.names)
+    problem, search = skeleton.problem, set_search(skeleton.problem.source)
+    most, widest = skeleton.largest_set, problem.size
     for size in range(most + 1):
-        pools, before = pools_of(skeleton.adjacent, source, method), widest
-        if not skeleton.adjacent.any() or (widest := max(pools.widths)) <= size:
+        pools, before = pools_of(skeleton.adjacent, problem), widest
+        widest = max(pools.widths)
+        if not skeleton.adjacent.any() or widest <= size:
             break
         # The first sizes thin most pools. Once they stop shrinking, the work ahead can be told; sooner if tests are slow.
         stalled = size > 1 and widest > 0.8 * before
-        if stalled and seconds_for(pools.tests(skeleton.adjacent, [size]), source) > (0.5 if size > 2 else 30):
-            say_if_long(pools.tests(skeleton.adjacent, range(size, min(most + 1, widest))), pools, source, clock)
+        if stalled and seconds_for(pools.tests(skeleton.adjacent, [size]), problem) > (0.5 if size > 2 else 30):
+            say_if_long(pools.tests(skeleton.adjacent, range(size, min(most + 1, widest))), pools, problem, clock)
         separated, unanswered, exhausted = search.separate(skeleton.adjacent, pools, size, clock)
         adjacent, unanswered = skeleton.adjacent & ~separated, skeleton.unanswered | unanswered
         survived, largest = skeleton.survived + adjacent, max(0, size - 1) if exhausted else most
-        yield (skeleton := SearchedSkeleton(source, method, adjacent, unanswered, survived, largest))
+        skeleton = SearchedSkeleton(problem, adjacent, unanswered, survived, largest)
+        yield skeleton
         if exhausted:
             break
-    stated = matrix_of(len(source.names), (fact.statement[:2] for fact in search.stated))
+    stated = matrix_of(problem.size, (fact.statement[:2] for fact in search.stated))
     yield replace(skeleton, adjacent=skeleton.adjacent & ~stated)

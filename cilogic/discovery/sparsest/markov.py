@@ -12,9 +12,9 @@ from math import comb
 
 import numpy as np
 
+from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock
 from cilogic.core.facts import all_statements, key_of, members_of
-from cilogic.discovery.lons.known_class import member_obeying
 from cilogic.discovery.sparsest.prices import under_rules
 from cilogic.discovery.sparsest.subsets import Cheapest, Choices, sums_of
 from cilogic.graphs.marked import Dag

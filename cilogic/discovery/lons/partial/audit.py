@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Key
-from cilogic.discovery.lons.problem import Problem
+from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.graphs.marked import Dag, v_configurations
 from cilogic.sources.knowledge import Knowledge
 
@@ -38,7 +38,7 @@ class CompletionAudit:
             without, within = sets & tried, sets >> (1 << k) & tried
             if (within and not without) if dag.is_collider((i, k, j)) else without & ~within:
                 raise InternalError("a solver's DAG breaks a label of its completion")
-        return Problem(size, edges, (), self.knowledge).audit(dag)
+        return LabelledSkeleton(size, edges, (), self.knowledge).audit(dag)
 
     def _with(self, facts: list[int], independent: Iterable[Key]) -> list[int]:
         for a, b, given in independent:

@@ -10,7 +10,7 @@ from cilogic.graphs.marked import Edge, Triple, undirected
 from cilogic.logic.circuit import FALSE, TRUE, Circuit
 from cilogic.logic.graphs import total_order
 from cilogic.solve.backends import open_solver
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 from cilogic.sources.knowledge import Knowledge
 
 Before = Callable[[int, int], int]
@@ -64,7 +64,7 @@ class Completions:
                     only_within = circuit.both(circuit.all(-a for a, _ in answers), circuit.any(b for _, b in answers))
                     yield (i, k, j), (circuit.wired(unshielded), collider, only_within)
 
-    def chosen(self, solution: Solution) -> list[Key]:
+    def chosen(self, solution: Assignment) -> list[Key]:
         """Return the unknown statements that are independencies in this completion."""
         # A group's variables are consecutive.
         first = next(iter(self.unknown.values()), 1) - 1
@@ -75,7 +75,7 @@ class Completions:
         before = total_order(self.circuit.cnf, self.size, "an order")
         return lambda a, b: before[a, b] if a < b else -before[b, a]
 
-    def known_order(self, before: Before, solution: Solution) -> Before:
+    def known_order(self, before: Before, solution: Assignment) -> Before:
         return lambda a, b: TRUE if before(a, b) in solution else FALSE
 
     def colliders(self, before: Before) -> list[int]:

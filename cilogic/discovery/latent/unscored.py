@@ -7,30 +7,29 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import statement
-from cilogic.discovery.lons import stages as lons
-from cilogic.discovery.method import Method
-from cilogic.discovery.rules import breaches
+from cilogic.discovery.lons.stages import stages
+from cilogic.discovery.problem import Problem
+from cilogic.discovery.solution import Evidence, Search, Solution
 from cilogic.graphs.marked import Dag
 from cilogic.sources.data import DataSource
-from cilogic.sources.source import Source
+from cilogic.sources.knowledge import Knowledge, breaches
 
 
-def tested_dags(source: Source, data: DataSource, method: Method, clock: Clock) -> Iterator[Dag]:
+def tested_dags(problem: Problem, data: DataSource, clock: Clock) -> Iterator[Solution]:
     """Yield Me-LoNS's repaired DAG, and then that with one more arrow for as long as the data reject it.
 
     Like the sparsest DAG, the last covers a hidden cause with extra arrows, which the search for a MAG can then remove.
     """
-    by_labels = replace(method, algorithm="melons", latent=False, repair=True)
-    *_, outcome = lons.stages(lons.melons_labels, source, by_labels, clock)
-    dag = outcome.orientation.dag
-    while dag:
-        yield dag
-        dag = _mended(dag, data, method, clock)
+    *_, by_labels = stages("opening", replace(problem, kind="dag", repair=True), clock)
+    dag = by_labels.member
+    while isinstance(dag, Dag):
+        yield Solution(problem, Evidence(search=Search(False)), "best_found", member=dag)
+        dag = _mended(dag, data, problem.knowledge, clock)
 
 
-def _mended(dag: Dag, data: DataSource, method: Method, clock: Clock) -> Dag | None:
+def _mended(dag: Dag, data: DataSource, knowledge: Knowledge, clock: Clock) -> Dag | None:
     """Add the arrow whose absence the data reject most, among those that the knowledge allows."""
-    scores, knowledge = np.nan_to_num(data.implied_scores(dag, clock), nan=-1), method.knowledge
+    scores = np.nan_to_num(data.implied_scores(dag, clock), nan=-1)
     bar = data.stricter(max(1, int(np.count_nonzero(scores >= 0)))).threshold
     for place in np.argsort(-scores, axis=None, kind="stable")[: np.count_nonzero(scores >= bar)].tolist():
         clock.check()

@@ -1,0 +1,60 @@
+"""What is to be learnt, from what, and how."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cilogic.core.facts import Statement
+from cilogic.sources.data import DataSource
+from cilogic.sources.expert import with_expert, without_expert
+from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge
+from cilogic.sources.source import Source
+
+Scope = Literal["all", "local"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that decides a solution. `pipeline.pose` makes one from a user's options, and checks them."""
+
+    source: Source
+    algorithm: str = "melons"
+    """Its name in the registry."""
+    knowledge: Knowledge = NO_KNOWLEDGE
+    kind: Literal["dag", "mag"] = "dag"
+    """The kind of graph to find. A MAG allows hidden causes."""
+    scope: Scope = "all"
+    """Which conditioning sets are tried: all of them, or the neighbours'. Under a score, every subset or a search."""
+    solver: str = "sat"
+    repair: bool = False
+    penalty: float = 1.0
+    """What multiplies the cost of an edge in the score."""
+    seed: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.source.names)
+
+    @property
+    def latent(self) -> bool:
+        return self.kind == "mag"
+
+    @property
+    def data(self) -> DataSource | None:
+        """The tests on data that lie under any expert's facts, or None where the facts are exact."""
+        inner = without_expert(self.source)
+        return inner if isinstance(inner, DataSource) else None
+
+    def on(self, source: Source) -> "Problem":
+        """Return the same problem for another sample of the variables, with the expert's facts laid over it."""
+        return replace(self, source=with_expert(source, self.knowledge))
+
+    def detached(self) -> "Problem":
+        """Return the problem without its source's answers, so that it is cheap to send to another process."""
+        return replace(self, source=_NamesOnly(self.source.names))
+
+
+class _NamesOnly(Source):
+    kind = "names"
+
+    def independent(self, claim: Statement) -> None:
+        return None

@@ -1,0 +1,175 @@
+"""The sparsest DAG: the Markov one with the fewest edges on exact facts, and that of the best score on data."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from cilogic.classes.dag_set import member_obeying
+from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.core.errors import InputError, option
+from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
+from cilogic.discovery.lons.stages import stages as by_labels
+from cilogic.discovery.problem import Problem, Scope
+from cilogic.discovery.solution import Evidence, Search, Solution
+from cilogic.discovery.sparsest.likelihood import MOST_FLOATS, BestDags, floats_needed, is_cheap
+from cilogic.discovery.sparsest.markov import MOST_VARIABLES, Markov
+from cilogic.discovery.sparsest.paths import unshown_facts
+from cilogic.graphs.marked import Dag, adjacency
+from cilogic.sources.data import DataSource
+from cilogic.sources.graph import GraphOracle, NoExtension
+from cilogic.sources.knowledge import breaches
+from cilogic.sources.partial import closed
+
+MOST_FOR_ALL = 20
+"""Scoring every subset keeps an array of 2ⁿ numbers for each of the n variables."""
+WEAK_EDGE = "The cause may be an edge too weak to pay for itself (lower --penalty)"
+WORDING = Wording(
+    answers={
+        "facts": {
+            "unique": "Unique: the sparsest {kind}s that fit form one Markov equivalence class, with {size}.",
+            "ambiguous": "Ambiguous: the sparsest {kind}s that fit form several Markov equivalence classes, with {size}.",
+            "best_found": "Best found: the sparsest {kind} that surely fits has {size}.",
+        },
+        "score": {
+            "unique": "Unique: no other Markov equivalence class scores as well, which is proved.",
+            "ambiguous": "Ambiguous: several Markov equivalence classes share the best score, and this is one.",
+            "best_found": "Best found: it is the result of a search, and not proved to have the best score.",
+        },
+        "tests": {
+            "best_found": "Best found: it is the result of a search by tests, and not proved to be the sparsest."
+        },
+    },
+    rivals={"facts": "are sparsest", "score": "score the same"},
+    if_rejected=f"{WEAK_EDGE}, a hidden variable (try --latent), or curved dependence.",
+    with_tests="checked by",
+    basis="the best score",
+)
+
+
+class SparsestDag(Algorithm):
+    title = "Sparsest permutation"
+    wording = WORDING
+    takes = frozenset({"knowledge", "penalty", "repair", "solver"})
+    scopes = ("all", "local")
+    needs_score = checked = finds_sparsest = True
+
+    def stages(self, problem: Problem, clock: Clock) -> Iterator[Solution]:
+        if isinstance(problem.source, NoExtension):
+            # A drawing with no DAG has no facts, so all that can be shown is the conflict in its arrows.
+            for found in by_labels("opening", problem, clock):
+                yield replace(found, evidence=found.evidence._replace(labels=()))
+        elif problem.data:
+            yield from by_score(problem, clock)
+        else:
+            yield _on_facts(problem, clock)
+
+    def scope(self, problem: Problem, asked: Scope | None, place: str) -> Scope:
+        """`all` is the proof over every subset, and `local` the search."""
+        if problem.data:
+            return _scope_on_data(problem.data, asked, place)
+        if asked == "local":
+            raise InputError(
+                f"{option('scope', 'local')}: on exact facts, {option('algorithm', 'sp')} tries every set. "
+                f"Leave {option('scope')} out."
+            )
+        is_drawing = isinstance(problem.source, NoExtension)
+        if problem.size > MOST_VARIABLES and not is_drawing and not _own_class(problem, Clock()):
+            raise InputError(
+                f"{option('algorithm', 'sp')}: {place} has {problem.size} variables, past the limit of {MOST_VARIABLES} "
+                f"for exact facts. Use fewer, a sample of the model, or {option('graph_only', True)} with no knowledge "
+                "against the graph."
+            )
+        return "all"
+
+    def warnings(self, solution: Solution, clock: Clock) -> Iterator[Caveat]:
+        yield from super().warnings(solution, clock)
+        problem, search = solution.problem, solution.evidence.search
+        if search and problem.data:
+            yield from _warnings_on_data(solution, problem.data)
+        elif search:
+            if not search.optimal:
+                yield Caveat(
+                    "Statements with no answer were taken as dependencies. If some are not, a sparser graph may fit."
+                )
+            if problem.knowledge.bounds:
+                yield Caveat(
+                    "`max conditioning` plays no part here, since the sparsest graph must obey every statement."
+                )
+
+
+def _scope_on_data(data: DataSource, asked: Scope | None, place: str) -> Scope:
+    if not data.test.has_likelihood:
+        if asked == "all":
+            raise InputError(
+                f"{option('scope', 'all')}: {option('test', data.test.name)} has no score for every subset. "
+                f"Leave {option('scope')} out."
+            )
+        return "local"
+    if asked == "all" and (len(data.names) > MOST_FOR_ALL or floats_needed(data) > 4 * MOST_FLOATS):
+        raise InputError(
+            f"{option('scope', 'all')}: {place} has too many variables or levels to score every subset; the limit is "
+            f"{MOST_FOR_ALL} variables. Leave {option('scope')} out, and the best graph is searched for."
+        )
+    return asked or ("all" if is_cheap(data) else "local")
+
+
+def by_score(problem: Problem, clock: Clock) -> Iterator[Solution]:
+    """Yield the DAGs of the best score, or at a time limit the best so far."""
+    knowledge, best = problem.knowledge, BestDags(problem.data, problem, problem.scope == "all", clock)
+    try:
+        found = best.find()
+        if found is None:
+            solution = Solution.against(problem, knowledge.quotes)
+        else:
+            classes, proved = found
+            solution = Solution.best(problem, classes, best.search(next(classes()), proved), clock)
+    except TimeLimitError:
+        dag = best.climb.best
+        if dag and not breaches(dag, knowledge):
+            graph = None if knowledge.constrains_graph else dag.cpdag()
+            yield Solution(problem, Evidence(search=best.search(dag, False)), "best_found", member=dag, graph=graph)
+        raise
+    yield solution
+
+
+def _on_facts(problem: Problem, clock: Clock) -> Solution:
+    knowledge, dag = problem.knowledge, _own_class(problem, clock)
+    if dag:
+        return Solution.best(problem, partial(iter, [dag]), Search(True), clock)
+    problem = replace(problem, source=closed(problem.source, clock))
+    markov = Markov(problem.source, clock)
+    classes = markov.sparsest(knowledge)
+    if classes:
+        return Solution.best(problem, classes, Search(not markov.has_gaps), clock)
+    for quote in knowledge.quotes:
+        if not markov.sparsest(knowledge.without(quote)):
+            knowledge = knowledge.without(quote)
+    return Solution.against(problem, knowledge.quotes)
+
+
+def _own_class(problem: Problem, clock: Clock) -> Dag | None:
+    """A DAG's oracle is faithful to it, so every other Markov class has more edges."""
+    source = problem.source
+    return member_obeying(source.dag, problem.knowledge, clock) if isinstance(source, GraphOracle) else None
+
+
+def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:
+    problem, dag = solution.problem, solution.member
+    unshown = unshown_facts(dag, problem.knowledge) if isinstance(dag, Dag) else []
+    if unshown:
+        facts = [problem.source.fact(claim) for claim in unshown[:MOST_SHOWN]]
+        yield Caveat("The search found no graph that obeys the rules and also shows what is stated", facts)
+    if (data.test.table.incomplete & ~data.test.aside).any():
+        yield Caveat(
+            "The score fills in the missing cells from the rest of their rows, as if they were missing at random."
+        )
+    if isinstance(dag, Dag):
+        around, required = adjacency(dag.edges), problem.knowledge.required_edges
+        on_triangles = [(a, b) for a, b in dag.edges if (a, b) not in required and around[a] & around[b]]
+        independent = [(a, b) for a, b in on_triangles if data.test.score(a, b, ()) < data.threshold]
+        if independent:
+            yield Caveat(
+                f"Joined, though the pair alone tests independent: {edge_listing(independent, problem)}. Paths that "
+                "cancel would do that, and so would a hidden common cause, which makes some of the arrows there false. "
+                "--latent allows for one."
+            )
