@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.harness import heading, peers_python, row
 from cilogic.formats.graphs.writers import graph_writer
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import MarkedGraph
 
 NAMES = ["X1", "X10", "höhe", "雨", "<script>", 'a"b', "a&b", "p44/42", "1.", "a#b", "Graph", "x-y"]
@@ -91,7 +92,8 @@ def compare(title, reader, ending, *more_names, arranged=list):
             graph = MarkedGraph.of(
                 *([(a, b) for a, b, mark in marks if mark == kind] for kind in ("tail", "arrow", "circle"))
             )
-            path.write_text(graph_writer("--output", path, names)(graph, names), encoding="utf-8")
+            kind = "pag" if graph.circles or graph.two_headed else "class"
+            path.write_text(graph_writer("--output", path, names)(Graph.of(graph, names, kind)), encoding="utf-8")
         read = [[arranged(names), sorted(marks)] for names, marks in reader(paths)]
     written = [[arranged(names), sorted((names[a], names[b], mark) for a, b, mark in marks)] for names, marks in graphs]
     row(title, GRAPHS, sum(found == graph for found, graph in zip(read, written, strict=True)))

@@ -10,7 +10,7 @@ Separates = Callable[[int, int, int], bool]
 
 
 class Marks:
-    """The marks that are known so far on a skeleton, as bit masks. The end b of an edge is written (a, b)."""
+    """The marks that are known so far on a sorted skeleton, as bit masks. The end b of an edge is written (a, b)."""
 
     def __init__(self, size: int, edges: Sequence[Edge], separates: Separates) -> None:
         self.edges, self.separates = edges, separates
@@ -42,7 +42,7 @@ class Marks:
 
     def graph(self) -> MarkedGraph:
         heads = frozenset([(a, b) for a, b in self.ends if self.into[b] >> a & 1])
-        return MarkedGraph.of(self.edges, heads, [end for end in self.ends if self.is_circle(*end)])
+        return MarkedGraph(tuple(self.edges), heads, frozenset([end for end in self.ends if self.is_circle(*end)]))
 
     def close_heads(self, ends: Sequence[Edge]) -> None:
         """Apply rules 1 to 4 to these ends, in turn, until none applies. From the unshielded colliders they find every head."""
@@ -63,14 +63,14 @@ class Marks:
             ends = circles
 
     def _local_rules(self, a: int, b: int) -> None:
-        would_collide = self.apart(a, self.into[b])
-        would_cycle = self.children[a] & self.into[b] or self.hits[a] & self.parents[b]
+        """Rule 1: a head at b would make a new collider. Rules 2 and 3: a tail there would make a cycle."""
         flanks = self.into[b] & self.around[a] & ~self.into[a] & ~self.children[a]
-        if would_collide:
+        leads_round = self.children[a] & self.into[b] or self.hits[a] & self.parents[b]
+        if self.apart(a, self.into[b]):
             self.add_arrow(b, a)
-        elif would_cycle or self._has_two_apart(flanks):
+        elif leads_round or (flanks and self._has_two_apart(flanks)):
             self.add_head(a, b)
-        else:
+        elif self.hits[b] & self.parents[a]:
             self._discriminate(a, b)
 
     def _discriminate(self, end: int, b: int) -> None:

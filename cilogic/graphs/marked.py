@@ -89,7 +89,7 @@ class MarkedGraph:
     @cached_property
     def dag(self) -> "Dag":
         """The arrows alone."""
-        return self if isinstance(self, Dag) else Dag(self.size, self.directed)
+        return Dag(self.size, self.directed)
 
     @cached_property
     def parent_masks(self) -> list[int]:
@@ -119,6 +119,10 @@ class Dag(MarkedGraph):
         super().__init__(tuple(edges), self.arrows, size=size)
         if len(self.order) < size:
             raise InternalError("a graph that should be a DAG has a cycle")
+
+    @property
+    def dag(self) -> "Dag":
+        return self
 
     @cached_property
     def parents(self) -> list[set[int]]:

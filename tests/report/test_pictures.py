@@ -21,7 +21,7 @@ from cilogic.core.names import printable
 from cilogic.report.pictures import lettering
 from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Scene, Shares, Stroke, paint
 from cilogic.report.pictures.layout import laid_out
-from cilogic.report.pictures.scenes import graph_picture
+from cilogic.report.pictures.scenes import graph_scene, scene_picture
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HOSTILE = ["<script>", "$x$", r"$\frac$", "a,b", '"q" & r', "bell\a\n\x1b", "降水量", "ภาษา", "]]>", "\ud800"]
@@ -99,13 +99,15 @@ def test_a_tree_has_its_arrows_down_and_no_crossing():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("kind", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
 def test_each_format_takes_any_name_quietly_and_repeatably(kind, start, caplog):
-    graph = cilogic.Graph(tuple((HOSTILE[0], name) for name in HOSTILE[1:]), (tuple(HOSTILE[1:3]),))
-    drawn = graph_picture(graph, kind)
+    graph = cilogic.Graph(
+        tuple((HOSTILE[0], name) for name in HOSTILE[1:]), (tuple(HOSTILE[1:3]),), nodes=tuple(HOSTILE), kind="class"
+    )
+    drawn = scene_picture(graph_scene(graph), kind)
     assert drawn.startswith(start)
-    assert drawn == graph_picture(graph, kind)
+    assert drawn == scene_picture(graph_scene(graph), kind)
     assert not caplog.records
     if kind == "svg":
-        assert set(texts(drawn)) == {*map(printable, HOSTILE), "arrow", "undirected edge"}
+        assert set(texts(drawn)) == {*map(printable, HOSTILE), "causes", "undirected edge"}
 
 
 def test_the_repair_and_the_conflict_are_marked(garden):
@@ -150,9 +152,10 @@ def test_check_names_the_first_failure_and_marks_its_witness():
 
 
 def test_too_many_edges_are_counted_and_no_edges_are_no_error():
-    dense = cilogic.Graph((), tuple(combinations(map(str, range(40)), 2)))
-    assert any("780 edges are not drawn" in text for text in texts(graph_picture(dense, "svg")))
-    assert texts(graph_picture(cilogic.Graph((), ()), "svg")) == []
+    nodes = tuple(map(str, range(40)))
+    dense = cilogic.Graph((), tuple(combinations(nodes, 2)), nodes=nodes, kind="class")
+    assert any("780 edges are not drawn" in text for text in texts(dense._repr_svg_()))
+    assert texts(cilogic.Graph(nodes=(), kind="dag")._repr_svg_()) == []
 
 
 def test_a_font_is_used_though_it_is_new_and_has_no_regular_weight(monkeypatch, caplog):

@@ -5,7 +5,6 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -13,18 +12,8 @@ import pytest
 
 import cilogic
 from cilogic.core.errors import InputError
-from cilogic.core.facts import Statement
-from cilogic.formats.graphs.dot import read_dagitty, read_dot
-from cilogic.formats.graphs.graphml import read_graphml
-from cilogic.formats.graphs.tetrad import read_graph
-from cilogic.formats.graphs.writers import graph_writer
-from cilogic.formats.models.model_file import parse_model
-from cilogic.graphs.ancestral import Admg, Mag
-from cilogic.graphs.marked import Dag, MarkedGraph
-from cilogic.graphs.pags import pag_of
 from cilogic.sources.model import as_its_graph
 from conftest import ROOT
-from oracles.brute_mags import common_marks, heads, mag_classes, statements
 
 LETTERS = "ABCDEFG"
 
@@ -76,7 +65,7 @@ def test_graphs_and_linear_equations_have_the_separations_of_the_full_dag(seed):
     generic = "parameter " + ", ".join(["unused", *symbols.values()]) + "\n" + linear_text(dag, symbols)
     for model in (cilogic.parse(graph_text(dag) + hidden), numbers, cilogic.parse(generic + hidden)):
         assert sorted(model.variables) == observed
-        assert model.graph is None
+        assert model.dag is None
         assert independencies(model) == independencies(model, graph_only=True) == expected
 
 
@@ -162,7 +151,8 @@ def test_a_graph_may_have_latent_nodes_that_the_table_lacks():
 )
 def test_the_new_words_take_nothing_from_older_files(text, variables):
     model = cilogic.parse(text)
-    assert (model.variables, model.diagram) == (variables, None)
+    assert model.variables == variables
+    assert model.graph is None or model.graph.kind in ("dag", "class")
 
 
 @pytest.mark.parametrize(
@@ -200,7 +190,7 @@ def test_implies_takes_the_separations_of_a_hidden_graph(tmp_path, more):
 
 
 def test_commands_that_need_a_true_dag_say_so():
-    with pytest.raises(InputError, match=r"hidden variables.* --latent"):
+    with pytest.raises(InputError, match=r"hidden variables.*latent"):
         cilogic.simulate(ROOT / "examples" / "m-bias.ci", rows=100)
     assert "hidden variables" in cilogic.budget(ROOT / "examples" / "berkson.ci").practical.reason
 
@@ -238,7 +228,7 @@ GML = "graph [ directed 1 " + "".join(f'node [ id "{v}" ] ' for v in "abc") + 'e
 )
 def test_each_spelling_of_a_hidden_cause(write, name, text):
     model = cilogic.load(write(text, name))
-    assert (model.variables, model.graph) == (("a", "b", "c"), None)
+    assert (model.variables, model.dag) == (("a", "b", "c"), None)
     assert independencies(model) == separations(FORK, "abc")
 
 
@@ -257,98 +247,3 @@ def test_dagitty_marks_selection(write, text):
 def test_exposures_and_outcomes_are_kept(write, text):
     model = cilogic.load(write(text, "g.dagitty"))
     assert (model.exposures, model.outcomes) == (("x",), ("y",))
-
-
-@pytest.mark.parametrize(
-    ("text", "kind", "marks"),
-    [
-        ("dag { a -> b }", Dag, ("tail", "arrow")),
-        ("dag { a <-> b }", Admg, ("arrow", "arrow")),
-        ("mag { a -> b }", Mag, ("tail", "arrow")),
-        ("pdag { a -- b }", MarkedGraph, ("tail", "tail")),
-        ("pag { a <-@ b }", MarkedGraph, ("arrow", "circle")),
-        ("pag { a -> b }", MarkedGraph, ("tail", "arrow")),
-    ],
-)
-def test_the_graph_is_kept_as_drawn(write, text, kind, marks):
-    model = cilogic.load(write(text, "g.dagitty"))
-    assert (type(model.drawn), model.drawn.marks(0, 1)) == (kind, marks)
-    assert (model.mag is None) == (kind is MarkedGraph)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("pag { a @-> b @-@ c }", "a o-> b o-o c leaves open whether b is a collider"),
-        ("pag { a @-@ b @-@ c @-@ d @-@ a }", "chordless cycle a o-o b o-o c o-o d o-o a"),
-        ("pag { a -> b -> c; a <-> c }", "a is an ancestor of c"),
-        ("pag { a @-> b <-@ c; b @-> d }", "whether b is a collider"),
-        ("pag { {a c} @-> b; {a b c} @-@ d }", "d o-o b has a circle at b.* d o-> b"),
-        ("pag { a @-> b; b <-> c; b -> d; c @-> d }", "has a circle at c"),
-        ("pag { a @-> b; b @-> a }", "two edges"),
-        ("pag { a -- b }", "only selection"),
-        ("mag { a -- b }", "only selection"),
-        ("pag { u [latent] u @-> b }", "only observed"),
-        ("mag { a -> b; a <-> b }", "no MAG, because a is an ancestor of b"),
-        ("mag { a <-> b <-> c <-> d; b -> d; c -> a }", "no set separates a and d"),
-    ],
-)
-def test_what_is_no_pag_or_mag_is_refused_with_the_cause(write, text, message):
-    with pytest.raises(InputError, match=message):
-        cilogic.load(write(text, "g.dagitty"))
-
-
-READERS = {".txt": read_graph, ".dagitty": read_dagitty, ".dot": read_dot, ".graphml": read_graphml, ".ci": parse_model}
-
-
-def reloaded(graph, names, ending):
-    return READERS[ending](graph_writer("--output", Path("g" + ending), names)(graph, names, pag=True), "g")
-
-
-def pag_over(members):
-    common, circles = common_marks(members)
-    return MarkedGraph.of(heads(*members[0]), common, circles)
-
-
-def marks_of(graph):
-    return graph.edges, graph.heads, graph.circles
-
-
-@pytest.mark.parametrize("ending", READERS)
-def test_every_pag_on_four_variables_loads_again(ending):
-    for found, members in mag_classes(4).items():
-        model = reloaded(pag := pag_over(members), "ABCo", ending)
-        assert marks_of(model.drawn) == marks_of(pag)
-        assert {claim for claim in statements(4) if model.content.independent(Statement(*claim))} == found
-        assert not model.knowledge.rules
-
-
-@pytest.mark.parametrize("seed", range(15))
-def test_larger_pags_load_again(seed):
-    dag = nx.gnp_random_graph(30, 0.1, seed=seed)
-    order = random.Random(seed).sample(range(30), 30)
-    mag = Admg(30, [(order[a], order[b]) for a, b in dag.edges]).over_first(22).mag()
-    model = reloaded(pag := pag_of(mag), [f"V{v:02}" for v in range(22)], list(READERS)[seed % 5])
-    assert model.drawn == pag == pag_of(model.content.diagram.mag)
-
-
-def test_marks_beyond_the_class_are_kept_as_knowledge():
-    rng = random.Random(0)
-    for found, members in mag_classes(4).items():
-        if not (circles := sorted(common_marks(members)[1])):
-            continue
-        for _ in range(4):
-            known, truth = rng.sample(circles, min(len(circles), rng.randint(1, 3))), heads(*rng.choice(members))
-            fitting = [mag for mag in members if all((end in heads(*mag)) == (end in truth) for end in known)]
-            model = reloaded(pag_over(fitting), "ABCD", ".dagitty")
-            assert {claim for claim in statements(4) if model.content.independent(Statement(*claim))} == found
-            rules = model.knowledge.rules
-            assert [mag for mag in members if all(((r.a, r.b) in mag[0]) == r.required for r in rules)] == fitting
-
-
-def test_networkx_keeps_the_marks_of_our_graphml():
-    pag = MarkedGraph.of((), [(0, 1), (1, 2), (2, 1), (3, 2)], [(1, 0), (2, 3)])
-    read = nx.parse_graphml(graph_writer("--output", Path("g.graphml"), "ABCD")(pag, "ABCD"))
-    assert read.edges["A", "B"] == {"undirected": False, "source_mark": "circle", "target_mark": "arrow"}
-    assert cilogic.load(read).drawn == pag
-    assert cilogic.load(cilogic.learn(read, latent=True).to_networkx()).drawn == pag

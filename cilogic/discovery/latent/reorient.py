@@ -16,7 +16,7 @@ def reoriented(
     separates: Separates,
     knowledge: Knowledge,
 ) -> Mag | None:
-    """Return a MAG with these edges and the heads that they force, or None if none is found.
+    """Return a MAG with these sorted edges and the heads that they force, or None if none is found.
 
     `colliding` are the heads of the unshielded colliders. Circles become tails, so the rules for tails are not needed.
     """
@@ -34,4 +34,4 @@ def reoriented(
     if not marks.is_consistent():
         return None
     heads = marks.graph().heads
-    return mag_in(size, MarkedGraph.of(edges, heads, set(marks.ends) - heads))
+    return mag_in(size, MarkedGraph(tuple(edges), heads, frozenset(marks.ends) - heads))

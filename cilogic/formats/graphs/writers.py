@@ -124,7 +124,7 @@ def _graphml(listing: _Listing) -> list[str]:
             arcs.append(f'    <edge source="{html.escape(source)}" target="{html.escape(target)}">{inside}</edge>')
     return [
         '<?xml version="1.0" encoding="UTF-8"?>',
-        '<graphml xmlns="http://graphml.graphlisting.org/xmlns">',
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         *(
             f'  <key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>'
             for key, kind in ({"undirected": "boolean"} | keys).items()

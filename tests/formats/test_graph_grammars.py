@@ -13,7 +13,6 @@ from cilogic.core.errors import InputError
 from cilogic.formats import registry
 from cilogic.formats.graphs.writers import graph_writer
 from cilogic.formats.knowledge import read_knowledge
-from cilogic.graphs.marked import MarkedGraph
 from conftest import CASES, run_json
 
 CHAIN = {("rain", "wet"), ("wet", "slip")}
@@ -23,7 +22,7 @@ XML = '<graphml>\n<key id="k" for="node" attr.name="{}">{}</key>\n<graph>\n{}</g
 def drawn(path):
     """Return the arrows, and the variables that have none."""
     model = cilogic.load(path)
-    arrows = {(model.content.names[a], model.content.names[b]) for a, b in model.graph.arrows}
+    arrows = set(model.graph.directed)
     return arrows | (set(model.variables) - {name for arrow in arrows for name in arrow})
 
 
@@ -154,7 +153,7 @@ def test_tetrads_facts(write):
 )
 def test_our_graphml_survives_networkx(tmp_path, name, save):
     text = graph_writer("--output", tmp_path / "g.graphml", "ABCDE雨")(
-        MarkedGraph.of([(3, 5)], [(0, 2), (1, 2)]), "ABCDE雨"
+        cilogic.parse("graph A -> C <- B, D -- 雨, E").graph
     )
     save(nx.parse_graphml(text), tmp_path / name)
     learnt = run_json("learn", tmp_path / name)

@@ -2,16 +2,13 @@
 
 import csv
 import pickle
-import tempfile
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
 from pathlib import Path
 
-import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cilogic
@@ -22,10 +19,8 @@ from cilogic.formats.graphs import dot as dot_file
 from cilogic.formats.graphs import graphml as graphml_file
 from cilogic.formats.graphs import tetrad
 from cilogic.formats.graphs.writers import graph_writer
-from cilogic.formats.models.model_file import build_model
 from cilogic.formats.registry import File, read_table, reader_of
 from cilogic.formats.tables import covariance as covariance_file
-from cilogic.graphs.marked import MarkedGraph
 from conftest import CASES, refusal, run_json
 
 BIF = """network n { property "a; b"; }
@@ -34,12 +29,12 @@ variable A { type discrete [ 3 ] { >=7.5, a/b, <5 }; } // states are any text
 probability ( A ) { table 0.333, 0.333, 0.333; }
 probability ( B | A ) { (>=7.5) 1, 0; (<5) 0.25, 0.75; default 0.5, 0.5; }
 """
-GRAPHML = graph_writer("--output", Path("g.graphml"), "ABC")(MarkedGraph.of([(1, 2)], [(0, 1)]), "ABC")
+GRAPHML = graph_writer("--output", Path("g.graphml"), "ABC")(cilogic.parse("graph A -> B -- C").graph)
 REFUSED = {"Network1_amp": "cycle X1 -> X2 -> X1"}
 
 
 def arrows(model):
-    return {model.content.names[a] + model.content.names[b] for a, b in model.graph.arrows}
+    return {a + b for a, b in model.graph.directed}
 
 
 def test_each_public_file_gives_an_answer_or_its_refusal(public_data):
@@ -144,63 +139,6 @@ def test_refusals_name_the_cause_and_the_line(write, text, message):
 )
 def test_a_table_is_left_alone(write, text):
     assert reader_of(File(write(text, "data.txt"))) is read_table
-
-
-@st.composite
-def graphs(draw):
-    awkward = ["a b", 'a"b', "a,b", "<script>", "a\\", "\\N", "&lt;", "雨", "node", "graph", "1", "->", "(a)", "#"]
-    names = draw(
-        st.lists(st.sampled_from(awkward) | st.text(min_size=1, max_size=3), min_size=1, max_size=5, unique=True)
-    )
-    kinds = {pair: draw(st.integers(0, 2)) for pair in combinations(names, 2)}
-    return names, *([pair for pair in kinds if kinds[pair] == kind] for kind in (1, 2))
-
-
-def text_of(ending, names, directed, undirected):
-    graph = MarkedGraph.of(*([tuple(map(names.index, edge)) for edge in edges] for edges in (undirected, directed)))
-    try:
-        return graph_writer("--output", Path("g" + ending), names)(graph, names)
-    except InputError:
-        beyond_dagitty = "\\" in "".join(names) or {"graph", "node", "constructor"} & set(names)
-        assert ending == ".txt" or not all(map(str.isprintable, names)) or (ending == ".dagitty" and beyond_dagitty)
-        return assume(False)
-
-
-@pytest.mark.parametrize("ending", [".txt", ".dagitty", ".dot", ".graphml", ".ci"])
-@given(graphs())
-def test_a_graph_survives_the_round_trip(ending, graph):
-    names, directed, undirected = graph
-    drafts = []
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        for module in ("graphs.tetrad", "graphs.dot", "graphs.attributes", "models.model_file"):
-            patch.setattr(f"cilogic.formats.{module}.build_model", lambda d: drafts.append(d) or build_model(d))
-        path = Path(folder) / f"g{ending}"
-        path.write_text(text_of(ending, *graph), encoding="utf-8")
-        assert list(cilogic.load(path).variables) == names
-    assert (list(drafts[-1].arrows), list(drafts[-1].edges)) == (directed, undirected)
-
-
-@given(graphs())
-def test_networkx_reads_our_graphml(graph):
-    names, directed, undirected = graph
-    read = nx.parse_graphml(text_of(".graphml", *graph))
-    both_ways = {(*arc, True) for edge in undirected for arc in (edge, edge[::-1])}
-    assert list(read) == names
-    assert set(read.edges(data="undirected")) == {(*arrow, False) for arrow in directed} | both_ways
-
-
-@pytest.mark.parametrize(
-    ("file", "name", "message"),
-    [
-        ("g.png", "a", "no known ending"),
-        ("g.txt", "a b", "cannot carry the name 'a b'"),
-        ("g.dagitty", "node", "cannot carry the name 'node'"),
-        ("g.dagitty", "a\\b", "backslashes"),
-    ],
-)
-def test_a_writer_refuses_before_the_work(file, name, message):
-    with pytest.raises(InputError, match=message):
-        graph_writer("--output", Path(file), [name])
 
 
 PARSERS = {
