@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cilogic.commands.check.result import Assumption, CheckRecord, Hidden, NamedCase, NamedMistake, NamedWitness
 from cilogic.core.facts import fact_line
 from cilogic.core.names import counted, listing, written
-from cilogic.discovery.pipeline import ALGORITHMS
+from cilogic.discovery.registry import ALGORITHMS
 from cilogic.report.wording import (
     fact_text,
     graph_line,
