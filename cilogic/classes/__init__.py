@@ -1,1 +1,1 @@
-"""Count, list and sample the DAGs of a class, with no solver."""
+"""Count, list and sample the DAGs or MAGs that fit."""

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from cilogic.core.clock import Clock
-from cilogic.graphs.ancestral import Admg, Mag
+from cilogic.graphs.ancestral import Mag, is_mag
 from cilogic.graphs.cycles import shortest_path
 from cilogic.graphs.marked import Edge, MarkedGraph, adjacency, children_of
 from cilogic.solve.backends import open_solver
 from cilogic.solve.cnf import Clause, Cnf
-from cilogic.solve.solver import Assignment, Core
+from cilogic.solve.solver import Assignment
 
 
 def mag_with_marks(size: int, graph: MarkedGraph) -> Mag | None:
@@ -39,11 +39,12 @@ def mag_with_marks(size: int, graph: MarkedGraph) -> Mag | None:
         paths = (shortest_path(children, a, b) for b, a in head if head[b, a] in solution)
         return [_no_head_at_ancestor(path, head) for path in paths if path]
 
-    if isinstance(found := open_solver("sat", cnf, Clock(), broken).solve(), Core):
+    found = open_solver("sat", cnf, Clock(), broken).find()
+    if found is None:
         return None
     marked = MarkedGraph.of((), [end for end, literal in head.items() if literal in found])
-    member = Admg(size, marked.directed, marked.two_headed)
-    return member.mag() if member.is_mag() else None
+    member = MarkedGraph.mixed(size, marked.directed, marked.two_headed)
+    return Mag(size, marked.directed, marked.two_headed) if is_mag(member) else None
 
 
 def _no_head_at_ancestor(path: list[Edge], head: Mapping[Edge, int]) -> Clause:

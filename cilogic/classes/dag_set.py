@@ -243,7 +243,8 @@ def _product(factors: Sequence[Callable[[], Iterator[tuple[Item, ...]]]]) -> Ite
     while True:
         yield tuple(chain.from_iterable(current))
         for place, factor in enumerate(factors):
-            if (following := next(running[place], None)) is not None:
+            following = next(running[place], None)
+            if following is not None:
                 current[place] = following
                 break
             running[place] = factor()

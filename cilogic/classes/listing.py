@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from cilogic.classes.bitsets import Nodes, bits, cardinality_search, is_clique
+from cilogic.classes.graph_set import Heads
 from cilogic.classes.meek import ClosedGraph
 from cilogic.core.clock import Clock
 
-Arrows = tuple[tuple[str, str], ...]
-Choice = tuple[Arrows, tuple[Nodes, ...]]
+Choice = tuple[Heads, tuple[Nodes, ...]]
 """The arrows that a source forces, and the parts that it leaves."""
 
 TABLE_NODES = 4
@@ -20,6 +20,7 @@ TABLE_NODES = 4
 CHOICE_NODES = 12
 """A part of up to this many nodes has its choices kept."""
 KEPT_PARTS = 1024
+"""Each store is emptied at this size, which bounds the memory."""
 
 
 class Listing:
@@ -27,16 +28,16 @@ class Listing:
 
     def __init__(self, graph: ClosedGraph, names: Sequence[str], clock: Clock) -> None:
         self._graph, self._names, self._clock = graph, names, clock
-        self._tables: dict[Nodes, list[Arrows]] = {}
+        self._tables: dict[Nodes, list[Heads]] = {}
         self._kept: dict[Nodes, list[Choice]] = {}
 
-    def dags(self, fixed: Arrows, parts: Iterable[Nodes]) -> Iterator[Arrows]:
+    def dags(self, fixed: Heads, parts: Iterable[Nodes]) -> Iterator[Heads]:
         """Yield `fixed` joined to each orientation of the parts."""
         return chain.from_iterable(self._batches(fixed, tuple(sorted(parts, key=int.bit_count, reverse=True))))
 
-    def _batches(self, fixed: Arrows, parts: tuple[Nodes, ...]) -> Iterator[Iterable[Arrows]]:
+    def _batches(self, fixed: Heads, parts: tuple[Nodes, ...]) -> Iterator[Iterable[Heads]]:
         done = 0
-        stack: list[tuple[Arrows, tuple[Nodes, ...], Iterator[Choice]]] = [((), (), iter([(fixed, parts)]))]
+        stack: list[tuple[Heads, tuple[Nodes, ...], Iterator[Choice]]] = [((), (), iter([(fixed, parts)]))]
         while stack:
             before, waiting, choices = stack[-1]
             for forced, left in choices:
@@ -52,7 +53,7 @@ class Listing:
             else:
                 stack.pop()
 
-    def _table(self, part: Nodes) -> list[Arrows]:
+    def _table(self, part: Nodes) -> list[Heads]:
         if part not in self._tables:
             table = []
             for forced, left in self._choices(part):

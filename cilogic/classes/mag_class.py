@@ -54,7 +54,8 @@ class MagClass:
         if supposed or self._knowledge.constrains_graph:
             circles, solver = self._kept_solver
             assumed = [circles[end] if head else -circles[end] for end, head in supposed.items()]
-            if (found := solver.find(assumed)) is None:
+            found = solver.find(assumed)
+            if found is None:
                 return None
             literals = dict(zip(sorted(loose), found.on(circles[end] for end in sorted(loose)), strict=True))
             heads = (heads - loose) | {end for end, literal in literals.items() if literal > 0}

@@ -7,7 +7,8 @@ from math import prod
 
 from cilogic.classes.bitsets import Nodes, bits, components
 from cilogic.classes.clique_picking import CliquePicker
-from cilogic.classes.listing import Arrows, Listing
+from cilogic.classes.graph_set import Heads
+from cilogic.classes.listing import Listing
 from cilogic.classes.meek import ClosedGraph
 from cilogic.core.clock import Clock
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph
@@ -74,7 +75,7 @@ class Members:
         drawn = [(nodes[a], nodes[b]) for part in self._parts for a, b in self._picking().sample(part, rng)]
         return sorted(self._fixed + drawn)
 
-    def stream(self, names: Sequence[str]) -> Iterator[Arrows]:
+    def stream(self, names: Sequence[str]) -> Iterator[Heads]:
         """Yield each member once, in constant memory and without counting them. A member's arrows are not sorted."""
         if self.common is None:
             return iter(())

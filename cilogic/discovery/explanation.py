@@ -9,7 +9,7 @@ from cilogic.core.facts import Fact, Statement
 from cilogic.discovery.lons.known_class import KnownClass
 from cilogic.discovery.lons.labelled import ExplainedDags
 from cilogic.discovery.solution import Reasons, Solution
-from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.ancestral import Mag, separator
 from cilogic.graphs.marked import Dag, Edge
 
 PairKind = Literal["absent", "arrow", "undirected", "possible", "conflict", "marked"]
@@ -39,7 +39,7 @@ def separations(solution: Solution, pairs: Sequence[Edge], clock: Clock) -> list
 
 def _separator(graph: Dag | Mag, a: int, b: int) -> tuple[int, ...]:
     if isinstance(graph, Mag):
-        return graph.separator(a, b)
+        return separator(graph, a, b)
     return tuple(sorted(graph.parents[max(a, b, key=graph.position.__getitem__)] - {a, b}))
 
 

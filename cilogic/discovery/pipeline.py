@@ -10,7 +10,7 @@ from cilogic.core.errors import InputError, option
 from cilogic.discovery.algorithm import Algorithm
 from cilogic.discovery.options import Learning
 from cilogic.discovery.problem import Problem
-from cilogic.discovery.registry import ALGORITHMS, algorithm_of, algorithms_for  # noqa: F401
+from cilogic.discovery.registry import ALGORITHMS, algorithm_of, algorithms_for
 from cilogic.discovery.solution import Solution
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source

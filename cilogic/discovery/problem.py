@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cilogic.core.facts import Statement
+from cilogic.graphs.graph import Graph
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import with_expert, without_expert
 from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge
@@ -43,6 +44,12 @@ class Problem:
         """The tests on data that lie under any expert's facts, or None where the facts are exact."""
         inner = without_expert(self.source)
         return inner if isinstance(inner, DataSource) else None
+
+    @property
+    def drawn(self) -> Graph | None:
+        """The DAG or class of DAGs whose oracle the source is. A class may have a `fault`, and so no DAG."""
+        graph = self.source.graph
+        return graph if graph and graph.kind in ("dag", "class") else None
 
     def on(self, source: Source) -> "Problem":
         """Return the same problem for another sample of the variables, with the expert's facts laid over it."""

@@ -17,6 +17,7 @@ from cilogic.solve.solver import Assignment, Core
 from cilogic.sources.knowledge import Knowledge, Quote, breaches  # noqa: F401
 
 FEW_SUSPECTS = 32
+"""A search for a path back from each of so many arrows costs about as much as one search for all cycles."""
 MOST_FOR_PATHS = 60
 """Past this many variables, a required ancestor is not checked against the other rules until there is a skeleton."""
 
@@ -27,13 +28,14 @@ class ArrowEncoding:
     def __init__(self, cnf: Cnf, literal: Mapping[Edge, int], knowledge: Knowledge, backend: str, clock: Clock) -> None:
         self.literal, self.knowledge = literal, knowledge
         self._places = [abs(lit) - 1 for lit in literal.values()]
-        self._selector = cnf.group(knowledge.quotes, str)
-        self.rules: dict[int, Quote] = {selector: quote for quote, selector in self._selector.items()}
-        for arrow in literal if self.rules else ():
-            cnf.add(*([-self._selector[quote], -literal[arrow]] for quote in knowledge.forbidding(*arrow)))
+        self.selector = cnf.group(knowledge.quotes, str)
+        self.rules: dict[int, Quote] = {selector: quote for quote, selector in self.selector.items()}
+        if self.rules:
+            for arrow in literal:
+                cnf.add(*([-self.selector[quote], -literal[arrow]] for quote in knowledge.forbidding(*arrow)))
         for required, relation, a, b, quote in knowledge.rules:
             if required and relation != "~>":
-                cnf.add([-self._selector[quote], literal[a, b], *([literal[b, a]] if relation == "--" else [])])
+                cnf.add([-self.selector[quote], literal[a, b], *([literal[b, a]] if relation == "--" else [])])
         self._drawn: set[Edge] = set()
         self._children: defaultdict[int, set[int]] = defaultdict(set)
         self._suspects: set[Edge] = set()
@@ -57,7 +59,8 @@ class ArrowEncoding:
         drawn = set(arrows)
         for a, b in self._drawn - drawn:
             self._children[a].remove(b)
-        for a, b in (new := drawn - self._drawn):
+        new = drawn - self._drawn
+        for a, b in new:
             self._children[a].add(b)
         self._drawn, suspects = drawn, (self._suspects & drawn) | new
         if len(suspects) > FEW_SUSPECTS:
@@ -72,7 +75,8 @@ class ArrowEncoding:
     def _broken_ancestries(self, solution: Assignment, arrows: list[Edge]) -> Iterator[Clause]:
         graph = MarkedGraph.of((), arrows if self.knowledge.ancestries else ())
         for required, _, a, b, quote in self.knowledge.ancestries:
-            if (selector := self._selector[quote]) not in solution:
+            selector = self.selector[quote]
+            if selector not in solution:
                 continue
             path = walk(graph, a, b, DESCENDANTS)
             if path and not required:
@@ -89,23 +93,25 @@ def require_consistent(knowledge: Knowledge, size: int, clock: Clock) -> None:
     paths = [rule for rule in knowledge.ancestries if rule.required]
     if not knowledge.required_edges and not paths:
         return
-    possible = [arrow for edge in knowledge.required_edges for arrow in (edge, edge[::-1])]
-    if paths and size <= MOST_FOR_PATHS:
+    with_paths = bool(paths) and size <= MOST_FOR_PATHS
+    if with_paths:
         possible = list(permutations(range(size), 2))
-    elif paths:
+    else:
+        possible = [arrow for edge in knowledge.required_edges for arrow in (edge, edge[::-1])]
         knowledge = Knowledge(tuple(rule for rule in knowledge.rules if rule not in paths), knowledge.tiers)
     cnf = Cnf()
     literal = cnf.group(possible, str)
-    # With every arrow open, lazy cycles alone would take exponentially many rounds; transitivity ends that.
-    before = cnf.group(possible if paths and size <= MOST_FOR_PATHS else (), str)
-    for (a, b), earlier in before.items():
-        cnf.add([-literal[a, b], earlier], [-earlier, -before[b, a]])
-        cnf.add(*([-earlier, -literal[b, c], before[a, c]] for c in range(size) if c not in (a, b)))
     encoding = ArrowEncoding(cnf, literal, knowledge, "sat", clock)
-    for selector, quote in encoding.rules.items() if before else ():
-        for rule in (rule for rule in knowledge.ancestries if rule.quote == quote):
-            cnf.add([-selector, before[rule.a, rule.b] * (1 if rule.required else -1)])
-    if isinstance(found := encoding.solver.solve(list(encoding.rules)), Core):
+    if with_paths:
+        # With every arrow open, lazy cycles alone would take exponentially many rounds; transitivity ends that.
+        before = cnf.group(possible, str)
+        for (a, b), earlier in before.items():
+            cnf.add([-literal[a, b], earlier], [-earlier, -before[b, a]])
+            cnf.add(*([-earlier, -literal[b, c], before[a, c]] for c in range(size) if c not in (a, b)))
+        for required, _, a, b, quote in knowledge.ancestries:
+            cnf.add([-encoding.selector[quote], before[a, b] if required else -before[a, b]])
+    found = encoding.solver.solve(list(encoding.rules))
+    if isinstance(found, Core):
         quotes = [str(encoding.rules[selector]) for selector in sorted(minimal_core(encoding.solver, found.literals))]
         raise InputError(
             "the knowledge contradicts itself: no DAG obeys these lines. Remove or correct one:\n  "

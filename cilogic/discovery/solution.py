@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
@@ -82,7 +82,7 @@ class Solution:
 
     problem: Problem
     """Its source is as it was questioned. A partial oracle is closed under the axioms by then."""
-    evidence: Evidence = Evidence()
+    evidence: Evidence = field(default_factory=Evidence)
     status: Status = "unknown"
     graphs: GraphSet | None = None
     """All that fit, or those of all optimal repairs. None if there are none, or the work was cut short before."""

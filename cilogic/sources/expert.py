@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
-from cilogic.sources.graph import NoExtension
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 
@@ -38,7 +37,8 @@ class WithExpert(Source):
 
 
 def with_expert(source: Source, knowledge: Knowledge) -> Source:
-    return WithExpert(source, knowledge.answers) if knowledge.facts and not isinstance(source, NoExtension) else source
+    has_no_answers = source.graph and source.graph.fault
+    return WithExpert(source, knowledge.answers) if knowledge.facts and not has_no_answers else source
 
 
 def without_expert(source: Source) -> Source:

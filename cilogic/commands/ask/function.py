@@ -57,9 +57,8 @@ def _named(question: Question, names: Sequence[str]) -> NamedQuestion:
     subject = question.subject
     a, b = names[subject[0]], names[subject[1]]
     if isinstance(subject, Statement):
-        kind, given = "statement", tuple(names[v] for v in subject.given)
         lines = [statement_line(subject, names, answer) for answer in (True, False)]
-    else:
-        kind, given = "direction", ()
-        lines = [f"require {written(tail)} -> {written(head)}" for tail, head in ((a, b), (b, a))]
-    return NamedQuestion(kind, (a, b), given, tuple(map(Answer, lines, question.remaining)))
+        given = tuple(names[v] for v in subject.given)
+        return NamedQuestion("statement", (a, b), given, tuple(map(Answer, lines, question.remaining)))
+    lines = [f"require {written(tail)} -> {written(head)}" for tail, head in ((a, b), (b, a))]
+    return NamedQuestion("direction", (a, b), (), tuple(map(Answer, lines, question.remaining)))

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from cilogic.commands.learn.result import EdgeShares, LearnRecord
 from cilogic.commands.learn.text import OFTEN, commonest_first
 from cilogic.core.names import written
-from cilogic.report.records import LabelledTriple, NamedEdge, NamedFact
-from cilogic.report.wording import edge_texts, marked_text, reading
+from cilogic.graphs.graph import NamedEdge, edge_texts
+from cilogic.report.records import LabelledTriple, NamedFact
+from cilogic.report.wording import reading
 
 _LABEL_ORDER = ["collider", "noncollider", "unassigned"]
 
@@ -31,7 +32,7 @@ def edge_evidence(result: LearnRecord, weakest: Iterable[NamedFact]) -> list[Edg
     resampled = {frozenset(found.pair): found for found in commonest_first(result)}
     notes, triples = _notes(result), _triples(result)
     texts = {pair: edge_texts([arrow])[0] for pair, arrow in arrows.items()}
-    texts |= {frozenset(edge.pair): marked_text(edge) for edge in result.pag or ()}
+    texts |= {frozenset(edge.pair): str(edge) for edge in result.pag or ()}
     readings = {frozenset(edge.pair): reading(edge) for edge in result.pag or ()}
     return [
         EdgeEvidence(

@@ -10,8 +10,9 @@ from cilogic.data.citests.curves import pair_listing
 from cilogic.data.citests.registry import TESTS
 from cilogic.discovery.algorithm import Algorithm, Ground
 from cilogic.discovery.registry import algorithm_of
-from cilogic.report.records import LabelledTriple, NamedEdge
-from cilogic.report.wording import edge_texts, triple_text
+from cilogic.graphs.graph import NamedEdge, edge_texts
+from cilogic.report.records import LabelledTriple
+from cilogic.report.wording import triple_text
 
 STRONG = 1e-4
 """A collider is strong if its middle makes the ends dependent with a p-value below this."""

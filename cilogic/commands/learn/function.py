@@ -10,7 +10,6 @@ from cilogic.commands.learn.page import learn_page
 from cilogic.commands.learn.picture import learn_picture, plain_picture
 from cilogic.commands.learn.result import Findings, LearnRecord
 from cilogic.commands.learn.text import learn_text
-from cilogic.commands.shared.graph import Graph
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import OneInput, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
@@ -33,8 +32,6 @@ from cilogic.validation.signs import edge_signs
 @dataclass(frozen=True, repr=False)
 class LearnResult(LearnRecord):
     """The DAGs that fit. `dag` and `graph` describe the repaired problem after a repair."""
-
-    graph: Graph | None
 
     def __str__(self) -> str:
         return learn_text(self)
@@ -90,9 +87,8 @@ def learn(options: LearnOptions) -> LearnResult:
         tally = resampling.tally(workers, clock) if resampling else None
         found = found._replace(tally=tally, complete=(tally and tally.resamples) == options.bootstrap)
 
-    graph = Graph.of(solution.graph, names) if solution.graph and not options.latent else None
     warnings = [*solution_warnings(solution, clock), *files.write_graph(solution, model.variables)]
-    result = LearnResult.of(solution, found, model, graph, warnings)
+    result = LearnResult.of(solution, found, model, warnings)
     weakest = [NamedFact.of(fact, names) for fact in found.weakest]
     picture = partial(plain_picture, _signs(solution, model)) if options.style == "plain" else learn_picture
     files.write(result, picture, partial(learn_page, weakest=weakest))

@@ -4,18 +4,8 @@ from collections.abc import Sequence
 
 from cilogic.commands.learn.result import Explanation
 from cilogic.core.names import printable, written
-from cilogic.report.records import MarkedEdge
-from cilogic.report.wording import (
-    EDGE_KINDS,
-    MOST_EDGES,
-    columns,
-    fact_text,
-    left_out,
-    marked_text,
-    reading,
-    table,
-    wrapped,
-)
+from cilogic.graphs.graph import MarkedEdge
+from cilogic.report.wording import EDGE_KINDS, MOST_EDGES, columns, fact_text, left_out, reading, table, wrapped
 
 CAUSES = "A cause may act through other variables, and may share a hidden cause with its effect too."
 
@@ -23,7 +13,7 @@ CAUSES = "A cause may act through other variables, and may share a hidden cause 
 def pag_lines(pag: Sequence[MarkedEdge]) -> list[str]:
     """Read each edge out, those that say the most first."""
     edges = sorted(pag, key=lambda edge: list(EDGE_KINDS).index(edge.marks))
-    rows = table([[marked_text(edge), reading(edge)] for edge in edges[:MOST_EDGES]])
+    rows = table([[str(edge), reading(edge)] for edge in edges[:MOST_EDGES]])
     note = wrapped(CAUSES, 2) if any("tail" in edge.marks for edge in pag) else []
     return [
         "Graph, with hidden causes allowed (o is a mark that its class leaves open):",
@@ -34,7 +24,7 @@ def pag_lines(pag: Sequence[MarkedEdge]) -> list[str]:
 
 
 def rival_lines(mag: Sequence[MarkedEdge], rival: Sequence[MarkedEdge]) -> list[str]:
-    first, second = (columns([*map(marked_text, edges)] or ["no edges"]) for edges in (mag, rival))
+    first, second = (columns([*map(str, edges)] or ["no edges"]) for edges in (mag, rival))
     return ["Two MAGs that are sparsest and are not equivalent. The first:", *first, "The second:", *second]
 
 
@@ -47,7 +37,7 @@ def why_lines(found: Explanation, pag: Sequence[MarkedEdge]) -> list[str]:
             *own,
         ]
     lines = [
-        *wrapped(f"{marked_text(edge)}: {reading(edge)}."),
+        *wrapped(f"{edge}: {reading(edge)}."),
         "Given the set that would separate them without it:",
         *own,
     ]

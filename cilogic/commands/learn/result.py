@@ -11,26 +11,18 @@ from cilogic.commands.shared.fit import Fit
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
 from cilogic.core.facts import Fact
+from cilogic.core.names import in_name_order
 from cilogic.core.record import Record, Result
-from cilogic.discovery import solution as stages
-from cilogic.discovery.explanation import PairReasons
+from cilogic.discovery import solution as numbered
+from cilogic.discovery.explanation import PairKind, PairReasons
 from cilogic.discovery.lons.labels import WEIGHT_UNIT
+from cilogic.discovery.problem import Scope
+from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge
 from cilogic.planning.bootstrap import Tally
-from cilogic.report.records import (
-    GraphRecord,
-    LabelledTriple,
-    MarkedEdge,
-    NamedEdge,
-    NamedFact,
-    NamedQuote,
-    SourceInfo,
-    marked_edges,
-    marked_networkx,
-    named_edges,
-)
+from cilogic.report.records import LabelledTriple, NamedFact, NamedQuote, SourceInfo
 from cilogic.sources.model import Model
-from cilogic.validation import fit as effects
+from cilogic.validation import fit as tested
 
 if TYPE_CHECKING:
     import networkx
@@ -42,8 +34,11 @@ class Edges(Record):
     """Under a partial oracle, the pairs that are adjacent in all possible DAGs, in some, and in none."""
 
     certain: tuple[NamedEdge, ...]
+    """Adjacent in every possible DAG."""
     possible: tuple[NamedEdge, ...]
+    """Adjacent in some, and not in others."""
     impossible: tuple[NamedEdge, ...]
+    """Adjacent in none."""
 
     @staticmethod
     def of(edges: Sequence[Edge], uncertain: Sequence[Edge], names: Sequence[str]) -> "Edges":
@@ -54,14 +49,19 @@ class Edges(Record):
 
 @dataclass(frozen=True)
 class Repair(Record):
+    """The labels to drop so that some DAG fits."""
+
     dropped: tuple[LabelledTriple, ...]
+    """The labels that it drops."""
     weight: float
+    """Their total weight."""
     optimal: bool
+    """Whether no repair weighs less, which is proved."""
     edges: tuple[NamedEdge, ...]
-    """The edges of the labels that this or another optimal repair drops."""
+    """The edges of the labels that some optimal repair drops, unless the knowledge forces their direction."""
 
     @staticmethod
-    def of(repair: stages.Repair, names: Sequence[str]) -> "Repair":
+    def of(repair: numbered.Repair, names: Sequence[str]) -> "Repair":
         dropped = tuple(LabelledTriple.of(label, names) for label in repair.dropped)
         weight = sum(label.weight for label in repair.dropped) / WEIGHT_UNIT
         return Repair(dropped, weight, repair.optimal, named_edges(repair.edges, names))
@@ -72,11 +72,14 @@ class NamedReasons(Record):
     """Things that together rule something out, and would not without any one of them."""
 
     labels: tuple[LabelledTriple, ...]
+    """The labelled triples among them."""
     knowledge: tuple[NamedQuote, ...]
+    """The lines of knowledge among them."""
     facts: tuple[NamedFact, ...]
+    """The facts among them."""
 
     @staticmethod
-    def of(reasons: stages.Reasons, names: Sequence[str]) -> "NamedReasons":
+    def of(reasons: numbered.Reasons, names: Sequence[str]) -> "NamedReasons":
         return NamedReasons(
             tuple(LabelledTriple.of(label, names) for label in reasons.labels),
             tuple(NamedQuote(*quote) for quote in reasons.quotes),
@@ -86,10 +89,14 @@ class NamedReasons(Record):
 
 @dataclass(frozen=True)
 class Explanation(NamedReasons):
+    """Why a pair has its edge and direction, or has none."""
+
     pair: NamedEdge
-    kind: str
-    """`absent`, `arrow`, `undirected`, `possible`, `marked` for an edge of a PAG, or `conflict` where there is no DAG."""
+    """The pair. An arrow's tail comes first."""
+    kind: PairKind
+    """What it has. `marked` is an edge of a PAG, and `conflict` says that no graph fits."""
     dags: tuple[tuple[NamedEdge, ...], ...]
+    """Where the pair is left open, a DAG for each case."""
     loss: float | None = None
     """Under `sp` on data, how much worse the score of `dag` is without its edge there, or with one."""
 
@@ -105,16 +112,25 @@ class EdgeShares(Record):
     """The shares of the resamples with the edge, with the arrow from the pair's first name, and with the other."""
 
     pair: NamedEdge
+    """The pair, in name order."""
     edge: float
+    """The share with any edge between them."""
     forward: float
+    """The share with a head at the second."""
     backward: float
+    """The share with a head at the first."""
 
 
 @dataclass(frozen=True)
 class Bootstrap(Record):
+    """How often each edge came back on resamples of the rows."""
+
     resamples: int
+    """How many were finished."""
     seed: int
+    """The seed of their draws."""
     edges: tuple[EdgeShares, ...]
+    """The shares of each pair that has an edge in the result or in a resample."""
 
     @staticmethod
     def of(tally: Tally, learnt: Sequence[Edge], names: Sequence[str]) -> "Bootstrap":
@@ -132,19 +148,23 @@ class Search(Record):
     """How the sparsest DAG was found. Only data have a score, in which less is better and no edges give 0."""
 
     optimal: bool
+    """Whether the graph is proved the best."""
     score: float | None
+    """Its score, or null for exact facts and for a search by tests."""
     penalty: float | None
+    """The factor on the cost of an edge, where there is a score."""
     edge_cost: float | None
+    """What an edge adds to the score."""
 
     @staticmethod
-    def of(found: stages.Search, penalty: float) -> "Search":
+    def of(found: numbered.Search, penalty: float) -> "Search":
         return Search(found.optimal, found.score, None if found.score is None else penalty, found.edge_cost)
 
 
 class Findings(NamedTuple):
     """What `learn` works out from a finished solution. At a time limit, the later ones are missing."""
 
-    fit: effects.Fit = effects.Fit()
+    fit: tested.Fit = tested.Fit()
     pair: PairReasons | None = None
     modified_v_stable: bool | None = None
     weakest: Sequence[Fact] = ()
@@ -154,42 +174,57 @@ class Findings(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class LearnRecord(Result):
-    status: str
+    status: numbered.Status
+    """Whether one class fits, several or none. `best_found` is a search with no proof, and `unknown` follows a limit."""
     variables: tuple[str, ...]
+    """The names, in the input's order."""
     source: SourceInfo
+    """What answered the statements."""
     algorithm: str
-    scope: str
+    """The algorithm that ran."""
+    scope: Scope
+    """Whether every conditioning set was tried, or the neighbours'. Under a score, every subset or a search."""
     modified_v_stable: bool | None
-    graph: GraphRecord | None
+    """Whether at most one class fits the facts alone. Null where that was not decided."""
+    graph: Graph | None
+    """The arrows common to all DAGs that fit, or under `sp` to the class of `dag`, and the other edges."""
     dag: tuple[NamedEdge, ...] | None
+    """One DAG that fits, after any repair."""
     rival: tuple[NamedEdge, ...] | None
+    """Where the status is `ambiguous`, a DAG that fits and is of another class."""
     skeleton: tuple[NamedEdge, ...]
+    """The adjacent pairs. After a limit, those not yet removed."""
     triples: tuple[LabelledTriple, ...]
+    """The label of each unshielded triple, with its evidence."""
     conflict: NamedReasons | None
+    """Reasons that together leave no graph, if there are any."""
     repair: Repair | None
+    """After a conflict, the labels that were dropped."""
     edges: Edges | None
+    """Under a partial oracle, the certain, possible and impossible edges."""
     explanation: Explanation | None = None
+    """Under `explain`, the reasons for that pair."""
     bootstrap: Bootstrap | None = None
+    """Under `bootstrap`, the shares of the resamples."""
     search: Search | None = None
+    """Under `sp` and `latent`, how the graph was found."""
     fit: Fit | None = None
+    """On data, the test of the graph against them."""
     curved: tuple[NamedEdge, ...] = ()
     """The pairs that depend on each other in a way that a linear test cannot follow."""
     latent: bool = False
+    """Whether hidden causes were allowed."""
     mag: tuple[MarkedEdge, ...] | None = None
+    """Under `latent`, in place of `dag`."""
     pag: tuple[MarkedEdge, ...] | None = None
+    """Under `latent`, in place of `graph`."""
     rival_mag: tuple[MarkedEdge, ...] | None = None
+    """Under `latent`, in place of `rival`."""
     unmet: tuple[str, ...] = ()
     """What the method assumes and the model file itself denies: `no hidden cause`, `no selection`."""
 
     @classmethod
-    def of(
-        cls,
-        solution: stages.Solution,
-        findings: Findings,
-        model: Model,
-        graph: GraphRecord | None,
-        warnings: Sequence[str],
-    ) -> Self:
+    def of(cls, solution: numbered.Solution, findings: Findings, model: Model, warnings: Sequence[str]) -> Self:
         problem, evidence, latent = solution.problem, solution.evidence, solution.problem.latent
         names, member, rival = problem.source.names, solution.member, solution.rival
         with uncollected():
@@ -201,7 +236,7 @@ class LearnRecord(Result):
             algorithm=problem.algorithm,
             scope=problem.scope,
             modified_v_stable=findings.modified_v_stable,
-            graph=graph,
+            graph=Graph.of(solution.graph, names) if solution.graph and not latent else None,
             dag=named_edges(member.directed, names) if member and not latent else None,
             rival=named_edges(rival.directed, names) if rival and not latent else None,
             skeleton=named_edges(solution.edges, names),
@@ -228,7 +263,7 @@ class LearnRecord(Result):
         return self.graph is not None or self.pag is not None
 
     def to_networkx(self, *, dag: bool = False) -> "networkx.DiGraph":
-        """Return `graph` as `Graph.to_networkx` does, or `pag` as `MixedGraph`'s does, with the isolated variables too.
+        """Return `graph`, or under `latent` the PAG, as `Graph.to_networkx` does.
 
         With `dag` it is one member of the class: `dag`, or `mag`. The arrows that `graph` lacks are then arbitrary.
         """
@@ -236,12 +271,16 @@ class LearnRecord(Result):
             raise InputError(
                 f"the result has no graph, since its status is {self.status}. See `conflict`, or pass repair=True."
             )
-        if self.graph is None:
-            graph = marked_networkx((self.mag if dag else self.pag) or ())
-        else:
-            graph = (GraphRecord(self.dag or (), ()) if dag else self.graph).to_networkx()
-        graph.add_nodes_from(self.variables)
-        return graph
+        if self.graph:
+            return (Graph(self.dag or (), nodes=self.graph.nodes, kind="dag") if dag else self.graph).to_networkx()
+        edges = (self.mag if dag else self.pag) or ()
+        return Graph(
+            tuple(edge.pair for edge in edges if edge.marks == ("tail", "arrow")),
+            bidirected=tuple(edge.pair for edge in edges if edge.marks == ("arrow", "arrow")),
+            circled=tuple(edge for edge in edges if "circle" in edge.marks),
+            nodes=tuple(in_name_order(self.variables)),
+            kind="mag" if dag else "pag",
+        ).to_networkx()
 
     def to_matrix(self, *, dag: bool = False) -> "pandas.DataFrame":
         """Return the graph of `to_networkx` as a matrix, in which rows are causes and columns effects.

@@ -8,11 +8,11 @@ from cilogic.commands.learn import pag_text as ancestral
 from cilogic.commands.learn.first_lines import algorithm_used, cautions, ground_of, headline
 from cilogic.commands.learn.result import EdgeShares, Explanation, LearnRecord, NamedReasons
 from cilogic.core.names import counted, listing, printable, written
-from cilogic.report.records import LabelledTriple, NamedEdge
+from cilogic.graphs.graph import NamedEdge, edge_texts
+from cilogic.report.records import LabelledTriple
 from cilogic.report.wording import (
     MOST_EDGES,
     columns,
-    edge_texts,
     fact_text,
     label_text,
     left_out,
@@ -22,7 +22,8 @@ from cilogic.report.wording import (
     wrapped,
 )
 
-MOST_LABELS = 6
+MOST_LABELS, MOST_REASONS = 6, 20
+"""A label takes two or three lines, so a list of them is cut sooner than the reasons that the user must see whole."""
 OFTEN = 0.25
 """A pair with no edge is shown if it has one in this share of the resamples."""
 
@@ -78,8 +79,8 @@ def _labels(triples: Sequence[LabelledTriple], most: int = MOST_LABELS) -> list[
 def _reasons(reasons: NamedReasons) -> list[str]:
     quotes = [f"{quote.place}: {quote.text}" for quote in reasons.knowledge]
     others = [printable(text) for text in quotes + [fact_text(fact) for fact in reasons.facts]]
-    lines = [line for text in others[:20] for line in wrapped(text, 2)]
-    return _labels(reasons.labels, 20) + lines + left_out(others, 20)
+    lines = [line for text in others[:MOST_REASONS] for line in wrapped(text, 2)]
+    return _labels(reasons.labels, MOST_REASONS) + lines + left_out(others, MOST_REASONS)
 
 
 def _failures(result: LearnRecord) -> list[str]:

@@ -5,7 +5,6 @@ from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.solution import Solution
 from cilogic.report.records import NamedFact
 from cilogic.report.wording import fact_text
-from cilogic.sources.graph import NoExtension
 
 
 def solution_warnings(solution: Solution, clock: Clock) -> list[str]:
@@ -20,7 +19,7 @@ def solution_warnings(solution: Solution, clock: Clock) -> list[str]:
 def why_none_fits(solution: Solution) -> list[str]:
     """For the commands that do not show a conflict themselves."""
     problem, conflict = solution.problem, solution.evidence.conflict
-    if solution.graphs or solution.interruption or isinstance(problem.source, NoExtension):
+    if solution.graphs or solution.interruption or (problem.drawn and problem.drawn.fault):
         return []
     repair = "; --repair takes the optimal repairs instead" if conflict and conflict.labels else ""
     return [f"No {problem.kind.upper()} fits. `learn` shows the conflict{repair}."]

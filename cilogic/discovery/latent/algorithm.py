@@ -20,8 +20,6 @@ from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, Edge, adjacency, undirected
 from cilogic.graphs.pags import pag_of
 from cilogic.sources.data import DataSource
-from cilogic.sources.diagram import DiagramOracle
-from cilogic.sources.graph import GraphOracle
 from cilogic.sources.knowledge import breaches
 from cilogic.sources.partial import closed
 
@@ -71,10 +69,7 @@ class SparsestMag(SparsestDag):
 
 def _own_mag(problem: Problem, clock: Clock) -> Mag | None:
     """A graph's oracle is faithful to its MAG, so every other Markov class has more edges."""
-    source = problem.source
-    if isinstance(source, GraphOracle):
-        return MagClass(Mag(source.dag.size, source.dag.arrows), problem.knowledge, clock).first
-    mag = source.diagram.mag if isinstance(source, DiagramOracle) else None
+    mag = problem.source.graph and problem.source.graph.mag
     return mag and MagClass(mag, problem.knowledge, clock).first
 
 

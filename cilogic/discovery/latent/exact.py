@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Fact, Given, key_of, mask_of
-from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.ancestral import Mag, separator
 from cilogic.graphs.marked import Edge
 from cilogic.graphs.walks import is_separated
 from cilogic.logic.circuit import FALSE, Circuit
@@ -17,6 +17,7 @@ from cilogic.solve.solver import Core
 from cilogic.sources.knowledge import Knowledge, Quote
 
 MOST_VARIABLES = 8
+"""The clauses cover every separation of every pair, and one more variable more than doubles them."""
 
 
 class UnknownMag:
@@ -33,10 +34,11 @@ class UnknownMag:
         """
         switch = self.circuit.cnf.fresh()
         while found := self.solver.find([*map(self.circuit.wired, assumed), switch]):
-            yield (mag := self.term.value(found))
+            mag = self.term.value(found)
+            yield mag
             apart = (pair for pair in self.pairs if pair not in mag.edges)
             self.circuit.require(
-                -switch, *(-self.term.separated(*pair, mask_of(mag.separator(*pair))) for pair in apart)
+                -switch, *(-self.term.separated(*pair, mask_of(separator(mag, *pair))) for pair in apart)
             )
 
     def are_ancestors(self, a: int, b: int, given: Given) -> int:
@@ -73,20 +75,22 @@ class SparsestMags:
                 reasons[fact.statement[:2]].append(mag.term.separated(*key_of(fact.statement)))
         for pair, literals in clock.watched(reasons.items()):
             mag.circuit.require(*literals)
-            for claim in (claim for claim in self._dependent if claim[:2] == pair and len(literals) > 1):
+            if len(literals) == 1:
+                continue
+            for claim in (claim for claim in self._dependent if claim[:2] == pair):
                 mag.circuit.require(-mag.term.separated(*key_of(claim)))
                 # This follows, and spares the solver most of its search.
                 mag.circuit.require(mag.term.adjacent(*pair), -mag.are_ancestors(*claim))
         rules, more_than = mag.obeying(knowledge), [*map(mag.circuit.wired, mag.term.edges()), FALSE]
         self._assumed, self.in_the_way = list(rules), list[Quote]()
         """Lines of knowledge that no Markov MAG obeys together, if there are any."""
-        if isinstance(found := mag.solver.solve(self._assumed), Core):
+        found = mag.solver.solve(self._assumed)
+        if isinstance(found, Core):
             self.in_the_way = [rules[literal] for literal in sorted(minimal_core(mag.solver, found.literals))]
             return
-        while (edges := len(mag.term.value(found).edges)) and (
-            fewer := mag.solver.find([*rules, -more_than[edges - 1]])
-        ):
-            found = fewer
+        edges = len(mag.term.value(found).edges)
+        while edges and (fewer := mag.solver.find([*rules, -more_than[edges - 1]])):
+            edges = len(mag.term.value(fewer).edges)
         self._assumed.append(-more_than[edges])
 
     def classes(self) -> Iterator[Mag]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
-from cilogic.graphs.ancestral import Admg, Mag
+from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, Edge
 from cilogic.graphs.walks import DESCENDANTS, is_separated, walk
 from cilogic.sources.knowledge import Knowledge, breaches
@@ -46,7 +46,7 @@ def without_barred_paths(dag: Dag, knowledge: Knowledge, clock: Clock) -> Dag:
 
 
 def _barred_path(dag: Dag, knowledge: Knowledge) -> list[Edge]:
-    for b, above in enumerate(Admg(dag.size, dag.arrows).ancestors):
+    for b, above in enumerate(dag.ancestors):
         for a in members_of(above & ~(1 << b)):
             if any(tiers.forbids(a, b) for tiers in knowledge.tiers):
                 return walk(dag, a, b, DESCENDANTS)

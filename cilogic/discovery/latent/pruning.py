@@ -7,8 +7,8 @@ from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Given, Statement, mask_of, members_of, statement, subsets
 from cilogic.discovery.latent.obeying import Rules
 from cilogic.discovery.latent.reorient import reoriented
-from cilogic.graphs.ancestral import Admg, Mag, masks_into
-from cilogic.graphs.marked import Dag, Edge, undirected, v_configurations
+from cilogic.graphs.ancestral import Mag, mag_of, separator
+from cilogic.graphs.marked import Dag, Edge, MarkedGraph, masks_into, undirected, v_configurations
 from cilogic.graphs.walks import is_separated
 from cilogic.sources.source import Source
 
@@ -22,17 +22,22 @@ ODDS = 2.5
 
 def thinner_mags(source: Source, dag: Dag, start: Dag, rules: Rules, clock: Clock) -> Iterator[Mag]:
     """Yield the start, and then the MAG after each edge that comes or goes. `start` is what the rules left of `dag`."""
-    yield (mag := Mag(start.size, start.arrows))
+    mag = Mag(start.size, start.arrows)
+    yield mag
     for pair in clock.watched(_kept_apart(source, dag, mag, rules, clock)):
-        wider = Admg(mag.size, mag.directed, [*mag.two_headed, pair]).mag()
+        wider = mag_of(MarkedGraph.mixed(mag.size, mag.directed, [*mag.two_headed, pair]))
         if wider != mag and rules.allow(wider):
-            yield (mag := wider)
+            mag = wider
+            yield mag
     before = None
     while before is not mag:
-        for done, edge in enumerate((before := mag).edges):
+        before = mag
+        for done, edge in enumerate(before.edges):
             clock.tick("testing edges", done, len(before.edges))
-            if edge not in rules.knowledge.required_edges and (thinner := _without(source, mag, edge, rules, clock)):
-                yield (mag := thinner)
+            thinner = None if edge in rules.knowledge.required_edges else _without(source, mag, edge, rules, clock)
+            if thinner:
+                mag = thinner
+                yield mag
 
 
 def _kept_apart(source: Source, dag: Dag, mag: Mag, rules: Rules, clock: Clock) -> list[Edge]:
@@ -40,7 +45,7 @@ def _kept_apart(source: Source, dag: Dag, mag: Mag, rules: Rules, clock: Clock) 
     knowledge, most = rules.knowledge, rules.knowledge.largest_set(mag.size)
     every = clock.watched(combinations(range(mag.size), 2)) if knowledge.constrains_graph else ()
     pairs = {*dag.edges, *(pair for pair in every if knowledge.removing(*pair))} - {*mag.edges} - rules.apart
-    claims = [statement(*pair, mag.separator(*pair)) for pair in clock.watched(sorted(pairs))]
+    claims = [statement(*pair, separator(mag, *pair)) for pair in clock.watched(sorted(pairs))]
     facts = source.facts([claim for claim in claims if len(claim.given) <= most], clock)
     clear = (fact for fact in facts if _is_dependent(fact, CLEAR))
     return [fact.statement[:2] for fact in sorted(clear, key=lambda fact: -round(fact.margin, 6))]
@@ -52,12 +57,14 @@ def _without(source: Source, mag: Mag, edge: Edge, rules: Rules, clock: Clock) -
     An edge that stands in for a hidden cause is in a triangle. On any other, a test would only overrule the score.
     """
     around = _neighbours(mag)
-    if not (common := around[edge[0]] & around[edge[1]]):
+    common = around[edge[0]] & around[edge[1]]
+    if not common:
         return None
     most, tried = rules.knowledge.largest_set(mag.size), set()
     claims = [statement(*edge, given) for given in _sets(mag, edge, around) if len(given) <= most]
     for fact in source.facts(claims, clock):
-        if fact.independent and (colliders := common & ~mask_of(fact.statement.given)) not in tried:
+        colliders = common & ~mask_of(fact.statement.given)
+        if fact.independent and colliders not in tried:
             clock.check()
             tried.add(colliders)
             found = _oriented(mag, edge, fact.statement.given, colliders, rules)
@@ -75,7 +82,7 @@ def _sets(mag: Mag, edge: Edge, around: list[int]) -> list[Given]:
     a, b = edge
     found = {given for v in edge for given in islice(subsets(members_of(around[v] & ~mask_of(edge))), MOST_SETS)}
     others = ([pair for pair in pairs if undirected(*pair) != edge] for pairs in (mag.directed, mag.two_headed))
-    blocking = Admg(mag.size, *others).separator(a, b)
+    blocking = separator(MarkedGraph.mixed(mag.size, *others), a, b)
     for left_out in islice(subsets([v for v in blocking if (around[a] & around[b]) >> v & 1]), MOST_SETS):
         found.add(tuple(v for v in blocking if v not in left_out))
     return sorted(found, key=lambda given: (len(given), given))
@@ -83,7 +90,7 @@ def _sets(mag: Mag, edge: Edge, around: list[int]) -> list[Given]:
 
 def _oriented(mag: Mag, edge: Edge, given: Given, colliders: int, rules: Rules) -> Mag | None:
     def separates(v: int, x: int, y: int) -> bool:
-        return v in (given if undirected(x, y) == edge else mag.separator(x, y))
+        return v in (given if undirected(x, y) == edge else separator(mag, x, y))
 
     edges = [other for other in mag.edges if other != edge]
     heads = [(end, v) for v in members_of(colliders) for end in edge]
@@ -99,7 +106,7 @@ def _stands(source: Source, old: Mag, new: Mag, reason: Statement, most: int, cl
         return False
     around, near = _neighbours(old), {*reason[:2], *(v for end in old.heads ^ new.heads for v in end)}
     pairs = {undirected(v, w) for v in near for u in members_of(around[v]) for w in members_of(around[u]) if w != v}
-    claims = [statement(*pair, new.separator(*pair)) for pair in sorted(pairs - {*new.edges})]
+    claims = [statement(*pair, separator(new, *pair)) for pair in sorted(pairs - {*new.edges})]
     claims = [claim for claim in clock.watched(claims) if len(claim.given) <= most and not is_separated(old, *claim)]
     return not any(_is_dependent(fact, DOUBTFUL) for fact in source.facts(claims, clock))
 
@@ -109,7 +116,7 @@ def _may_be_luck(source: Source, old: Mag, new: Mag, edge: Edge, most: int) -> b
 
     So the more hidden causes a step brings, the stronger the edge that they explain must be.
     """
-    added, claim = len(new.two_headed) - len(old.two_headed), statement(*edge, old.separator(*edge))
+    added, claim = len(new.two_headed) - len(old.two_headed), statement(*edge, separator(old, *edge))
     return added > 1 and (len(claim.given) > most or not _is_dependent(source.fact(claim), ODDS ** (added + 1)))
 
 

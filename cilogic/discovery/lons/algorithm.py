@@ -21,7 +21,6 @@ from cilogic.discovery.lons.stages import has_gaps, stages
 from cilogic.discovery.problem import Problem, Scope
 from cilogic.discovery.solution import Solution, Status
 from cilogic.graphs.marked import Edge
-from cilogic.sources.graph import NoExtension
 from cilogic.sources.knowledge import NO_KNOWLEDGE
 from cilogic.sources.partial import PartialOracle
 
@@ -108,7 +107,7 @@ class Labelling(Algorithm):
     def modified_v_stable(self, solution: Solution, clock: Clock) -> bool | None:
         """Decide Definition 11 of the facts alone. It holds vacuously with no DAG."""
         problem, source, size = solution.problem, solution.problem.source, solution.problem.size
-        if problem.scope != "all" or isinstance(source, NoExtension):
+        if problem.scope != "all" or (source.graph and source.graph.fault):
             return None
         if isinstance(source, PartialOracle):
             return Completions(size, source.answer, NO_KNOWLEDGE, clock).modified_v_stable(problem.solver)

@@ -17,10 +17,11 @@ from cilogic.solve.queries import backbone, minimal_core
 from cilogic.solve.solver import Assignment, Clash, Core
 
 FEW_CYCLES = 32
+"""So many cycles are soon ended by lazy clauses. With more, a new order to follow is quicker."""
 
 
 class Encoding(ArrowEncoding):
-    """One variable for each edge and each label. A label is one literal, which can be assumed or wished for.
+    """One variable for each edge and each label. A label is one literal, which can be assumed or be soft.
 
     A Markov equivalence class is an assignment to the `colliders` of all triples, and a DAG one to `forward`.
     """
@@ -103,8 +104,9 @@ class Encoding(ArrowEncoding):
         """
         demanding: defaultdict[Edge, list[int]] = defaultdict(list)
         for literal, ((i, k, j), *_) in self.labels.items():
-            for end in (i, j) if literal > 0 else ():
-                demanding[end, k].append(literal)
+            if literal > 0:
+                demanding[i, k].append(literal)
+                demanding[j, k].append(literal)
         found: list[Clash] = [
             (there, demanding[b, a]) for (a, b), there in demanding.items() if a < b and (b, a) in demanding
         ]

@@ -13,6 +13,7 @@ Kind = Literal["collider", "noncollider", "unassigned"]
 WEIGHT_UNIT = 1000
 """Weights are whole numbers, in thousandths of a unit on the z scale. A label from exact facts weighs one unit."""
 LEAST_LEAD = 0.05
+"""A collider keeps a little weight even if the sets with k separate best, so that no repair drops it for nothing."""
 
 
 class Label(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from cilogic.graphs.marked import Edge, children_of
 
-WANTED, STUBBORN, FORCED = 1, 10**3, 10**6
-"""How hard an arrow pulls on the order."""
+WANTED, LIKELY_FORCED, FORCED = 1, 10**3, 10**6
+"""What an arrow weighs in the order. Each kind outweighs any usual number of the kind before."""
 
 
 class OrderHint:
@@ -16,25 +16,25 @@ class OrderHint:
         self.rank: Sequence[int] = range(size)
         self.forced: Collection[Edge] = ()
         self._wanted: Iterable[Edge] = ()
-        self._stubborn: set[Edge] = set()
+        self._likely_forced: set[Edge] = set()
         self._followed = True
         """Whether the solver was following the order, so that an arrow against it means something."""
 
     def want(self, arrows: Collection[Edge]) -> None:
         """Hear that the solver has left the order, to look for these arrows."""
-        self._wanted, self._stubborn, self._followed = arrows, set(), False
+        self._wanted, self._likely_forced, self._followed = arrows, set(), False
 
     def turn(self, arrows: set[Edge]) -> None:
         """Take a new order, after these arrows had many cycles. One that went against the old order is likely forced."""
         rank = self.rank
         if self._followed:
-            self._stubborn = (self._stubborn & arrows) | {(a, b) for a, b in arrows if rank[a] > rank[b]}
+            self._likely_forced = (self._likely_forced & arrows) | {(a, b) for a, b in arrows if rank[a] > rank[b]}
         self._followed = True
-        pulls = dict.fromkeys(self._wanted, WANTED) | dict.fromkeys(self._stubborn, STUBBORN)
-        self.rank = ranks(len(rank), pulls | dict.fromkeys(self.forced, FORCED))
+        weights = dict.fromkeys(self._wanted, WANTED) | dict.fromkeys(self._likely_forced, LIKELY_FORCED)
+        self.rank = ranks(len(rank), weights | dict.fromkeys(self.forced, FORCED))
 
 
-def ranks(size: int, pulls: Mapping[Edge, int]) -> list[int]:
+def ranks(size: int, weights: Mapping[Edge, int]) -> list[int]:
     """Return each variable's place in an order that goes against few of the weighted arrows, and none if it need not.
 
     The next variable is always the one with the least weight of arrows still to come into it.
@@ -42,15 +42,16 @@ def ranks(size: int, pulls: Mapping[Edge, int]) -> list[int]:
     >>> ranks(3, {(2, 1): 5, (1, 0): 5, (0, 2): 1})
     [2, 1, 0]
     """
-    children, waiting = children_of(pulls), [0] * size
-    for (_, b), weight in pulls.items():
+    children, waiting = children_of(weights), [0] * size
+    for (_, b), weight in weights.items():
         waiting[b] += weight
     heap = sorted(zip(waiting, range(size), strict=True))
     rank: dict[int, int] = {}
     while heap:
-        if (v := heapq.heappop(heap)[1]) not in rank:
+        _, v = heapq.heappop(heap)
+        if v not in rank:
             rank[v] = len(rank)
             for child in children[v]:
-                waiting[child] -= pulls[v, child]
+                waiting[child] -= weights[v, child]
                 heapq.heappush(heap, (waiting[child], child))
     return [rank[v] for v in range(size)]

@@ -20,6 +20,7 @@ from cilogic.sources.expert import WithExpert
 from cilogic.sources.source import Source
 
 MOST_STEPS = 2**48
+"""A cap on the forecast of a walk's steps, so that their sums fit in 64 bits."""
 
 
 class Separated(NamedTuple):
@@ -75,8 +76,8 @@ class SetSearch:
                 clock.tick(f"skeleton, sets of {size}, pairs", done, len(pairs))
                 answer = self.source.independent(Statement(x, y, given))
                 if answer is not False:
-                    outcome = found.separated if answer else found.unanswered
-                    outcome[x, y] = outcome[y, x] = True
+                    marks = found.separated if answer else found.unanswered
+                    marks[x, y] = marks[y, x] = True
                 if answer:
                     break
         return found
@@ -94,7 +95,8 @@ class SetSearch:
                     sides[k in given].append(fact)
                     if fact.independent and k not in given:
                         wider = self.source.fact(statement(i, j, (*given, k)))
-                        openings += [(fact, wider)] if wider.independent is False else []
+                        if wider.independent is False:
+                            openings.append((fact, wider))
             found.append(
                 Witnesses(
                     max(openings, key=lambda pair: min(pair[0].margin, pair[1].margin), default=None),

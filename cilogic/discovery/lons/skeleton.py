@@ -16,15 +16,14 @@ from cilogic.discovery.lons.sets import set_search
 from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Skeleton
 from cilogic.graphs.marked import Dag, Edge
-from cilogic.sources.graph import GraphOracle, NoExtension
 
 
 def needs_no_search(problem: Problem) -> bool:
     """A graph gives its own skeleton and labels, unless the knowledge changes the questions."""
-    source, knowledge = problem.source, problem.knowledge
-    if isinstance(source, GraphOracle):
-        return knowledge.most is None and tuple(knowledge.edited(source.dag.edges)) == source.dag.edges
-    return isinstance(source, NoExtension)
+    drawn, knowledge = problem.drawn, problem.knowledge
+    if drawn and drawn.dag:
+        return knowledge.most is None and tuple(knowledge.edited(drawn.dag.edges)) == drawn.dag.edges
+    return drawn is not None
 
 
 @dataclass(frozen=True)

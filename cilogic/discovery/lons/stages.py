@@ -18,8 +18,8 @@ from cilogic.discovery.lons.sets import set_search
 from cilogic.discovery.lons.skeleton import GivenSkeleton, SearchedSkeleton, needs_no_search, thinned
 from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Evidence, Solution
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import undirected, v_configurations
-from cilogic.sources.graph import GraphOracle, NoExtension
 from cilogic.sources.partial import MOST_VARIABLES, PartialOracle, closed
 
 Stage = Generator[Solution, None, Solution]
@@ -27,8 +27,8 @@ Stage = Generator[Solution, None, Solution]
 
 
 def stages(rule: LabelRule, problem: Problem, clock: Clock) -> Iterator[Solution]:
-    if isinstance(problem.source, GraphOracle | NoExtension) and needs_no_search(problem):
-        yield from _of_a_graph(problem.source, problem, clock)
+    if problem.drawn and needs_no_search(problem):
+        yield from _of_a_graph(problem.drawn, problem, clock)
         return
     yield Solution(problem, Evidence(SearchedSkeleton.complete(problem)))
     if problem.scope == "all":
@@ -79,10 +79,9 @@ def _oriented(solution: Solution, orientations: Iterable[Orientation]) -> Stage:
     return solution
 
 
-def _of_a_graph(source: GraphOracle | NoExtension, problem: Problem, clock: Clock) -> Iterator[Solution]:
+def _of_a_graph(drawn: Graph, problem: Problem, clock: Clock) -> Iterator[Solution]:
     """Nothing is asked. Where the class is known too, the labels come last, since counting it needs none."""
-    graph, dag = (source.dag, source.dag) if isinstance(source, GraphOracle) else (source.graph, None)
-    knowledge = problem.knowledge
+    graph, dag, knowledge = drawn.numbered, drawn.dag, problem.knowledge
     solution = Solution(problem, Evidence(GivenSkeleton(knowledge.edited(graph.edges), dag)))
     yield solution
     member = member_obeying(dag, knowledge, clock) if dag and not knowledge.ancestries else None

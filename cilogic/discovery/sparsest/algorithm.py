@@ -16,7 +16,6 @@ from cilogic.discovery.sparsest.markov import MOST_VARIABLES, Markov
 from cilogic.discovery.sparsest.paths import unshown_facts
 from cilogic.graphs.marked import Dag, adjacency
 from cilogic.sources.data import DataSource
-from cilogic.sources.graph import GraphOracle, NoExtension
 from cilogic.sources.knowledge import breaches
 from cilogic.sources.partial import closed
 
@@ -54,7 +53,7 @@ class SparsestDag(Algorithm):
     needs_score = checked = finds_sparsest = True
 
     def stages(self, problem: Problem, clock: Clock) -> Iterator[Solution]:
-        if isinstance(problem.source, NoExtension):
+        if problem.drawn and problem.drawn.fault:
             # A drawing with no DAG has no facts, so all that can be shown is the conflict in its arrows.
             for found in by_labels("opening", problem, clock):
                 yield replace(found, evidence=found.evidence._replace(labels=()))
@@ -72,8 +71,8 @@ class SparsestDag(Algorithm):
                 f"{option('scope', 'local')}: on exact facts, {option('algorithm', 'sp')} tries every set. "
                 f"Leave {option('scope')} out."
             )
-        is_drawing = isinstance(problem.source, NoExtension)
-        if problem.size > MOST_VARIABLES and not is_drawing and not _own_class(problem, Clock()):
+        has_no_dag = problem.drawn and problem.drawn.fault
+        if problem.size > MOST_VARIABLES and not has_no_dag and not _own_class(problem, Clock()):
             raise InputError(
                 f"{option('algorithm', 'sp')}: {place} has {problem.size} variables, past the limit of {MOST_VARIABLES} "
                 f"for exact facts. Use fewer, a sample of the model, or {option('graph_only', True)} with no knowledge "
@@ -149,8 +148,8 @@ def _on_facts(problem: Problem, clock: Clock) -> Solution:
 
 def _own_class(problem: Problem, clock: Clock) -> Dag | None:
     """A DAG's oracle is faithful to it, so every other Markov class has more edges."""
-    source = problem.source
-    return member_obeying(source.dag, problem.knowledge, clock) if isinstance(source, GraphOracle) else None
+    dag = problem.drawn and problem.drawn.dag
+    return member_obeying(dag, problem.knowledge, clock) if dag else None
 
 
 def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:

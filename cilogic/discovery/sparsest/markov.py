@@ -24,7 +24,9 @@ from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 
 MOST_VARIABLES = 12
+"""Every statement is asked, and each variable tries 3ⁿ⁻¹ ways to split the others."""
 REQUIRED = -1000.0
+"""The price of a required edge. Any other costs 1, so no saving of edges pays for dropping one."""
 
 
 class Markov:
@@ -71,7 +73,9 @@ class Markov:
         """Return whether every d-separation is an independence."""
         for x in self.clock.watched(range(self.size)):
             apart = [y for y in range(x) if y not in dag.parents[x] and x not in dag.parents[y]]
-            for given in range(1 << self.size) if apart else ():
+            if not apart:
+                continue
+            for given in range(1 << self.size):
                 dependent = {y for y in apart if not (given & (1 << x | 1 << y) or self.independent[x, y, given])}
                 if dependent and not dependent <= reach(dag, x, OPEN, members_of(given)):
                     return False

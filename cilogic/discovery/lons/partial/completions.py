@@ -40,7 +40,9 @@ class Completions:
         facts, clauses = self.facts, set[frozenset[int]]()
         for key, literal in facts.items():
             self.clock.check()
-            for other, *conclusions in rules_using(key, self.size) if literal != FALSE else ():
+            if literal == FALSE:
+                continue
+            for other, *conclusions in rules_using(key, self.size):
                 if facts[other] != FALSE:
                     clauses.update(
                         frozenset({-literal, -facts[other], facts[c]}) for c in conclusions if facts[c] != TRUE
@@ -107,7 +109,8 @@ class Completions:
             return None
         while (candidate := solver.find()) is not None:
             self.clock.tick("looking for a stable completion")
-            if (pair := solver.find([unstable, *candidate.on(self.unknown.values())])) is None:
+            pair = solver.find([unstable, *candidate.on(self.unknown.values())])
+            if pair is None:
                 return None
             # These two orders refute every completion in which they are rivals, not just this one.
             circuit.require(-self.rivals(self.known_order(first, pair), self.known_order(second, pair)))
