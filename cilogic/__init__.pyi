@@ -12,7 +12,6 @@ from .commands.implies.function import ImpliesResult, implies
 from .commands.learn.function import LearnResult, learn
 from .commands.prove.function import ProveResult, prove
 from .commands.realise.function import RealiseResult, realise
-from .commands.shared.graph import Graph, MixedGraph
 from .commands.shared.inputs import load, oracle, parse
 from .commands.shared.sampling import sample
 from .commands.simulate.function import SimulateResult, simulate
@@ -20,6 +19,7 @@ from .commands.validate.function import ValidateResult, validate
 from .core.clock import TimeLimitError
 from .core.errors import CilogicError, InputError
 from .core.verdict import Verdict
+from .graphs.graph import Graph
 from .sources.model import Model
 
 __all__ = [
@@ -37,7 +37,6 @@ __all__ = [
     "ImpliesResult",
     "InputError",
     "LearnResult",
-    "MixedGraph",
     "Model",
     "ProveResult",
     "RealiseResult",

@@ -20,6 +20,25 @@ FOLDER = Path(__file__).parent / "reference"
 NOTICE = "<!-- Written by docs/generate.py from the source. -->"
 MANY = 4
 """An option that so many commands take is described once, and not under each."""
+MEMBERS = {
+    "Graph": (
+        *(
+            "directed",
+            "undirected",
+            "bidirected",
+            "circled",
+            "nodes",
+            "kind",
+            "latent",
+            "selected",
+            "observed",
+            "edges",
+        ),
+        *("parents", "is_separated", "to_networkx", "to_dict"),
+    ),
+    "Model": ("variables", "graph"),
+}
+"""What is public of the classes that cilogic also uses itself."""
 
 COMMANDS_PAGE = """# Commands
 
@@ -111,11 +130,9 @@ def python_page():
     for name, kind in public.items():
         if inspect.isclass(kind) and not issubclass(kind, Result):
             yield f"### {name}\n\n{prose(kind)}"
-    yield "### The members of Graph"
-    yield table(["Member", "Meaning"], list(methods(cilogic.Graph, GRAPH_MEMBERS.__contains__)))
-
-
-GRAPH_MEMBERS = ()
+        if name in MEMBERS:
+            fields = [[f"`{field}`", text] for field, text in field_docstrings(kind).items() if field in MEMBERS[name]]
+            yield table(["Member", "Meaning"], [*fields, *methods(kind, MEMBERS[name].__contains__)])
 
 
 def field_docstrings(kind):
@@ -152,6 +169,9 @@ def fields_table(kind, left_out, links):
         if not all(word in meaning[0] for word in words):
             meaning.append(f"One of {', '.join(words)}.")
         for record in records_in(hints[name]):
+            if record is cilogic.Graph:
+                meaning.append("See [Graph](python.md#graph).")
+                continue
             if record not in links:
                 title = re.sub("^Named", "", record.__name__)
                 links[record] = (

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cilogic.core.names import written
 
 Given = tuple[int, ...]
 Key = tuple[int, int, int]
 """A statement as (x, y, mask), with x < y, for work on all the statements of a few variables."""
+Origin = Literal["data", "distribution", "graph", "listed", "oracle", "expert", "axioms"]
 
 
 class Statement(NamedTuple):
@@ -24,7 +25,7 @@ class Fact(NamedTuple):
 
     statement: Statement
     independent: bool | None
-    origin: str
+    origin: Origin
     p: float | None = None
     margin: float = 1.0
     """The strength of the answer. For a test, its distance from the threshold on the z scale."""

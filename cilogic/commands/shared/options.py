@@ -36,12 +36,6 @@ class OneInput(Questioning):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parallel(Options):
-    jobs: Annotated[int, Help("The number of processes.", "J")] = 1
-    scheduler: Annotated[str | None, Help("Run on this dask cluster.", "ADDRESS")] = None
-
-
-@dataclass(frozen=True, kw_only=True)
 class Plotted(Options):
     plot: Annotated[PathLike | None, Help("Draw the result as .svg, .png or .pdf.", "FILE")] = None
 

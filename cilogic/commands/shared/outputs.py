@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from cilogic.core.errors import InputError, flag, option
 from cilogic.core.options import Declared, Options
 from cilogic.core.record import Result
-from cilogic.discovery.outcome import Outcome
 from cilogic.formats.graphs.writers import graph_writer
 from cilogic.formats.output import writable, write_whole
+from cilogic.graphs.graph import Graph
 from cilogic.report.pictures import scenes as pictures
 from cilogic.report.pictures.figures import picture_format
 
@@ -51,14 +51,14 @@ class Outputs:
         if "output" in self._paths:
             graph_writer(option("output"), self._paths["output"], variables)
 
-    def write_graph(self, outcome: Outcome, variables: Sequence[str]) -> list[str]:
+    def write_graph(self, graph: Graph | None) -> list[str]:
         """Write `output`, or return the warning that says why not."""
-        if (path := self._paths.get("output")) is None:
+        path = self._paths.get("output")
+        if path is None:
             return []
-        if outcome.final_graph is None or outcome.uncertain:
+        if graph is None:
             return [f"{path} was not written, since no one skeleton with a graph is known."]
-        writer = graph_writer(option("output"), path, variables)
-        write_whole(path, writer(outcome.final_graph, outcome.source.names, pag=outcome.method.latent))
+        write_whole(path, graph_writer(option("output"), path, graph.nodes)(graph))
         return []
 
     def write(
