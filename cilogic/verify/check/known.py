@@ -21,11 +21,9 @@ from cilogic.logic.grounder import Env, environment
 from cilogic.logic.library import built_in
 from cilogic.logic.syntax import Definition, Node
 from cilogic.logic.world import World
-from cilogic.sources.knowledge import Knowledge
+from cilogic.sources.knowledge import NO_KNOWLEDGE
 from cilogic.sources.listed import ListedFacts
 
-FEWEST_FOR_SEARCHES = 7
-"""On fewer variables the solver is quick."""
 UNRIVALLED_IF = dict.fromkeys(("sgs_minimal", "p_minimal", "frugal"), "adjacency_faithful") | {"smr": "faithful"}
 """Each Markov MAG then has all the true one's edges, and under faithfulness one with no more is equivalent to it."""
 MOST_MEMBERS = 5000
@@ -51,20 +49,18 @@ class KnownWorld(World):
         return super().call(definition, arguments)
 
     def example(self, quantifier: Node, env: Env) -> Sequence[Graph] | None:
-        rivals = self._rivals(quantifier, env) if self.size >= FEWEST_FOR_SEARCHES else None
+        rivals = self._rivals(quantifier, env)
         if rivals is None:
             return super().example(quantifier, env)
         return next(([dag] for dag in self.clock.watched(rivals) if self.is_case(quantifier, env, [dag])), None)
 
     @cached_property
-    def sparsest(self) -> list[Dag] | None:
+    def _sparsest(self) -> list[Dag] | None:
         """DAGs of up to two of the sparsest Markov classes, or None where that is left to the solver."""
-        if self.size < FEWEST_FOR_SEARCHES:
-            return None
         listed = {statement_of(key): True for key, literal in self.facts.items() if literal == TRUE}
         markov = Markov(ListedFacts(self.names, listed), self.clock)
         markov.is_semigraphoid = self.call(built_in()["semigraphoid"]) == TRUE
-        classes = markov.sparsest(Knowledge())
+        classes = markov.sparsest(NO_KNOWLEDGE)
         return list(islice(classes(), 2)) if classes else None
 
     def _rivals(self, quantifier: Node, env: Env) -> Iterable[Dag] | None:
@@ -85,7 +81,7 @@ class KnownWorld(World):
                 members = list(islice(self.clock.watched(_members(dag)), MOST_MEMBERS + 1))
                 return self._thinned(members) if len(members) <= MOST_MEMBERS else None
             case "frugal" | "smr":
-                return self.sparsest
+                return self._sparsest
         return None
 
     def _thinned(self, dags: Iterable[Dag]) -> Iterator[Dag]:

@@ -45,8 +45,7 @@ def holds(world, name, dag):
     return world.call(definition, (world.term(dag),) if definition.parameters else ()) == TRUE
 
 
-def test_fast_paths_agree_with_the_grounder(monkeypatch):
-    monkeypatch.setattr(known, "FEWEST_FOR_SEARCHES", 0)
+def test_fast_paths_agree_with_the_grounder():
     seen = set()
     for seed in range(12):
         size = 5 if seed < 1 else 4
