@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Key
-from cilogic.graphs.ancestral import Mag, masks_into
-from cilogic.graphs.marked import Dag
+from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.marked import Dag, masks_into
 from cilogic.logic.grounder import Env, environment
 from cilogic.logic.syntax import Node
 
