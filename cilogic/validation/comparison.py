@@ -8,9 +8,9 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, InternalError, suggestion
 from cilogic.core.facts import Statement, statement
 from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Edge, MarkedGraph, v_configurations
+from cilogic.graphs.marked import Edge, MarkedGraph, undirected, v_configurations
 from cilogic.graphs.pags import pag_of
-from cilogic.graphs.walks import is_separated
+from cilogic.graphs.walks import Step, is_separated
 from cilogic.sources.drawing import Drawing
 from cilogic.validation.implied import as_admg, projected
 
@@ -29,6 +29,11 @@ class Side(NamedTuple):
         x, y, *given = (self.places[v] for v in (claim.x, claim.y, *claim.given))
         return self.drawing.member is not None and is_separated(self.drawing.member, x, y, set(given))
 
+    def drawn(self) -> set[tuple[str, str, Step]]:
+        """Return each edge as it was drawn, from both its ends."""
+        names, neighbours = self.drawing.names, self.drawing.graph.neighbours
+        return {(names[v], names[u], step) for (v, step), far in neighbours.items() for u in far}
+
 
 class Comparison(NamedTuple):
     names: tuple[str, ...]
@@ -40,7 +45,8 @@ class Comparison(NamedTuple):
     @staticmethod
     def of(first: Drawing, second: Drawing) -> "Comparison":
         known = set(second.observed)
-        if not (names := tuple(name for name in first.observed if name in known)):
+        names = tuple(name for name in first.observed if name in known)
+        if not names:
             name = second.observed[0]
             raise InputError(
                 f"{first.model.place} and {second.model.place} share no variable: the first has no {name!r}. "
@@ -56,10 +62,28 @@ class Comparison(NamedTuple):
         return [edge for edge in sorted({*first.edges} & {*second.edges}) if first.marks(*edge) != second.marks(*edge)]
 
     @property
+    def differing(self) -> set[Edge]:
+        """The pairs that have an edge in only one class, or other marks."""
+        first, second = self.classes
+        return ({*first.edges} ^ {*second.edges}).union(self.changed)
+
+    @property
+    def redrawn(self) -> list[Edge]:
+        """The pairs on which the classes agree and the drawings do not."""
+        number = {name: v for v, name in enumerate(self.names)}
+        unlike = self.sides[0].drawn() ^ self.sides[1].drawn()
+        pairs = {undirected(number[a], number[b]) for a, b, _ in unlike if a in number and b in number}
+        return sorted(pairs - self.differing)
+
+    @property
     def equivalent(self) -> bool | None:
-        if any(side.mag is None for side in self.sides):
-            return None
-        return self.classes[0].edges == self.classes[1].edges and not self.changed
+        return None if any(side.mag is None for side in self.sides) else not self.differing
+
+    @property
+    def same(self) -> bool:
+        first, second = self.sides
+        same_nodes = first.drawing.names == second.drawing.names and first.drawing.observed == second.drawing.observed
+        return same_nodes and not self.differing and first.drawn() == second.drawn()
 
     def witness(self, clock: Clock) -> tuple[Statement, int] | None:
         """Return a statement that just one side implies, with no needless variable in its set, and which side that is."""
@@ -69,12 +93,19 @@ class Comparison(NamedTuple):
         edges = set(first.edges), set(second.edges)
         for pair in clock.watched(self._telling_pairs(first, second)):
             for at, mag in enumerate((first, second)):
-                if pair not in edges[at] and self._tells(claim := statement(*pair, mag.separator(*pair)), at):
-                    for v in clock.watched(claim.given):
-                        smaller = statement(*pair, set(claim.given) - {v})
-                        claim = smaller if self._tells(smaller, at) else claim
-                    return claim, at
+                if pair in edges[at]:
+                    continue
+                claim = statement(*pair, mag.separator(*pair))
+                if self._tells(claim, at):
+                    return self._shrunk(claim, at, clock), at
         raise InternalError("two graphs of different classes have the same separations")
+
+    def _shrunk(self, claim: Statement, at: int, clock: Clock) -> Statement:
+        for v in clock.watched(claim.given):
+            smaller = statement(claim.x, claim.y, set(claim.given) - {v})
+            if self._tells(smaller, at):
+                claim = smaller
+        return claim
 
     def _tells(self, claim: Statement, at: int) -> bool:
         return self.sides[at].implies(claim) and not self.sides[1 - at].implies(claim)

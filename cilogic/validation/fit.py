@@ -18,7 +18,9 @@ from cilogic.sources.source import Source
 from cilogic.validation.implied import Implied
 
 HIGHEST_LEVEL = 0.05
+"""A loose `alpha` may suit learning, but a true graph should still be rejected no more than once in twenty."""
 MOST_FAILURES = 5
+"""Enough to show where a graph is wrong. `validate` lists the rest."""
 Scores = NDArray[np.float32]
 """Each statement's score at its place. The other places, and those of untestable statements, hold NaN."""
 
@@ -42,7 +44,8 @@ def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
     worst = strongest(
         implied, scores, data, level, MOST_FAILURES, lambda claim: data.test.cautious_score(*claim), clock
     )
-    adjusted = holm([fact.p or 0.0 for fact in worst], tests := count_tested(scores))
+    tests = count_tested(scores)
+    adjusted = holm([fact.p or 0.0 for fact in worst], tests)
     return Fit(tests, worst[: np.count_nonzero(adjusted <= level)])
 
 
@@ -80,9 +83,11 @@ def strongest(
     for place in clock.watched(suspects[np.argsort(-scores.flat[suspects], kind="stable")].tolist()):
         if len(worst) >= most and worst[most - 1].margin + data.threshold > 1.001 * scores.flat[place]:
             break
+        claim = implied.at(place)
         # A statement that was tested stays in the count, whatever its second score.
-        scores.flat[place] = score = max(0.0, cautious(claim := implied.at(place)))
-        if (fact := data.fact_of(claim, score)).independent is False:
+        scores.flat[place] = score = max(0.0, cautious(claim))
+        fact = data.fact_of(claim, score)
+        if fact.independent is False:
             insort(worst, fact, key=lambda fact: (-round(fact.margin, 8), fact.statement))
     return worst[:most]
 

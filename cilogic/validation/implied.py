@@ -74,7 +74,8 @@ class Implied:
 
         Without composition that is more than being independent of each, as C = A xor B shows.
         """
-        if (dag := self.dag) is None:
+        dag = self.dag
+        if dag is None:
             return self
         chained = {
             (v, u): statement(u, v, {*dag.parents[v], *dag.order[: dag.position[u]]})

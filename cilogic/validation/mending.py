@@ -10,11 +10,14 @@ from cilogic.graphs.ancestral import Admg
 from cilogic.graphs.marked import Dag, Edge, adjacency, undirected
 from cilogic.graphs.walks import DESCENDANTS, is_separated, reach
 from cilogic.validation.implied import as_admg
-from cilogic.validation.trials import ROW_COST, Examiner, Trial
+from cilogic.validation.trials import ROW_COST, Tester, Trial
 
 MOST_SUGGESTED = 5
+"""More alternatives than this are no help in choosing."""
 MOST_LEADS = 40
+"""Only the largest failures prompt changes: one wrong edge makes many, and shows most in those."""
 FEWEST_TRIED = 3
+"""However slow a trial is, the worst failure gets as many changes as there are edges to add to a pair."""
 WORK = 2e9
 """About how many nanoseconds the search may take, unless the first trial took more than half of that."""
 
@@ -43,22 +46,22 @@ class Mend(NamedTuple):
     """How many fewer statements the changed graph implies."""
 
 
-def tried_changes(graph: Dag | Admg, trial: Trial, failed: Sequence[Statement], examiner: Examiner) -> Iterator[Mend]:
+def tried_changes(graph: Dag | Admg, trial: Trial, failed: Sequence[Statement], tester: Tester) -> Iterator[Mend]:
     """Change the graph so that it no longer implies one of the worst failures, and test the changed graph in full."""
     admg, done = as_admg(graph), set[Change]()
-    limit = examiner.work + max(WORK, 2 * examiner.work)
-    for change, claim in examiner.clock.watched(_candidates(admg, failed[:MOST_LEADS], trial.implied.size)):
-        if len(done) >= FEWEST_TRIED and examiner.work > limit:
+    limit = tester.work + max(WORK, 2 * tester.work)
+    for change, claim in tester.clock.watched(_candidates(admg, failed[:MOST_LEADS], trial.implied.size)):
+        if len(done) >= FEWEST_TRIED and tester.work > limit:
             return
         if change in done:
             continue
-        examiner.work += ROW_COST * admg.size / 4
+        tester.work += ROW_COST * admg.size / 4
         changed = _changed(admg, change)
-        if changed is None or is_separated(changed, claim.x, claim.y, {*claim.given, *examiner.selected}):
+        if changed is None or is_separated(changed, claim.x, claim.y, {*claim.given, *tester.selected}):
             continue
         done.add(change)
-        with examiner.clock.step("trying changes", len(done), 0):
-            after = examiner.trial(changed, trial)
+        with tester.clock.step("trying changes", len(done), 0):
+            after = tester.trial(changed, trial)
         yield _mend(change, trial, after)
 
 
@@ -77,7 +80,6 @@ def best(tried: Sequence[Mend]) -> list[Mend]:
     A hidden cause can make several pairs inseparable, and each counts as an edge. It must beat the arrows on its
     pair, and any arrow that mends all.
     """
-
     plain = [mend for mend in tried if not mend.change.new.hidden]
 
     def merit(mend: Mend) -> tuple[float, int]:
@@ -109,9 +111,12 @@ def _candidates(graph: Admg, failed: Sequence[Statement], observed: int) -> list
 
 
 def _replacements(graph: Admg, a: int, b: int) -> Iterator[Change]:
-    links = {Link(a, b): graph.parents[b] >> a & 1, Link(b, a): graph.parents[a] >> b & 1}
-    links[Link(a, b, hidden=True)] = graph.siblings[a] >> b & 1
-    return (Change(new, old) for old in links if links[old] for new in links if not links[new])
+    present = {
+        Link(a, b): graph.parents[b] >> a & 1,
+        Link(b, a): graph.parents[a] >> b & 1,
+        Link(a, b, hidden=True): graph.siblings[a] >> b & 1,
+    }
+    return (Change(new, old) for old in present if present[old] for new in present if not present[new])
 
 
 def _changed(graph: Admg, change: Change) -> Admg | None:

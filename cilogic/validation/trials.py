@@ -20,9 +20,11 @@ from cilogic.validation.fit import Scores, count_tested, holm, p_of, scores_of, 
 from cilogic.validation.implied import Implied
 
 MOST_LISTED = 5000
+"""This covers every pair of 100 variables."""
 FEWEST_LISTED = 100
+"""A list that is cut keeps this many, to show how near a graph that passes came to failing."""
 MOST_JOINTLY = 12
-"""Up to this many variables, an exact source that obeys every statement is asked the joint ones too."""
+"""Up to this many variables, an exact source that obeys every statement is asked the joint ones, whose sets are large."""
 # Rough costs in nanoseconds, so that how much is tried never depends on the machine.
 EXACT_COST, BOOKKEEPING_COST, ROW_COST, CELL_COST = 100_000, 25_000, 80_000, 20
 MOST_PLAIN = 2e8
@@ -74,14 +76,13 @@ class Trial:
     @cached_property
     def unanswered(self) -> NDArray[np.intp]:
         """The places of the untestable statements."""
-        return (
-            self.implied.places[np.isnan(self.scores.flat[self.implied.places])]
-            if self.untestable
-            else self.failures[:0]
-        )
+        if not self.untestable:
+            return np.empty(0, dtype=np.intp)
+        places = self.implied.places
+        return places[np.isnan(self.scores.flat[places])]
 
 
-class Examiner:
+class Tester:
     """Tries graphs on the source's variables, which come first in each graph. It keeps a tally of the `work` done."""
 
     def __init__(self, source: Source, selected: Collection[int], level: float, clock: Clock) -> None:
@@ -94,11 +95,13 @@ class Examiner:
         """Test what the graph implies. The scores that it shares with an earlier trial are copied."""
         implied = Implied.of(graph, len(self.source.names), self.selected, self.clock)
         self.work += ROW_COST * graph.size + CELL_COST * implied.size**2
-        if (data := self.data) is None:
+        data = self.data
+        if data is None:
             trial = Trial(implied, self._scores(implied, like), self.level)
             if len(trial.failures) or implied.size > MOST_JOINTLY:
                 return trial
-            joint = Trial(chained := implied.jointly(), self._scores(chained, None), self.level)
+            chained = implied.jointly()
+            joint = Trial(chained, self._scores(chained, None), self.level)
             return joint if len(joint.failures) else trial
         scores = self._scores(implied, like) if like else self._first_scores(implied, data)
         worst = strongest(implied, scores, data, self.level, MOST_LISTED, partial(self._cautious, data), self.clock)
@@ -137,11 +140,13 @@ class Examiner:
             same = np.array(
                 [old == new for old, new in zip(like.implied.dag.parents, implied.dag.parents, strict=True)]
             )
-            np.copyto(scores, like.scores, where=(shared := wanted & like.implied.by_parents & same[:, None]))
+            shared = wanted & like.implied.by_parents & same[:, None]
+            np.copyto(scores, like.scores, where=shared)
             wanted &= ~shared
         if self.data and implied.dag:
             for v in self.clock.watched(np.flatnonzero(wanted.any(axis=1)).tolist()):
-                if (against := self.data.test.scores_against(v, tuple(implied.dag.parents[v]))) is None:
+                against = self.data.test.scores_against(v, tuple(implied.dag.parents[v]))
+                if against is None:
                     break
                 scores[v, wanted[v]], wanted[v] = against[wanted[v]], False
                 self.work += ROW_COST
@@ -151,7 +156,8 @@ class Examiner:
 
     def _ask(self, claims: Sequence[Statement]) -> list[float]:
         new = [claim for claim in claims if claim not in self._known]
-        if self.data and (plain := len(new) * self.data.test.cost(2)) < MOST_PLAIN:
+        plain = len(new) * self.data.test.cost(2) if self.data else 0.0
+        if self.data and plain < MOST_PLAIN:
             self._known.update((claim, self.data.test.score(*claim)) for claim in self.clock.watched(new))
             self.work += plain
         elif self.data:

@@ -1,7 +1,7 @@
 """Where two graphs differ."""
 
-from cilogic.commands.compare import text as comparing
 from cilogic.commands.compare.result import CompareRecord, by_pair
+from cilogic.commands.compare.text import headline
 from cilogic.core.names import counted
 from cilogic.report.pictures.drawing import Edge, Scene, Stroke
 from cilogic.report.pictures.figures import ACCENT, MUTED
@@ -9,6 +9,7 @@ from cilogic.report.pictures.scenes import scene_picture
 from cilogic.report.wording import marked_text
 
 MOST_NOTES = 6
+"""More would take the picture's room."""
 AGREED = Stroke("in both", MUTED, 1.0)
 MISSING = Stroke("missing from B", ACCENT, 1.7, (3.5, 1.8))
 EXTRA = Stroke("extra in B", "#15803d", 2.4)
@@ -22,7 +23,7 @@ def compare_picture(result: CompareRecord, kind: str) -> bytes:
     marked = (result.redrawn, REDRAWN), (result.missing, MISSING), (result.extra, EXTRA), (result.changed, CHANGED)
     strokes = {frozenset(pair): stroke for pairs, stroke in marked for pair in pairs}
     edges = [Edge(edge.pair, edge.marks, strokes.get(pair, AGREED)) for pair, (edge,) in (first | second).items()]
-    notes = [comparing.headline(result), f"A, the reference: {result.reference.place}", f"B: {result.other.place}"]
+    notes = [headline(result), f"A, the reference: {result.reference.place}", f"B: {result.other.place}"]
     notes += [f"• In A: {marked_text(first[frozenset(pair)][0])}" for pair in result.changed[:MOST_NOTES]]
     if len(result.changed) > MOST_NOTES:
         notes.append(f"• and {counted(len(result.changed) - MOST_NOTES, 'more changed edge')}")

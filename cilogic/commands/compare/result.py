@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from cilogic.core.facts import Fact, Statement
 from cilogic.core.record import Record, Result
@@ -15,11 +15,14 @@ ByPair = dict[frozenset[str], list[MarkedEdge]]
 
 @dataclass(frozen=True)
 class Agreement(Record):
-    """How many the two have in common, as shares of the other's and of the reference's. A share of nothing is None."""
+    """How many the two have in common, as a count and as shares."""
 
     shared: int
+    """How many are in both."""
     precision: float | None
+    """Their share of the second graph's. None if it has none."""
     recall: float | None
+    """Their share of the reference's. None if it has none."""
 
     @staticmethod
     def of(reference: Set[Edge], other: Set[Edge]) -> "Agreement":
@@ -29,8 +32,10 @@ class Agreement(Record):
 
 @dataclass(frozen=True, slots=True)
 class WitnessFact(NamedFact):
-    implied_by: str = ""
-    """`reference` or `other`."""
+    """An independence that only one of the two graphs implies."""
+
+    implied_by: Literal["reference", "other"] = "reference"
+    """The graph that implies it."""
 
     def to_dict(self) -> dict[str, Any]:
         return NamedFact.to_dict(self) | {"implied_by": self.implied_by}
@@ -38,11 +43,16 @@ class WitnessFact(NamedFact):
 
 @dataclass(frozen=True)
 class ComparedGraph(Record):
+    """One of the two graphs."""
+
     place: str
+    """Where it came from."""
     own_variables: tuple[str, ...]
-    """The observed ones that the second graph lacks."""
+    """Its observed variables that the other graph lacks. They count as hidden."""
     hidden: tuple[str, ...]
+    """Its hidden nodes."""
     drawn: tuple[MarkedEdge, ...]
+    """Its edges as they were drawn."""
     compared: tuple[MarkedEdge, ...]
     """The marks common to its class, on the shared variables."""
 
@@ -72,37 +82,42 @@ class CompareRecord(Result):
     same: bool
     """Whether they are drawn alike, with the same variables."""
     distance: int
+    """The number of pairs on which the classes differ."""
     missing: tuple[NamedEdge, ...]
+    """The pairs with an edge in the reference alone."""
     extra: tuple[NamedEdge, ...]
+    """The pairs with an edge in the second graph alone."""
     changed: tuple[NamedEdge, ...]
+    """The pairs with an edge in both classes, but other marks."""
     redrawn: tuple[NamedEdge, ...]
     """The pairs on which the classes agree and the drawings do not."""
     witness: WitnessFact | None
+    """A statement that tells the graphs apart, if they are not equivalent."""
     edges: Agreement
+    """How far the classes agree on their edges."""
     arrows: Agreement
-    classes: str
-    """`dag` or `mag`."""
+    """How far they agree on their arrowheads. A two-headed edge has two."""
+    classes: Literal["dag", "mag"]
+    """Whether classes of DAGs or of MAGs were compared."""
     variables: tuple[str, ...]
+    """The observed variables that the graphs share."""
     reference: ComparedGraph
+    """The first graph."""
     other: ComparedGraph
+    """The second graph."""
 
     @classmethod
     def of(cls, found: Comparison, witness: tuple[Statement, int] | None, warnings: Sequence[str]) -> Self:
         names, (first, second) = found.names, found.classes
         a, b = (ComparedGraph.of(side, graph, names) for side, graph in zip(found.sides, found.classes, strict=True))
-        missing, extra, changed = _lacking(a, b), _lacking(b, a), named_edges(found.changed, names)
-        differing = set(map(frozenset, (*missing, *extra, *changed)))
-        drawn_a, drawn_b, number = by_pair(a.drawn), by_pair(b.drawn), {name: v for v, name in enumerate(names)}
-        unlike = {pair for pair in {*drawn_a, *drawn_b} if drawn_a.get(pair) != drawn_b.get(pair)}
-        redrawn = sorted(sorted(map(number.__getitem__, pair)) for pair in unlike - differing if pair <= number.keys())
         return cls(
             equivalent=found.equivalent,
-            same=not (unlike or differing or a.own_variables or b.own_variables) and a.hidden == b.hidden,
-            distance=len(differing),
-            missing=missing,
-            extra=extra,
-            changed=changed,
-            redrawn=tuple((names[x], names[y]) for x, y in redrawn),
+            same=found.same,
+            distance=len(found.differing),
+            missing=_lacking(a, b),
+            extra=_lacking(b, a),
+            changed=named_edges(found.changed, names),
+            redrawn=named_edges(found.redrawn, names),
             witness=witness and _witness(*witness, names),
             edges=Agreement.of(set(first.edges), set(second.edges)),
             arrows=Agreement.of(first.heads, second.heads),
@@ -122,4 +137,4 @@ def _lacking(graph: ComparedGraph, second: ComparedGraph) -> tuple[NamedEdge, ..
 
 def _witness(claim: Statement, side: int, names: Sequence[str]) -> WitnessFact:
     fact = NamedFact.of(Fact(claim, True, "graph"), names)
-    return WitnessFact(fact.pair, fact.given, True, None, fact.origin, (), ("reference", "other")[side])
+    return WitnessFact(fact.pair, fact.given, True, None, fact.origin, (), "other" if side else "reference")

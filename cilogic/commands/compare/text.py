@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from cilogic.commands.compare.result import Agreement, CompareRecord, by_pair
-from cilogic.commands.validate.text import statement_text
+from cilogic.commands.shared.fit import statement_text
 from cilogic.core.names import counted, listing, printable
 from cilogic.report.records import MarkedEdge, NamedEdge
 from cilogic.report.wording import columns, left_out, marked_text, paragraphs, table, wrapped
 
 MOST_PAIRS = 40
+"""So many rows fill a screen."""
 
 
 def compare_text(result: CompareRecord) -> str:
-    opening = [line for sentence in (headline(result), *cautions(result)) for line in wrapped(sentence)]
+    opening = [line for sentence in (headline(result), *_cautions(result)) for line in wrapped(sentence)]
     a, b = result.reference, result.other
     roles = [f"A, the reference: {printable(a.place)}", f"B: {printable(b.place)}"]
     if result.same:
@@ -41,7 +42,7 @@ def headline(result: CompareRecord) -> str:
     return f"Not equivalent{scope}: their classes differ in {counted(result.distance, 'pair')}, {counts}."
 
 
-def cautions(result: CompareRecord) -> Iterator[str]:
+def _cautions(result: CompareRecord) -> Iterator[str]:
     if result.equivalent is None:
         yield "A graph that stands for no DAG has no class, so it is taken as drawn, and equivalence has no meaning."
     if witness := result.witness:

@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from cilogic.commands.effect.result import Effect, EffectRecord, Possibility
-from cilogic.commands.learn.first_lines import UNMET
+from cilogic.commands.shared.fit import UNMET
 from cilogic.core.names import counted, listing, written
 from cilogic.data.citests.curves import pair_listing
 from cilogic.report.records import MarkedEdge
 from cilogic.report.wording import fact_text, left_out, marked_text, paragraphs, source_text, table, wrapped
 
 MOST_SHOWN = 20
+"""So many sets or possibilities fill a screen."""
 MOST_NAMES = 30
+"""A set is of use only whole, so it is cut later than other lists."""
+MOST_SETTLING = 6
+"""More edges would crowd the first lines."""
 SIGNS = {("tail", "arrow"): "→", ("arrow", "tail"): "←", ("arrow", "arrow"): "↔"}
 SEARCHED = "The graph is the best that a search found. Others may fit as well, and the answer does not cover them."
 SEVERAL = {
@@ -53,14 +57,15 @@ def _answer(result: EffectRecord) -> str:
             return f"No {effect} was found: {why}. A weak edge may have been missed."
         return f"{x} has no effect on {y}: {why}."
     if result.status == "unidentified":
-        return f"No adjustment gives the {effect}: the path {path_text(first.path or ())} stays open."
+        return f"No adjustment gives the {effect}: the path {_path_text(first.path or ())} stays open."
     if result.status == "ambiguous":
         least = "" if result.all_graphs else "at least "
         return (
             f"The graphs that fit disagree on the {effect}: there are {least}{count} possibilities, and no one "
             f"adjustment serves all. {_settling(result)}"
         )
-    adjust = _adjusting(used := size.adjust if size else first.adjust)
+    used = size.adjust if size else first.adjust
+    adjust = f"adjust for {_set(used)}"
     if used and () in result.sets:
         adjust += ", though only for precision"
     if size is None or size.estimate is None:
@@ -72,12 +77,8 @@ def _answer(result: EffectRecord) -> str:
     )
 
 
-def _adjusting(adjust: Sequence[str] | None) -> str:
-    return f"adjust for {_set(adjust or ())}"
-
-
-def _set(adjust: Sequence[str]) -> str:
-    return listing(adjust, MOST_NAMES) or "nothing"
+def _set(adjust: Sequence[str] | None) -> str:
+    return listing(adjust or (), MOST_NAMES) or "nothing"
 
 
 def _size(size: Effect, label: str = "") -> str:
@@ -102,13 +103,15 @@ def _unit(result: EffectRecord) -> str:
     return f"the change in {what} for each unit more of {x}"
 
 
-def path_text(path: Sequence[MarkedEdge]) -> str:
+def _path_text(path: Sequence[MarkedEdge]) -> str:
     return written(path[0].pair[0]) + "".join(f" {SIGNS[step.marks]} {written(step.pair[1])}" for step in path)
 
 
 def _settling(result: EffectRecord) -> str:
     edges = [" -- ".join(map(written, pair)) for pair in result.settle]
-    shown = ", ".join(edges[:6]) + (f" and {len(edges) - 6} more" if len(edges) > 6 else "")
+    shown = ", ".join(edges[:MOST_SETTLING])
+    if len(edges) > MOST_SETTLING:
+        shown += f" and {len(edges) - MOST_SETTLING} more"
     what = "marks" if result.graph_kind == "pag" else "direction" if len(edges) == 1 else "directions"
     verb = "settle" if result.all_graphs else "narrow"
     return f"Knowing the {what} of {shown} would {verb} it; state what you know with --knowledge." if edges else ""
@@ -137,7 +140,7 @@ def _possibilities(result: EffectRecord) -> list[str]:
     if result.status not in ("ambiguous", "unknown") or not result.possibilities:
         return []
     pairs = zip_longest(result.possibilities[:MOST_SHOWN], result.effects[:MOST_SHOWN])
-    rows = [[*([_size(size)] if size else []), _possibility(found, size)] for found, size in pairs]
+    rows = [[_size(size), _possibility(found, size)] if size else [_possibility(found, None)] for found, size in pairs]
     title = f"Possible effects, as {_unit(result)}:" if result.effects else "Possibilities:"
     return [*wrapped(title), *table(rows), *left_out(result.possibilities, MOST_SHOWN)]
 
@@ -145,21 +148,21 @@ def _possibilities(result: EffectRecord) -> list[str]:
 def _possibility(found: Possibility, size: Effect | None) -> str:
     when = f"if {', '.join(map(marked_text, found.when))}" if found.when else "in some graphs"
     if found.path:
-        return f"{when}: no set is valid, since {path_text(found.path)} may be open"
+        return f"{when}: no set is valid, since {_path_text(found.path)} may be open"
     if found.kind == "zero":
         return f"{when}: no effect"
     note = f" ({size.note})" if size and size.note else ""
-    return f"{when}: {_adjusting(size.adjust if size else found.adjust)}{note}"
+    return f"{when}: adjust for {_set(size.adjust if size else found.adjust)}{note}"
 
 
 def _sets(result: EffectRecord) -> list[str]:
     if result.status != "identified":
         return []
     if not result.sets:
-        return [
-            "The minimal sets are not listed" + (", since too many classes of graphs fit." if result.complete else ".")
-        ]
-    lines = [f"{counted(len(result.sets), 'minimal set')} to adjust for{'; any one will do' * (len(result.sets) > 1)}:"]
+        why = ", since too many classes of graphs fit" if result.complete else ""
+        return [f"The minimal sets are not listed{why}."]
+    choice = "; any one will do" if len(result.sets) > 1 else ""
+    lines = [f"{counted(len(result.sets), 'minimal set')} to adjust for{choice}:"]
     lines += [line for adjust in result.sets[:MOST_SHOWN] for line in wrapped(_set(adjust), 2)]
     lines += left_out(result.sets, MOST_SHOWN)
     if not result.all_sets:
@@ -175,7 +178,8 @@ def _basis(result: EffectRecord) -> Iterator[str]:
             "allows hidden causes" if result.graph_kind == "pag" else "assumes no hidden common cause (see --latent)"
         )
         yield f"The graph was learnt from {source_text(result.source)}, and {hidden}."
-        yield from [SEVERAL[result.learnt]] if result.all_graphs and result.learnt in SEVERAL else ()
+        if result.all_graphs and result.learnt in SEVERAL:
+            yield SEVERAL[result.learnt]
     else:
         yield "The graph is taken as drawn."
     if result.fit and result.source.kind == "data" and not result.fit.rejected:
@@ -188,4 +192,5 @@ def _basis(result: EffectRecord) -> Iterator[str]:
         span = f"{rows[0]:,}" + (f" to {rows[-1]:,}" if len(rows) > 1 else "")
         gaps = f" (of {result.source.rows:,}; the rest have missing cells)" if rows[0] != result.source.rows else ""
         yield f"Estimates are by linear regression on {span} rows{gaps}, with 95% intervals."
-        yield from ["An interval ignores that the graph was learnt from the same rows."] if result.learnt else ()
+        if result.learnt:
+            yield "An interval ignores that the graph was learnt from the same rows."

@@ -1,8 +1,9 @@
-"""What the input says against a graph, as `learn` and `effect` report it."""
+"""What a graph implies and what the input says against it, as several commands report it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cilogic.core.facts import fact_line
 from cilogic.core.record import Record
 from cilogic.report.records import NamedFact
 from cilogic.validation import fit
@@ -31,3 +32,8 @@ class Fit(Record):
     def of(found: fit.Fit, names: Sequence[str]) -> "Fit":
         worst = tuple(NamedFact.of(fact, names) for fact in found.worst)
         return Fit(bool(worst) if found.tests else None, found.tests, worst)
+
+
+def statement_text(fact: NamedFact) -> str:
+    """Return the independence that a graph implies, whatever its test found."""
+    return fact_line(fact.pair, fact.given, sign="⊥")

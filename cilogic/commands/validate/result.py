@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from cilogic.core.record import Record, Result
 from cilogic.report.records import MarkedEdge, NamedEdge, NamedFact, SourceInfo, marked_edges, named_edges
@@ -20,12 +19,14 @@ class TestedFact(NamedFact):
     """A statement that the graph implies. On data it is `independent` unless it fails after the correction."""
 
     p_adjusted: float | None = None
+    """On data, the p-value after Holm's correction."""
     effect: float | None = None
+    """On data, the size of the partial correlation, or of one that would give the same p-value: from 0 to 1."""
 
     @staticmethod
     def of_finding(finding: Finding, names: Sequence[str]) -> "TestedFact":
         fact = NamedFact.of(finding.fact, names)
-        return TestedFact(fact.pair, fact.given, fact.independent, fact.p, fact.origin, (), *finding[1:])
+        return TestedFact(fact.pair, fact.given, fact.independent, fact.p, fact.origin, (), finding.p_adjusted, finding.effect)
 
     def to_dict(self) -> dict[str, Any]:
         return NamedFact.to_dict(self) | {"p_adjusted": self.p_adjusted, "effect": self.effect}
@@ -33,11 +34,16 @@ class TestedFact(NamedFact):
 
 @dataclass(frozen=True)
 class Suggestion(Record):
-    kind: str
+    """A single change to the graph."""
+
+    kind: Literal["add", "turn", "hidden"]
     """`add` an arrow, `turn` an edge into this arrow, or put in a `hidden` common cause."""
     pair: NamedEdge
+    """The new edge."""
     replaces: MarkedEdge | None
+    """The edge that goes, if one does."""
     mends: int
+    """The fall in the number of failures."""
     share: float
     """How much of the misfit goes: of the sum of the failures' squared scores, or on a model of their number."""
     remaining: int
@@ -46,9 +52,14 @@ class Suggestion(Record):
     @staticmethod
     def of(mend: Mend, names: Sequence[str]) -> "Suggestion":
         new, old = mend.change
-        kind = "hidden" if new.hidden else "turn" if old else "add"
-        replaces = old and _edge(old, names)
-        return Suggestion(kind, _edge(new, names).pair, replaces, mend.mends, mend.share, mend.remaining)
+        return Suggestion(
+            kind="hidden" if new.hidden else "turn" if old else "add",
+            pair=(names[new.a], names[new.b]),
+            replaces=_edge(old, names) if old else None,
+            mends=mend.mends,
+            share=mend.share,
+            remaining=mend.remaining,
+        )
 
 
 def _edge(link: Link, names: Sequence[str]) -> MarkedEdge:
@@ -58,34 +69,41 @@ def _edge(link: Link, names: Sequence[str]) -> MarkedEdge:
 @dataclass(frozen=True, repr=False)
 class ValidateRecord(Result):
     rejected: bool | None
-    """None if nothing was tested."""
+    """Whether some statement fails. None if nothing was tested."""
     variables: tuple[str, ...]
+    """The graph's observed variables."""
     source: SourceInfo | None
-    """None if only a graph was given."""
+    """What the tests rest on. None if only a graph was given."""
     statements: int | None
+    """How many statements the graph implies: one for each pair that it separates."""
     failures: int | None
+    """How many of them fail."""
     untestable: int | None
+    """How many of them have no answer."""
     inseparable: int | None
-    """The pairs that have no edge, and yet no observed set that separates them."""
+    """How many pairs have no edge, and yet no observed set that separates them."""
     tests: tuple[TestedFact, ...]
+    """The failures by falling effect, then the other tests, then the untestable statements. Past 5,000 it is cut."""
     suggestions: tuple[Suggestion, ...]
+    """Up to five changes that mend most, the best first."""
     changes_tried: int
+    """How many changed graphs were tested."""
     member: tuple[MarkedEdge, ...] | None
     """For a class, the graph that was tested, and to which the suggestions apply."""
     curved: tuple[NamedEdge, ...]
+    """The pairs with a dependence that a linear test cannot follow."""
 
     @classmethod
     def of(cls, found: Validation, drawing: Drawing, source: Source | None, warnings: Sequence[str]) -> Self:
         names, member = drawing.observed, drawing.member
-        apart = comb(len(names), 2) - sum(b < len(names) for _, b in drawing.graph.edges)
         return cls(
-            rejected=None if found.failures is None or found.untestable == found.statements else found.failures > 0,
+            rejected=found.rejected,
             variables=drawing.model.variables,
             source=SourceInfo.of(source) if source else None,
             statements=found.statements,
             failures=found.failures,
             untestable=found.untestable,
-            inseparable=None if found.statements is None else apart - found.statements,
+            inseparable=found.inseparable,
             tests=tuple(TestedFact.of_finding(finding, names) for finding in found.findings),
             suggestions=tuple(Suggestion.of(mend, names) for mend in best(found.tried)),
             changes_tried=len(found.tried),

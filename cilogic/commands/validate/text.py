@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from cilogic.commands.shared.fit import statement_text
 from cilogic.commands.validate.result import Suggestion, TestedFact, ValidateRecord
-from cilogic.core.facts import fact_line
 from cilogic.core.names import counted, written
 from cilogic.data.citests.curves import pair_listing
 from cilogic.data.citests.registry import TESTS
-from cilogic.report.records import NamedFact
 from cilogic.report.wording import MOST_EDGES, columns, marked_text, paragraphs, source_text, table, wrapped
 
 MOST_FAILURES = 10
+"""With these the suggestions still fit on the first screen."""
 MOST_OF_A_MEMBER = 30
+"""So many edges take a few lines."""
 
 
 def validate_text(result: ValidateRecord) -> str:
@@ -32,13 +33,14 @@ def headline(result: ValidateRecord) -> str:
         return f"This graph implies {statements} that data could test, one for each pair that it separates."
     if result.rejected is None:
         return f"Not tested: the graph implies {statements}, and the input can answer none."
-    tested, data = result.statements - (result.untestable or 0), result.source.kind == "data"
-    among = f"{counted(tested, 'statement')} {'tested' if data else 'decided'}"
+    tested = counted(result.statements - (result.untestable or 0), "statement")
+    if result.source.kind != "data":
+        if result.rejected:
+            return f"The model contradicts this graph: it fails {result.failures:,} of {tested} decided."
+        return f"The model does not contradict this graph: no failure in {tested} decided."
     if result.rejected:
-        start = "The data reject this graph" if data else "The model contradicts this graph"
-        return f"{start}: it fails {result.failures:,} of {among}."
-    start = "The model does" if not data else "Linear tests do" if result.curved else "The data do"
-    return f"{start} not {'reject' if data else 'contradict'} this graph: no failure in {among}."
+        return f"The data reject this graph: it fails {result.failures:,} of {tested} tested."
+    return f"{'Linear tests' if result.curved else 'The data'} do not reject this graph: no failure in {tested} tested."
 
 
 def cautions(result: ValidateRecord) -> Iterator[str]:
@@ -54,29 +56,29 @@ def cautions(result: ValidateRecord) -> Iterator[str]:
     if result.inseparable and result.statements:
         yield f"No observed set separates {counted(result.inseparable, 'pair')} with no edge, so no test covers that."
     if result.rejected is False:
-        yield (
-            "That does not show it to be right: a graph with more edges, or another of its class, would pass too"
-            + (", and a weak dependence can go unseen." if result.tests[0].effect is not None else ".")
-        )
-        if (nearest := result.tests[0]).effect is not None:
+        doubt = "That does not show it to be right: a graph with more edges, or another of its class, would pass too"
+        nearest = result.tests[0]
+        if nearest.effect is None:
+            yield f"{doubt}."
+        else:
+            yield f"{doubt}, and a weak dependence can go unseen."
             yield f"The largest effect is {nearest.effect:.2f}, against {statement_text(nearest)}."
     if not result.complete and result.statements is not None:
         yield "Cut short while looking for changes."
 
 
 def basis(result: ValidateRecord) -> str:
-    if (source := result.source) is None or not result.statements:
+    source = result.source
+    if source is None or not result.statements:
         return ""
     if source.kind != "data":
         return f"Decided exactly, by {source_text(source)}."
-    scale = "the size of the partial correlation"
-    scale = scale if source.test == "fisherz" else "the partial correlation that would give the same p-value"
+    if source.test == "fisherz":
+        scale = "the size of the partial correlation"
+    else:
+        scale = "the partial correlation that would give the same p-value"
     lines = " These tests can miss a curved dependence." if TESTS[source.test or ""].linear else ""
     return f"From {source_text(source)}, with Holm's correction. An effect is {scale}, from 0 to 1.{lines}"
-
-
-def statement_text(fact: NamedFact) -> str:
-    return fact_line(fact.pair, fact.given, sign="⊥")
 
 
 def evidence(result: ValidateRecord) -> tuple[list[str], list[list[str]]]:
@@ -99,9 +101,8 @@ def change_text(change: Suggestion) -> str:
     new = f"a hidden common cause, {a} ↔ {b}" if change.kind == "hidden" else f"{a} → {b}"
     if change.replaces is None:
         return f"add {new}"
-    return f"{'turn' if change.kind == 'turn' else 'replace'} {marked_text(change.replaces)} " + (
-        f"into {new}" if change.kind == "turn" else f"with {new}"
-    )
+    old = marked_text(change.replaces)
+    return f"turn {old} into {new}" if change.kind == "turn" else f"replace {old} with {new}"
 
 
 def gains(change: Suggestion) -> list[str]:
@@ -125,7 +126,8 @@ def suggestion_notes(result: ValidateRecord) -> Iterator[str]:
 
 
 def _failures(result: ValidateRecord) -> list[str]:
-    if not (shown := result.failed[:MOST_FAILURES]):
+    shown = result.failed[:MOST_FAILURES]
+    if not shown:
         return []
     more = _more(result.failures or 0, len(shown), len(result.failed))
     if shown[0].effect is None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cilogic.core.clock import Clock
 from cilogic.data.citests.curves import curved_pairs
+from cilogic.data.table import Covariance
 from cilogic.graphs.marked import Edge
 from cilogic.sources.data import DataSource
 from cilogic.sources.distributions.distribution import Distribution
@@ -14,7 +15,7 @@ from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
 from cilogic.sources.subset import Margin
 from cilogic.validation.fit import HIGHEST_LEVEL, MOST_FAILURES, Fit
-from cilogic.validation.trials import Examiner
+from cilogic.validation.trials import Tester
 
 
 def fit_of_drawing(drawing: Drawing, source: Source, clock: Clock) -> Fit | None:
@@ -31,16 +32,18 @@ def fit_of_drawing(drawing: Drawing, source: Source, clock: Clock) -> Fit | None
         return Fit()
     else:
         level = min(level, source.test.alpha)
-    examiner = Examiner(source, drawing.selected, level, clock)
-    trial = examiner.trial(drawing.member)
-    failed = [found.fact for found in examiner.findings(trial) if found.fact.independent is False]
+    tester = Tester(source, drawing.selected, level, clock)
+    trial = tester.trial(drawing.member)
+    failed = [found.fact for found in tester.findings(trial) if found.fact.independent is False]
     return Fit(trial.tested, failed[:MOST_FAILURES])
 
 
 def curves(source: Source, used: Collection[str], learnt: bool) -> list[Edge]:
     """Return the curved pairs among the variables of the regression, and those that misled the tests of learning."""
-    if not isinstance(data := without_expert(source), DataSource) or not (table := data.test.table).values.size:
+    data = without_expert(source)
+    if not isinstance(data, DataSource) or isinstance(data.test.table, Covariance):
         return []
-    unused = [name not in used for name in table.names]
-    part = replace(table, levels=table.levels * ~(aside := table.constant | unused), constant=aside)
-    return list(dict.fromkeys([*curved_pairs(part), *(data.test.curved if learnt else ())]))
+    table = data.test.table
+    aside = table.constant | [name not in used for name in table.names]
+    pairs = curved_pairs(replace(table, levels=table.levels * ~aside, constant=aside))
+    return list(dict.fromkeys([*pairs, *data.test.curved])) if learnt else pairs

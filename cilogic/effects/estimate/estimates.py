@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -18,10 +18,14 @@ from cilogic.sources.distributions.gaussian import GaussianDistribution
 from cilogic.sources.distributions.parametric import ParametricGaussian
 
 LEVEL = 0.95
+"""The coverage of an interval: the one that readers expect."""
 MOST_CELLS = 100_000_000
+"""A larger design takes over 800 MB for each copy of it."""
 SPARE_ROWS = 2
+"""With fewer degrees of freedom, the t distribution of the interval has no mean."""
 NOISE = 1e-10
-"""A variable with less than this share of its variance left is taken to be determined."""
+"""A variable with less than this share of its variance left is taken to be determined: rounding leaves about 1e-15."""
+OUT_OF_RANGE = "it is beyond the range of a float; change the units"
 DETERMINED = "the adjustment set determines the cause, so no like cases differ in it"
 Floats = NDArray[np.float64]
 Numbers = Table | Distribution
@@ -34,6 +38,7 @@ class Estimate(NamedTuple):
     fraction: Fraction | None = None
     note: str | None = None
     """Why the value or the interval is missing."""
+    adjust: Given | None = None
 
 
 def levels_of(numbers: Numbers, v: int) -> tuple[str, str] | None:
@@ -47,6 +52,20 @@ def levels_of(numbers: Numbers, v: int) -> tuple[str, str] | None:
     return low, high
 
 
+def no_effect(numbers: Numbers) -> Estimate:
+    return Estimate(0.0, fraction=None if isinstance(numbers, Table) else Fraction(0))
+
+
+def best_estimate(numbers: Numbers, x: int, y: int, sets: Iterable[Given]) -> Estimate:
+    """Take the first set that gives an interval, or else a value: the rows may be too few for the optimal one."""
+    found = []
+    for adjust in sets:
+        found.append(estimate(numbers, x, y, adjust)._replace(adjust=adjust))
+        if found[-1].note is None:
+            return found[-1]
+    return min(found, key=lambda one: one.value is None, default=Estimate(note="no set is valid"))
+
+
 def estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
     """Return the change in y's mean for one unit of x. A variable of two levels counts as 0 and 1."""
     if isinstance(numbers, Covariance):
@@ -56,7 +75,7 @@ def estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
     if isinstance(numbers, GaussianDistribution):
         return _from_equations(numbers.covariance, x, y, adjust)
     if isinstance(numbers, DiscreteDistribution):
-        return _from_chances(numbers, x, y, adjust)
+        return _from_probabilities(numbers, x, y, adjust)
     if isinstance(numbers, ParametricGaussian):
         return Estimate(note="the weights are parameters; put numbers in their place")
     return Estimate(note="the network is too large to sum over; use a sample of it")
@@ -64,12 +83,10 @@ def estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
 
 def _from_rows(table: Table, x: int, y: int, adjust: Given) -> Estimate:
     for v in (x, y):
-        name = written(table.names[v])
         if table.levels[v] > 2:
             fix = "recode it to two" if table.nominal[v] else "if they are amounts, name it with --continuous"
-            return Estimate(note=f"{name} has {table.levels[v]:,} levels; {fix}")
-    used = [x, y, *adjust]
-    values = table.values[used]
+            return Estimate(note=f"{written(table.names[v])} has {table.levels[v]:,} levels; {fix}")
+    values = table.values[[x, y, *adjust]]
     values = values[:, ~np.isnan(values).any(axis=0)]
     rows = values.shape[1]
     codes = [np.unique(row)[1:] if table.levels[v] else None for v, row in zip(adjust, values[2:], strict=True)]
@@ -80,7 +97,8 @@ def _from_rows(table: Table, x: int, y: int, adjust: Given) -> Estimate:
         return Estimate(rows=rows, note=f"{width:,} coefficients on {rows:,} rows are past the limit")
     scales = []
     for v, row in zip((x, y), values, strict=False):
-        if not (span := float(np.ptp(row))):
+        span = float(np.ptp(row))
+        if not span:
             return Estimate(rows=rows, note=f"{written(table.names[v])} never varies in the complete rows")
         scales.append(1 / span if table.levels[v] else table.units.get(table.names[v], 1.0))
     blocks = [row[None] if at is None else row == at[:, None] for row, at in zip(values[2:], codes, strict=True)]
@@ -91,11 +109,14 @@ def _least_squares(x: Floats, y: Floats, blocks: Sequence[NDArray[np.generic]]) 
     """The interval allows unequal variances, as a two-level outcome has: it is HC2, with Satterthwaite's degrees."""
     rows, basis = len(x), _basis(np.vstack([np.empty((0, len(x))), *blocks], dtype=np.float64))
     x, y = x - x.mean(), y - y.mean()
-    own, rest = x - basis @ (x @ basis), y - basis @ (y @ basis)
-    if (spread := float(own @ own)) <= NOISE * (x @ x):
+    x_residual, y_residual = x - basis @ (x @ basis), y - basis @ (y @ basis)
+    spread = float(x_residual @ x_residual)
+    if spread <= NOISE * (x @ x):
         return Estimate(rows=rows, note=DETERMINED)
-    slope, weights = float(own @ rest) / spread, own**2 / spread
-    errors, free = rest - slope * own, 1 - 1 / rows - (basis**2).sum(axis=1) - weights
+    slope, weights = float(x_residual @ y_residual) / spread, x_residual**2 / spread
+    errors = y_residual - slope * x_residual
+    # One less each row's leverage.
+    free = 1 - 1 / rows - (basis**2).sum(axis=1) - weights
     if (weights[free < NOISE] > NOISE).any():
         return Estimate(slope, rows=rows, note="it rests on a single row")
     variance = float((weights * errors**2 / np.maximum(free, NOISE)).sum()) / spread
@@ -115,7 +136,8 @@ def _basis(columns: Floats) -> Floats:
 
 def _from_correlations(table: Covariance, x: int, y: int, adjust: Given) -> Estimate:
     rows, matrix, ends, given = table.rows, table.correlation, [x, y], list(adjust)
-    if (degrees := rows - len(adjust) - 2) < SPARE_ROWS:
+    degrees = rows - len(adjust) - 2
+    if degrees < SPARE_ROWS:
         return Estimate(rows=rows, note=f"{counted(rows, 'row')} cannot fit {len(adjust) + 2:,} coefficients")
     shared = matrix[np.ix_(given, ends)]
     left = matrix[np.ix_(ends, ends)] - shared.T @ np.linalg.pinv(matrix[np.ix_(given, given)], NOISE) @ shared
@@ -139,7 +161,7 @@ def _scaled(found: Estimate, scale: float) -> Estimate:
         return found
     value, interval = found.value * scale, found.interval and (found.interval[0] * scale, found.interval[1] * scale)
     if not scale or not all(map(math.isfinite, (value, *(interval or ())))):
-        return Estimate(rows=found.rows, note="it is beyond the range of a float; change the units")
+        return Estimate(rows=found.rows, note=OUT_OF_RANGE)
     return found._replace(value=value, interval=interval)
 
 
@@ -152,23 +174,23 @@ def _from_equations(covariance: Sequence[Sequence[Fraction]], x: int, y: int, ad
     return _exactly(matrix[0][1] / matrix[0][0]) if matrix[0][0] else Estimate(note=DETERMINED)
 
 
-def _from_chances(joint: DiscreteDistribution, x: int, y: int, adjust: Given) -> Estimate:
+def _from_probabilities(joint: DiscreteDistribution, x: int, y: int, adjust: Given) -> Estimate:
     """Return the average over the strata of the difference in y's mean, which needs no straight line."""
-    amounts = [value for value in joint.values[y] if isinstance(value, int | Fraction)]
-    amounts = [0, 1] if joint.levels[y] == 2 else amounts
-    for v in (x,) * (joint.levels[x] != 2) + (y,) * (len(amounts) != joint.levels[y]):
-        return Estimate(note=f"{written(joint.names[v])} has {counted(joint.levels[v], 'level')}, not two")
-    chances, sums = (defaultdict[Given, list[Fraction]](lambda: [Fraction(0)] * 2) for _ in range(2))
-    for (level, code, *stratum), chance in joint.marginal([x, y, *adjust]).items():
-        chances[tuple(stratum)][level] += chance
-        sums[tuple(stratum)][level] += chance * amounts[code]
-    if not all(map(all, chances.values())):
+    amounts = [0, 1] if joint.levels[y] == 2 else [v for v in joint.values[y] if isinstance(v, int | Fraction)]
+    for v, usable in ((x, 2), (y, len(amounts))):
+        if joint.levels[v] != usable:
+            return Estimate(note=f"{written(joint.names[v])} has {counted(joint.levels[v], 'level')}, not two")
+    probabilities, sums = (defaultdict[Given, list[Fraction]](lambda: [Fraction(0)] * 2) for _ in range(2))
+    for (level, code, *stratum), probability in joint.marginal([x, y, *adjust]).items():
+        probabilities[tuple(stratum)][level] += probability
+        sums[tuple(stratum)][level] += probability * amounts[code]
+    if not all(map(all, probabilities.values())):
         return Estimate(note="in some stratum of the adjustment set the cause takes only one value")
-    parts = ((a + b) * (sums[stratum][1] / b - sums[stratum][0] / a) for stratum, (a, b) in chances.items())
+    parts = ((a + b) * (sums[stratum][1] / b - sums[stratum][0] / a) for stratum, (a, b) in probabilities.items())
     return _exactly(sum(parts, Fraction(0)))
 
 
 def _exactly(value: Fraction) -> Estimate:
     if abs(value) > 1e300:
-        return Estimate(note="it is beyond the range of a float; change the units")
+        return Estimate(note=OUT_OF_RANGE)
     return Estimate(float(value), fraction=value)

@@ -14,8 +14,9 @@ from cilogic.effects.identify.minimal import minimal_sets
 from cilogic.graphs.marked import Edge, MarkedGraph
 from cilogic.graphs.walks import DESCENDANTS, POSSIBLE_ANCESTORS, POSSIBLE_DESCENDANTS, UP, reach
 
-MOST_CASES = 256
 Kind = Literal["adjust", "zero", "open"]
+Status = Literal["identified", "zero", "ambiguous", "unidentified", "conflict", "unknown"]
+STATUS_OF: dict[Kind, Status] = {"adjust": "identified", "zero": "zero", "open": "unidentified"}
 
 
 class Possibility(NamedTuple):
@@ -32,10 +33,10 @@ class Possibility(NamedTuple):
 
     def shared(self, edges: Sequence[Edge]) -> MarkedGraph:
         """Return those of the edges that have the same marks in all the cases, and a head."""
-        first, *others = (case.marks for case in self.cases)
+        graphs = [case.marks for case in self.cases]
         ends = {end for a, b in edges for end in ((a, b), (b, a))}
-        heads = ends.intersection(first.heads, *(other.heads for other in others))
-        maybe = set[Edge]().union(*(ends & (graph.heads | graph.circles) for graph in (first, *others)))
+        heads = ends.intersection(*(graph.heads for graph in graphs))
+        maybe = {end for end in ends for graph in graphs if end in graph.heads or end in graph.circles}
         return MarkedGraph.of((), heads, {(b, a) for a, b in heads if (b, a) in maybe - heads})
 
 
@@ -48,25 +49,26 @@ class Answer:
     possibilities: Sequence[Possibility] = ()
     optimal: Given | None = None
     settling: Sequence[Edge] = ()
-    lists_sets: bool = False
+    minimal: Iterator[Given] | None = None
+    """A stream of the minimal sets that serve every graph. None where they cannot be listed."""
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         kinds = [found.kind for found in self.possibilities]
         if not self.exhaustive:
             return "ambiguous" if len(kinds) > 1 and self.identified is False else "unknown"
         if len(kinds) == 1:
-            return {"adjust": "identified", "zero": "zero", "open": "unidentified"}[kinds[0]]
+            return STATUS_OF[kinds[0]]
         return "identified" if self.identified else "ambiguous"
 
 
-def answer_of(found: Cases, most: int, clock: Clock) -> tuple[Answer, Iterator[Given]]:
-    """Return what up to `most` cases say, and a stream of the minimal sets that serve them all."""
+def answer_of(found: Cases, most: int, clock: Clock) -> Answer:
+    """Return what up to `most` cases say."""
     cases = list[Case]()
     if found.common and not found.whole:
         cases.append(next(found.listed))
         if sure := _from_common_arrows(found.common, cases[0]):
-            return sure, iter(())
+            return sure
     for case in islice(found.listed, most + 1 - len(cases)):
         clock.tick("going through the graphs", len(cases))
         cases.append(case)
@@ -75,9 +77,11 @@ def answer_of(found: Cases, most: int, clock: Clock) -> tuple[Answer, Iterator[G
     first = next(sets, None)
     possibilities = _grouped(cases, first, clock)
     answer = Answer(None, exhaustive, possibilities, settling=_settling(possibilities, clock))
-    if first is None or not exhaustive:
-        return (replace(answer, identified=False, lists_sets=True) if first is None else answer), iter(())
-    return replace(answer, identified=True, optimal=_optimal(cases), lists_sets=True), chain([first], sets)
+    if first is None:
+        return replace(answer, identified=False, minimal=iter(()))
+    if not exhaustive:
+        return answer
+    return replace(answer, identified=True, optimal=_optimal(cases), minimal=chain([first], sets))
 
 
 def _from_common_arrows(common: MarkedGraph, case: Case) -> Answer | None:
@@ -86,11 +90,12 @@ def _from_common_arrows(common: MarkedGraph, case: Case) -> Answer | None:
     loose = {v for edge in common.undirected for v in edge}
     parents = tuple(sorted(common.neighbours.get((x, UP), ())))
     by_parents = [] if x in loose or y in parents else [parents]
-    if y not in (below := reach(common, x, POSSIBLE_DESCENDANTS)):
+    below = reach(common, x, POSSIBLE_DESCENDANTS)
+    if y not in below:
         return Answer(True if by_parents else None, True, [Possibility("zero", [case])])
     causal = (below & reach(common, y, POSSIBLE_ANCESTORS, [x])) - {x}
     optimal = case.criterion.optimal if loose.isdisjoint(causal) else None
-    sets = [*([] if optimal is None else [optimal]), *by_parents]
+    sets = by_parents if optimal is None else [optimal, *by_parents]
     is_sure = sets and y in reach(common, x, DESCENDANTS)
     return Answer(True, True, [Possibility("adjust", [case], sets)], optimal) if is_sure else None
 
@@ -110,16 +115,17 @@ def _grouped(cases: Sequence[Case], serving: Given | None, clock: Clock) -> list
     blocked = [case for case in clock.watched(cases) if case.criterion.causal and not case.open_path]
     unblocked = [case for case in cases if case.criterion.causal and case.open_path]
     groups: list[Possibility] = []
-    if serving is not None and blocked:
+    if serving is None:
+        for case in clock.watched(blocked):
+            _place(case, groups, clock)
+    elif blocked:
         groups.append(Possibility("adjust", blocked, _best_first(_optimal(blocked), serving)))
-    for case in clock.watched(blocked if serving is None else ()):
-        _place(case, groups, clock)
     groups.sort(key=lambda group: (len(group.sets[0]), group.sets[0]))
     return groups + [group for group in (Possibility("zero", zero), Possibility("open", unblocked)) if group.cases]
 
 
 def _best_first(optimal: Given | None, minimal: Given) -> list[Given]:
-    return [minimal] if optimal in (None, minimal) else [optimal or (), minimal]
+    return [minimal] if optimal is None or optimal == minimal else [optimal, minimal]
 
 
 def _place(case: Case, groups: list[Possibility], clock: Clock) -> None:
@@ -140,7 +146,9 @@ def _settling(groups: Sequence[Possibility], clock: Clock) -> list[Edge]:
     if len(groups) < 2:
         return []
     cases = [case for group in groups for case in group.cases]
-    graphs, question, rivals = [case.marks for case in cases], cases[0].criterion.question, list[int]()
+    graphs, question = [case.marks for case in cases], cases[0].criterion.question
+    # For each case, those of other possibilities that the chosen edges do not yet tell from it.
+    rivals = list[int]()
     for group in groups:
         own = mask_of(range(len(rivals), len(rivals) + len(group.cases)))
         rivals += [mask_of(range(len(cases))) & ~own] * len(group.cases)
@@ -151,7 +159,8 @@ def _settling(groups: Sequence[Possibility], clock: Clock) -> list[Edge]:
     while any(rivals) and sides:
         clock.check()
         gains = {end: sum((rivals[i] & no).bit_count() for i in members_of(yes)) for end, (yes, no) in sides.items()}
-        if not gains[best := max(gains, key=gains.__getitem__)]:
+        best = max(gains, key=gains.__getitem__)
+        if not gains[best]:
             # Only several marks together tell these cases apart, as a collider is told from a chain.
             chosen += (end for end, (yes, _) in sides.items() if any(rivals[i] & ~yes for i in members_of(yes)))
             break

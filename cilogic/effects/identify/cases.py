@@ -28,6 +28,7 @@ from cilogic.graphs.walks import (
 from cilogic.sources.knowledge import Quote, Rule
 
 SUPPOSED = Quote("effect", "one of the cases")
+"""The origin of a rule that splits a class. No user sees it."""
 
 
 class Case(NamedTuple):
@@ -49,15 +50,18 @@ class Case(NamedTuple):
 
 def relevant(graphs: Sequence[MarkedGraph], question: Question) -> set[int]:
     """Return the variables that may lead to the cause or the outcome, through the edges of any of the graphs."""
-    heads = {end for graph in graphs for end in graph.heads}
-    ways = {(a, b) for g in graphs for edge in g.edges for a, b in (edge, edge[::-1]) if (b, a) not in g.heads}
-    union = (
-        graphs[0] if len(graphs) == 1 else MarkedGraph.of(ways, {(a, b) for a, b in ways & heads if (b, a) not in ways})
-    )
+    union = graphs[0] if len(graphs) == 1 else _union(graphs)
     return reach(union, question.cause, POSSIBLE_ANCESTORS) | reach(union, question.outcome, POSSIBLE_ANCESTORS)
 
 
-def within(graph: MarkedGraph, nodes: Collection[int]) -> MarkedGraph:
+def _union(graphs: Sequence[MarkedGraph]) -> MarkedGraph:
+    """Return the graph in which a → b where some graph has that arrow, and none allows the other."""
+    heads = {end for graph in graphs for end in graph.heads}
+    ways = {(a, b) for g in graphs for edge in g.edges for a, b in (edge, edge[::-1]) if (b, a) not in g.heads}
+    return MarkedGraph.of(ways, {(a, b) for a, b in ways & heads if (b, a) not in ways})
+
+
+def _within(graph: MarkedGraph, nodes: Collection[int]) -> MarkedGraph:
     parts = (graph.edges, graph.heads, graph.circles)
     return MarkedGraph.of(*([(a, b) for a, b in part if a in nodes and b in nodes] for part in parts))
 
@@ -70,11 +74,13 @@ def one_case(graph: Dag | Admg, question: Question) -> Case:
 def dag_cases(cells: Sequence[MarkedGraph], question: Question, clock: Clock) -> Iterator[Case]:
     """Each cell is the arrows common to the DAGs of one class that hold some required arrows."""
     nodes = relevant(cells, question)
-    for number, cell in enumerate(dict.fromkeys(within(cell, nodes) for cell in clock.watched(cells))):
+    for number, cell in enumerate(dict.fromkeys(_within(cell, nodes) for cell in clock.watched(cells))):
         stack = [cell]
         while stack:
             clock.check()
-            if (member := extension(question.observed, graph := stack.pop())) is None:
+            graph = stack.pop()
+            member = extension(question.observed, graph)
+            if member is None:
                 raise InternalError("a cell of a class holds no DAG")
             if halves := _halves(graph, member, question, clock):
                 stack += halves
@@ -87,15 +93,20 @@ def _halves(graph: MarkedGraph, member: Dag, question: Question, clock: Clock) -
     x, y = question.cause, question.outcome
 
     def directed(arrow: Edge) -> MarkedGraph:
-        if (common := Members(member.arrows, [*graph.directed, arrow], clock).common) is None:
+        common = Members(member.arrows, [*graph.directed, arrow], clock).common
+        if common is None:
             raise InternalError("an undirected edge of a cell cannot go both ways")
         return common
 
     leading = reach(graph, y, POSSIBLE_ANCESTORS, [x])
     starts = [v for v in graph.neighbours.get((x, LINE), ()) if v in leading]
+    if y in starts:
+        starts = [y]
     lengths = []
-    for v in [y] if y in starts else starts:
-        if (length := _causal_length(forward := directed((x, v)), v, y)) is not None:
+    for v in starts:
+        forward = directed((x, v))
+        length = _causal_length(forward, v, y)
+        if length is not None:
             lengths.append((length, v, forward))
     if not lengths:
         return []
@@ -142,11 +153,13 @@ def _cases_of_class(whole: MagClass, nodes: set[int], question: Question, clock:
     while stack:
         clock.check()
         causes, supposed = stack.pop()
-        if (found := halves[causes].near(nodes, supposed)) is None:
+        found = halves[causes].near(nodes, supposed)
+        if found is None:
             continue
         marks, member = found[0], Mag.with_heads(question.observed, filter(nodes.issuperset, found[1]))
         unseen = _unseen(marks, question) if causes else ()
-        if causes and not unseen and (end := _telling_circle(marks, member, question)):
+        end = _telling_circle(marks, member, question) if causes and not unseen else None
+        if end:
             stack += ((True, supposed | {end: head}) for head in (True, False))
         else:
             yield Case(marks, Criterion(member, question), unseen)
@@ -181,7 +194,7 @@ def _telling_circle(marks: MarkedGraph, member: Mag, question: Question) -> Edge
     nodes = relevant([marks], question)
     if not Criterion(cut, question).open_walk(nodes - below - {x, y}):
         return None
-    return min(within(marks, nodes).circles, key=lambda end: (end[1] not in below, end), default=None)
+    return min(_within(marks, nodes).circles, key=lambda end: (end[1] not in below, end), default=None)
 
 
 def _showing(marks: MarkedGraph, x: int, v: int, free: frozenset[Edge]) -> list[Edge] | None:

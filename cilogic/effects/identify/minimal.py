@@ -10,7 +10,7 @@ from cilogic.effects.identify.criterion import Criterion
 from cilogic.solve.backends import open_solver
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.queries import some_fails
-from cilogic.solve.solver import Solution
+from cilogic.solve.solver import Assignment
 
 Around = Mapping[int, int]
 """An undirected graph: each variable's neighbours, as a bit mask."""
@@ -91,11 +91,11 @@ def _common(criteria: Sequence[Criterion], clock: Clock) -> Iterator[Given]:
     never = cnf.group(["never"], str)["never"]
     cnf.add([-never])
 
-    def members(solution: Solution) -> Given:
-        return tuple(v for v, literal in chosen.items() if literal in solution)
+    def members(assignment: Assignment) -> Given:
+        return tuple(v for v, literal in chosen.items() if literal in assignment)
 
-    def broken(solution: Solution) -> list[Clause]:
-        adjust = members(solution)
+    def broken(assignment: Assignment) -> list[Clause]:
+        adjust = members(assignment)
         for criterion in clock.watched(criteria):
             if steps := criterion.open_walk(adjust):
                 inner = {v for (_, v), _ in pairwise(steps) if v in chosen}
@@ -104,10 +104,10 @@ def _common(criteria: Sequence[Criterion], clock: Clock) -> Iterator[Given]:
 
     solver = open_solver("sat", cnf, clock, broken)
     solver.prefer([-literal for literal in chosen.values()])
-    while (solution := solver.find()) is not None:
-        while solution is not None:
-            adjust = members(solution)
+    while (assignment := solver.find()) is not None:
+        while assignment is not None:
+            adjust = members(assignment)
             inside, outside = [chosen[v] for v in adjust], [-chosen[v] for v in chosen if v not in adjust]
-            solution = solver.find([*outside, some_fails(solver, inside)]) if adjust else None
+            assignment = solver.find([*outside, some_fails(solver, inside)]) if adjust else None
         yield adjust
         solver.cnf.add([never, *(-literal for literal in inside)])

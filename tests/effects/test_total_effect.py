@@ -1,0 +1,80 @@
+"""`effect` from end to end: drawn and learnt graphs, its limits and its refusals."""
+
+import numpy as np
+import pytest
+
+import cilogic
+from cilogic import InputError, effect, parse
+from conftest import ROOT, refusal, run, run_json
+from effect_cases import GARDEN, confounded, flat, of_xy, slope
+
+
+def test_the_time_limit_keeps_the_sets_found(counted_time):
+    paths = "\n".join(f"graph X <- A{v} -> B{v} -> Y" for v in range(40))
+    result = of_xy(f"graph X -> Y\n{paths}", limit=10**30, time_limit=0.5)
+    assert (result.complete, result.identified, result.all_sets, bool(result.sets)) == (False, True, False, True)
+    assert effect(GARDEN, cause="rain", outcome="soil", time_limit=1e-9).status == "unknown"
+
+
+def test_a_constant_cause_is_refused_and_not_said_to_have_no_effect():
+    with pytest.raises(InputError, match="--cause: 'X' is constant"):
+        of_xy(confounded().assign(X=1.0))
+
+
+def test_a_class_gives_each_effect_and_the_edge_that_settles_it():
+    result = of_xy(data := confounded(), graph=parse("graph Z -- X -- Y -- Z"))
+    expected = [slope(data), slope(data, data["Z"]), 0]
+    assert [found.estimate for found in result.effects] == pytest.approx(expected)
+    assert set(result.settle) == {("X", "Y"), ("X", "Z")}
+    assert of_xy(data, graph=parse("graph Z -- X -- Y -- Z"), knowledge="tiers Z < X < Y").sets == (("Z",),)
+
+
+def test_a_graph_may_name_fewer_variables_and_knowledge_follows_the_names():
+    data = confounded().assign(A=1.5, B=np.arange(400))
+    result = of_xy(data, graph=parse("graph Z -- X -- Y -- Z"), knowledge="tiers A < Z < X < Y")
+    assert result.effects[0].estimate == pytest.approx(slope(data, data["Z"]))
+
+
+@pytest.mark.parametrize("how", [{}, {"algorithm": "sp"}, {"latent": True}])
+def test_a_learnt_graph_recovers_the_effect(how):
+    model = parse("A = normal()\nB = normal()\nX = A + B + normal()\nY = 2*X + normal()")
+    result = of_xy(cilogic.sample(model, 2000, seed=1), **how)
+    assert result.effects[0].estimate == pytest.approx(2, abs=0.05)
+    assert "ignores that the graph was learnt" in flat(result)
+
+
+def test_no_graph_fits():
+    assert (
+        effect(ROOT / "examples" / "hidden-cause.ci", cause="diet", outcome="mood", algorithm="melons").status
+        == "conflict"
+    )
+
+
+def test_the_command_and_its_picture(tmp_path):
+    arguments = ["effect", GARDEN, "--cause", "soil", "--outcome", "harvest"]
+    assert run_json(*arguments) == effect(GARDEN, cause="soil", outcome="harvest").to_dict()
+    assert run(*arguments, "--plot", tmp_path / "effect.svg").exit_code == 0
+    assert "adjusted for" in (tmp_path / "effect.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("graph", "flags", "message"),
+    [
+        ("graph soil -> sun", "--outcome sun", "--cause: it is missing"),
+        ("graph soil -> sun", "--cause sol --outcome sun", "Did you mean 'soil'?"),
+        ("graph soil -> sun", "--cause sun --outcome sun", "is the cause too"),
+        ("graph soil -> sun", "--cause rain --outcome sun", "leaves out 'rain'"),
+        ("graph soil -> sun -> moon", "--cause soil --outcome sun", "no variable 'moon'"),
+        ("graph soil <- U -> sun \n latent U", "--cause U --outcome sun", "is hidden"),
+        ("graph soil -> sun", "--cause soil --outcome sun --latent", "taken as drawn"),
+        ("graph soil -> sun", "--cause soil --outcome sun --limit 0", "too small"),
+        (
+            "graph soil -- sun -- rain \n forbid soil -- sun",
+            "--cause soil --outcome sun",
+            "obeys the knowledge",
+        ),
+        ("graph soil -- sun -- rain -- growth -- soil", "--cause soil --outcome sun", "chordless cycle"),
+    ],
+)
+def test_refusals(graph, flags, message, write):
+    assert message in refusal("effect", GARDEN, "--graph", write(graph), *flags.split())
