@@ -5,33 +5,33 @@ from itertools import combinations
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InputError, InternalError, suggestion
+from cilogic.core.errors import InputError, InternalError, option, suggestion
 from cilogic.core.facts import Statement, statement
-from cilogic.graphs.ancestral import Mag
+from cilogic.graphs.ancestral import Mag, mag_of, separator
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Edge, MarkedGraph, undirected, v_configurations
 from cilogic.graphs.pags import pag_of
 from cilogic.graphs.walks import Step, is_separated
-from cilogic.sources.drawing import Drawing
-from cilogic.validation.implied import as_admg, projected
+from cilogic.validation.implied import projected
 
 
 class Side(NamedTuple):
     """One graph, on the shared variables."""
 
-    drawing: Drawing
+    graph: Graph
     places: Sequence[int]
-    """Each shared variable's number in the drawing."""
+    """Each shared variable's number in the graph."""
     mag: Mag | None
     """The other variables count as hidden. None if the graph stands for no DAG."""
 
     def implies(self, claim: Statement) -> bool:
         """Ask the graph as it was drawn, which shares no work with the classes."""
         x, y, *given = (self.places[v] for v in (claim.x, claim.y, *claim.given))
-        return self.drawing.member is not None and is_separated(self.drawing.member, x, y, set(given))
+        return self.graph.member is not None and is_separated(self.graph.member, x, y, set(given))
 
     def drawn(self) -> set[tuple[str, str, Step]]:
         """Return each edge as it was drawn, from both its ends."""
-        names, neighbours = self.drawing.names, self.drawing.graph.neighbours
+        names, neighbours = self.graph.nodes, self.graph.numbered.neighbours
         return {(names[v], names[u], step) for (v, step), far in neighbours.items() for u in far}
 
 
@@ -43,17 +43,17 @@ class Comparison(NamedTuple):
     classes: tuple[MarkedGraph, MarkedGraph]
 
     @staticmethod
-    def of(first: Drawing, second: Drawing) -> "Comparison":
+    def of(first: Graph, second: Graph) -> "Comparison":
         known = set(second.observed)
         names = tuple(name for name in first.observed if name in known)
         if not names:
             name = second.observed[0]
             raise InputError(
-                f"{first.model.place} and {second.model.place} share no variable: the first has no {name!r}. "
+                f"{first.place} and {second.place} share no variable: the first has no {name!r}. "
                 f"{suggestion(name, first.observed)} Give the variables the same names in both."
             )
         sides = _side(first, names), _side(second, names)
-        pags = any(side.drawing.kind not in ("dag", "class") or (side.mag and side.mag.pairs) for side in sides)
+        pags = any(side.graph.kind not in ("dag", "class") or (side.mag and side.mag.two_headed) for side in sides)
         return Comparison(names, sides, pags, (_class_of(sides[0], pags), _class_of(sides[1], pags)))
 
     @property
@@ -82,7 +82,7 @@ class Comparison(NamedTuple):
     @property
     def same(self) -> bool:
         first, second = self.sides
-        same_nodes = first.drawing.names == second.drawing.names and first.drawing.observed == second.drawing.observed
+        same_nodes = first.graph.nodes == second.graph.nodes and first.graph.observed == second.graph.observed
         return same_nodes and not self.differing and first.drawn() == second.drawn()
 
     def witness(self, clock: Clock) -> tuple[Statement, int] | None:
@@ -95,7 +95,7 @@ class Comparison(NamedTuple):
             for at, mag in enumerate((first, second)):
                 if pair in edges[at]:
                     continue
-                claim = statement(*pair, mag.separator(*pair))
+                claim = statement(*pair, separator(mag, *pair))
                 if self._tells(claim, at):
                     return self._shrunk(claim, at, clock), at
         raise InternalError("two graphs of different classes have the same separations")
@@ -120,22 +120,23 @@ class Comparison(NamedTuple):
         yield from (pair for pair in combinations(range(first.size), 2) if not ends.isdisjoint(pair))
 
 
-def _side(drawing: Drawing, names: Sequence[str]) -> Side:
-    if drawing.selected:
+def _side(graph: Graph, names: Sequence[str]) -> Side:
+    if graph.selected:
         raise InputError(
-            f"{drawing.model.place}: {drawing.names[min(drawing.selected)]!r} is a selection node, and the classes "
-            "that `compare` knows have no selection. Use `validate A --graph B`, each way round."
+            f"{graph.place}: {graph.selected[0]!r} is a selection node, and the classes "
+            "that `compare` knows have no selection. "
+            f"Use `validate` on one with the other as {option('graph')}, each way round."
         )
-    number = {name: v for v, name in enumerate(drawing.names)}
+    number = {name: v for v, name in enumerate(graph.nodes)}
     places = [number[name] for name in names]
-    return Side(drawing, places, projected(as_admg(drawing.member), places).mag() if drawing.member else None)
+    return Side(graph, places, mag_of(projected(graph.member, places)) if graph.member else None)
 
 
 def _class_of(side: Side, pags: bool) -> MarkedGraph:
     """A graph that has no class stands for itself."""
     if side.mag:
         return pag_of(side.mag) if pags else side.mag.dag.cpdag()
-    number, drawn = {v: new for new, v in enumerate(side.places)}, side.drawing.graph
+    number, drawn = {v: new for new, v in enumerate(side.places)}, side.graph.numbered
     lines, heads = (
         [(number[a], number[b]) for a, b in edges if a in number and b in number]
         for edges in (drawn.undirected, drawn.directed)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement, members_of, statement
-from cilogic.graphs.ancestral import Admg, Mag, masks_into
-from cilogic.graphs.marked import Dag, Edge
+from cilogic.graphs.ancestral import Mag, blanket, covering_dag, mag_of, projection, separator
+from cilogic.graphs.marked import Dag, Edge, MarkedGraph, masks_into
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,24 +25,22 @@ class Implied:
     others: Mapping[Edge, Statement]
 
     @staticmethod
-    def of(graph: Dag | Admg, observed: int, selected: Collection[int], clock: Clock) -> "Implied":
+    def of(graph: MarkedGraph, observed: int, selected: Collection[int], clock: Clock) -> "Implied":
         """Take the first `observed` variables of the graph as the observed ones.
 
         A hidden cause of B and C leaves nothing to test, though A and C have no edge:
 
-        >>> Implied.of(Admg(4, [(0, 1), (1, 2), (3, 1), (3, 2)]), 3, (), Clock()).count
+        >>> Implied.of(MarkedGraph.mixed(4, [(0, 1), (1, 2), (3, 1), (3, 2)]), 3, (), Clock()).count
         0
         """
-        if isinstance(graph, Dag):
-            return Implied(observed, graph, {})
         if selected:
             return Implied(observed, None, dict(_under_selection(graph, observed, selected, clock)))
-        if graph.size == observed and not graph.pairs:
+        if graph.size == observed and not graph.two_headed:
             return Implied(observed, graph.dag, {})
-        mag = graph if isinstance(graph, Mag) else graph.over_first(observed).mag()
-        dag = mag.covering_dag()
+        mag = graph if isinstance(graph, Mag) else mag_of(projection(graph, observed))
+        dag = covering_dag(mag)
         apart = clock.watched(dag.arrows - mag.heads)
-        return Implied(observed, dag, {(v, u): statement(u, v, mag.separator(u, v)) for u, v in apart})
+        return Implied(observed, dag, {(v, u): statement(u, v, separator(mag, u, v)) for u, v in apart})
 
     @cached_property
     def by_parents(self) -> NDArray[np.bool_]:
@@ -84,19 +82,15 @@ class Implied:
         return Implied(self.size, None, {**chained, **self.others})
 
 
-def as_admg(graph: Dag | Admg) -> Admg:
-    return Admg(graph.size, graph.arrows) if isinstance(graph, Dag) else graph
-
-
-def projected(graph: Admg, kept: Sequence[int]) -> Admg:
+def projected(graph: MarkedGraph, kept: Sequence[int]) -> MarkedGraph:
     """Return the latent projection on some variables, numbered as they are listed."""
     number = {v: new for new, v in enumerate(dict.fromkeys([*kept, *range(graph.size)]))}
-    arrows, pairs = ([(number[a], number[b]) for a, b in edges] for edges in (graph.directed, graph.pairs))
-    return Admg(graph.size, arrows, pairs).over_first(len(kept))
+    arrows, pairs = ([(number[a], number[b]) for a, b in edges] for edges in (graph.directed, graph.two_headed))
+    return projection(MarkedGraph.mixed(graph.size, arrows, pairs), len(kept))
 
 
 def _under_selection(
-    whole: Admg, observed: int, selected: Collection[int], clock: Clock
+    whole: MarkedGraph, observed: int, selected: Collection[int], clock: Clock
 ) -> Iterator[tuple[Edge, Statement]]:
     """Condition on all that colliders join to one end, among the ancestors of the pair and of the selection."""
     graph = projected(whole, [*range(observed), *sorted(selected)])
@@ -106,6 +100,6 @@ def _under_selection(
     for u, v in clock.watched(combinations(order, 2)):
         within = above | graph.ancestors[u] | graph.ancestors[v]
         heads = children[v] & within | 1 << v
-        joined = reduce(or_, (graph.blanket(head, within) for head in members_of(heads)), heads) & ~(1 << v)
+        joined = reduce(or_, (blanket(graph, head, within) for head in members_of(heads)), heads) & ~(1 << v)
         if not joined >> u & 1:
             yield (v, u), statement(u, v, members_of(joined & (1 << observed) - 1))

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cilogic.core.facts import Statement
-from cilogic.graphs.ancestral import Admg
-from cilogic.graphs.marked import Dag, Edge, adjacency, undirected
+from cilogic.graphs.marked import Dag, Edge, MarkedGraph, adjacency, undirected
 from cilogic.graphs.walks import DESCENDANTS, is_separated, reach
-from cilogic.validation.implied import as_admg
 from cilogic.validation.trials import ROW_COST, Tester, Trial
 
 MOST_SUGGESTED = 5
@@ -46,17 +44,17 @@ class Mend(NamedTuple):
     """How many fewer statements the changed graph implies."""
 
 
-def tried_changes(graph: Dag | Admg, trial: Trial, failed: Sequence[Statement], tester: Tester) -> Iterator[Mend]:
+def tried_changes(graph: MarkedGraph, trial: Trial, failed: Sequence[Statement], tester: Tester) -> Iterator[Mend]:
     """Change the graph so that it no longer implies one of the worst failures, and test the changed graph in full."""
-    admg, done = as_admg(graph), set[Change]()
+    done = set[Change]()
     limit = tester.work + max(WORK, 2 * tester.work)
-    for change, claim in tester.clock.watched(_candidates(admg, failed[:MOST_LEADS], trial.implied.size)):
+    for change, claim in tester.clock.watched(_candidates(graph, failed[:MOST_LEADS], trial.implied.size)):
         if len(done) >= FEWEST_TRIED and tester.work > limit:
             return
         if change in done:
             continue
-        tester.work += ROW_COST * admg.size / 4
-        changed = _changed(admg, change)
+        tester.work += ROW_COST * graph.size / 4
+        changed = _changed(graph, change)
         if changed is None or is_separated(changed, claim.x, claim.y, {*claim.given, *tester.selected}):
             continue
         done.add(change)
@@ -96,7 +94,7 @@ def best(tried: Sequence[Mend]) -> list[Mend]:
     return sorted(whole or useful, key=lambda mend: (*merit(mend), mend.change.new.hidden))[:MOST_SUGGESTED]
 
 
-def _candidates(graph: Admg, failed: Sequence[Statement], observed: int) -> list[tuple[Change, Statement]]:
+def _candidates(graph: MarkedGraph, failed: Sequence[Statement], observed: int) -> list[tuple[Change, Statement]]:
     """Return each change with the failure that prompts it, the most promising first, in case not all can be tried."""
     around, found = adjacency(graph.edges), []
     for rank, claim in enumerate(failed, 1):
@@ -110,23 +108,23 @@ def _candidates(graph: Admg, failed: Sequence[Statement], observed: int) -> list
     return [(change, claim) for _, change, claim in sorted(found, key=lambda entry: entry[0])]
 
 
-def _replacements(graph: Admg, a: int, b: int) -> Iterator[Change]:
+def _replacements(graph: MarkedGraph, a: int, b: int) -> Iterator[Change]:
     present = {
-        Link(a, b): graph.parents[b] >> a & 1,
-        Link(b, a): graph.parents[a] >> b & 1,
+        Link(a, b): graph.parent_masks[b] >> a & 1,
+        Link(b, a): graph.parent_masks[a] >> b & 1,
         Link(a, b, hidden=True): graph.siblings[a] >> b & 1,
     }
     return (Change(new, old) for old in present if present[old] for new in present if not present[new])
 
 
-def _changed(graph: Admg, change: Change) -> Admg | None:
+def _changed(graph: MarkedGraph, change: Change) -> MarkedGraph | None:
     """Return the graph after a change, or None if that would make a cycle."""
     new, old = change
-    edges: dict[bool, set[Edge]] = {False: set(graph.directed), True: set(graph.pairs)}
+    edges: dict[bool, set[Edge]] = {False: set(graph.directed), True: set(graph.two_headed)}
     if old:
         edges[old.hidden].remove((old.a, old.b))
     may_cycle = not new.hidden and graph.ancestors[new.a] >> new.b & 1
     if may_cycle and (old is None or new.a in reach(Dag(graph.size, edges[False]), new.b, DESCENDANTS)):
         return None
     edges[new.hidden].add((new.a, new.b))
-    return Admg(graph.size, edges[False], edges[True])
+    return MarkedGraph.mixed(graph.size, edges[False], edges[True])

@@ -8,24 +8,23 @@ import numpy as np
 from cilogic.data.citests.formulas import SINGULAR
 from cilogic.data.citests.moments import conditioned, design_of
 from cilogic.data.table import Covariance, Table
-from cilogic.graphs.ancestral import Admg
-from cilogic.graphs.marked import Dag, Edge
+from cilogic.graphs.ancestral import separator
+from cilogic.graphs.marked import Edge, MarkedGraph
 
 
-def edge_signs(graph: Dag | Admg, table: Table) -> dict[Edge, int]:
+def edge_signs(graph: MarkedGraph, table: Table) -> dict[Edge, int]:
     """Return the sign of each edge between two numbers: that of its weight when its head is regressed on all its parents.
 
     In a MAG it is the sign of the partial correlation, given the set that would separate the pair without its edge.
     """
-    mixed, aside = (
-        graph if isinstance(graph, Admg) else Admg(graph.size, graph.arrows),
-        table.constant | table.identifiers,
-    )
+    aside = table.constant | table.identifiers
     numbers = replace(table, levels=np.where(table.nominal, table.levels, 0))
     signs, numeric = {}, ~(aside | table.nominal)
     design = None if isinstance(table, Covariance) else design_of(numbers, aside, indicators=True)
-    for a, b in (edge for edge in graph.edges if numeric[list(edge)].all()):
-        chosen = [*mixed.separator(a, b), a, b]
+    for a, b in graph.edges:
+        if not (numeric[a] and numeric[b]):
+            continue
+        chosen = [*separator(graph, a, b), a, b]
         moments = design.moments(chosen)[0] if design else cast(Covariance, table).correlation[np.ix_(chosen, chosen)]
         pair = conditioned(moments, len(moments) - 2)[0]
         if abs(pair[0, 1]) > SINGULAR:

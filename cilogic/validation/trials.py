@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
-from cilogic.graphs.ancestral import Admg
-from cilogic.graphs.marked import Dag
+from cilogic.graphs.marked import MarkedGraph
 from cilogic.sources.data import DataSource
 from cilogic.sources.source import Source
 from cilogic.validation.fit import Scores, count_tested, holm, p_of, scores_of, strongest
@@ -91,7 +90,7 @@ class Tester:
         self._known: dict[Statement, float] = {}
         self._rescored: dict[Statement, float] = {}
 
-    def trial(self, graph: Dag | Admg, like: Trial | None = None) -> Trial:
+    def trial(self, graph: MarkedGraph, like: Trial | None = None) -> Trial:
         """Test what the graph implies. The scores that it shares with an earlier trial are copied."""
         implied = Implied.of(graph, len(self.source.names), self.selected, self.clock)
         self.work += ROW_COST * graph.size + CELL_COST * implied.size**2

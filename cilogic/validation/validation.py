@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.facts import Fact
-from cilogic.graphs.ancestral import Admg
-from cilogic.graphs.marked import Dag
-from cilogic.sources.drawing import Drawing
+from cilogic.graphs.graph import Graph
 from cilogic.sources.partial import closed
 from cilogic.sources.source import Source
 from cilogic.validation.implied import Implied
@@ -34,23 +32,23 @@ class Validation(NamedTuple):
         return None if self.failures is None or self.untestable == self.statements else self.failures > 0
 
 
-def implications(drawing: Drawing, member: Dag | Admg, clock: Clock) -> Validation:
-    """List what one member of the drawing implies, and test nothing."""
+def implications(graph: Graph, clock: Clock) -> Validation:
+    """List what the graph implies, and test nothing."""
     with suppress(TimeLimitError):
-        implied = Implied.of(member, len(drawing.observed), drawing.selected, clock)
+        implied = Implied.of(graph.require_member(), len(graph.observed), graph.selection, clock)
         claims = sorted(map(implied.at, implied.places[:MOST_LISTED].tolist()))
         findings = [Finding(Fact(claim, True, "graph")) for claim in claims]
-        return Validation(implied.count, _inseparable(drawing, implied), findings=findings, complete=True)
+        return Validation(implied.count, _inseparable(graph, implied), findings=findings, complete=True)
     return Validation()
 
 
-def validation(drawing: Drawing, member: Dag | Admg, source: Source, level: float, clock: Clock) -> Validation:
-    """Test one member of the drawing on a source that has just its observed variables."""
-    found, tried = Validation(), list[Mend]()
+def validation(graph: Graph, source: Source, level: float, clock: Clock) -> Validation:
+    """Test the graph, or one member of its class, on a source that has just its observed variables."""
+    member, found, tried = graph.require_member(), Validation(), list[Mend]()
     with suppress(TimeLimitError):
-        tester = Tester(closed(source, clock), drawing.selected, level, clock)
+        tester = Tester(closed(source, clock), graph.selection, level, clock)
         trial = tester.trial(member)
-        counts = trial.implied.count, _inseparable(drawing, trial.implied), trial.untestable, len(trial.failures)
+        counts = trial.implied.count, _inseparable(graph, trial.implied), trial.untestable, len(trial.failures)
         found = Validation(*counts, tester.findings(trial), tried)
         failed = [finding.fact.statement for finding in found.findings if finding.fact.independent is False]
         if failed:
@@ -61,7 +59,7 @@ def validation(drawing: Drawing, member: Dag | Admg, source: Source, level: floa
     return found
 
 
-def _inseparable(drawing: Drawing, implied: Implied) -> int:
+def _inseparable(graph: Graph, implied: Implied) -> int:
     """Count the pairs that have no edge, and yet no statement."""
-    joined = sum(b < implied.size for _, b in drawing.graph.edges)
+    joined = sum(b < implied.size for _, b in graph.numbered.edges)
     return comb(implied.size, 2) - joined - implied.count

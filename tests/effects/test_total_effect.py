@@ -17,7 +17,7 @@ def test_the_time_limit_keeps_the_sets_found(counted_time):
 
 
 def test_a_constant_cause_is_refused_and_not_said_to_have_no_effect():
-    with pytest.raises(InputError, match="--cause: 'X' is constant"):
+    with pytest.raises(InputError, match="`cause`: 'X' is constant"):
         of_xy(confounded().assign(X=1.0))
 
 

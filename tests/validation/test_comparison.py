@@ -88,20 +88,18 @@ def test_results_and_graphs_are_inputs(write):
     learnt = cilogic.learn(truth := cilogic.parse("graph A -> C <- B, D"))
     for graph in (learnt, learnt.graph, write(json.dumps(learnt.to_dict()), "saved.txt")):
         assert cilogic.compare(truth, graph).same
-    assert cilogic.compare(truth, cilogic.Graph((), ())).edges.recall == 0
+    assert cilogic.compare(truth, cilogic.Graph(nodes=("A", "B", "C", "D"), kind="dag")).edges.recall == 0
     hidden = ROOT / "examples" / "hidden-cause.ci"
     for graph in (cilogic.learn(hidden, latent=True), next(cilogic.iter_classes(hidden, latent=True))):
         assert cilogic.compare(hidden, graph).equivalent
         assert cilogic.validate(hidden, graph=graph).rejected is False
 
 
-def test_the_results_of_each_release_are_read(write):
-    lines = [line for path in ROOT.glob("tests/released/*/answers.jsonl") for line in path.read_text().splitlines()]
-    answers = [answer for answer in map(json.loads, lines) if answer["command"].startswith("learn")]
-    saved = [answer["json"] for answer in answers if isinstance(answer.get("json"), dict) and answer["json"]["graph"]]
-    assert len(saved) > 20
-    for document in saved:
-        path = write(json.dumps(document), "saved.json")
+def test_the_results_of_each_release_are_read():
+    saved = {path: json.loads(path.read_text()) for path in ROOT.glob("tests/released/*/files/saved/learn-*.json")}
+    saved = {path: document for path, document in saved.items() if document["dag"] and not document.get("pag")}
+    assert len(saved) >= 4
+    for path, document in saved.items():
         dag = brute.digraph(document["variables"], document["dag"])
         result = cilogic.compare(dag, path)
         assert result.equivalent and set(result.variables) == set(document["variables"])

@@ -11,13 +11,14 @@ from scipy import stats
 import cilogic
 import samples
 from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import Questioning
 from cilogic.graphs.marked import Dag
 from cilogic.validation.fit import fit_of
 from conftest import CASES, run_json
 
 
 def fit(frame, arrows, **options):
-    opened = open_input(frame, **options)
+    opened = open_input(frame, Questioning(**options))
     place = opened.source.names.index
     return fit_of(Dag(frame.shape[1], [(place(a), place(b)) for a, b in arrows]), opened.source, opened.clock)
 
@@ -104,4 +105,4 @@ def test_straight_lines_are_rarely_called_curved():
     frames = [samples.gaussian(10, 300, seed)[0] for seed in range(100)]
     skewed = np.random.default_rng(0).exponential(size=(20, 2000, 4)).cumsum(axis=2)
     frames += [pd.DataFrame(values, columns=list("abcd")) for values in skewed]
-    assert sum(bool(open_input(frame).source.test.curved) for frame in frames) <= 6
+    assert sum(bool(open_input(frame, Questioning()).source.test.curved) for frame in frames) <= 6

@@ -7,18 +7,12 @@ from typing import Annotated
 from cilogic.commands.compare.picture import compare_picture
 from cilogic.commands.compare.result import CompareRecord
 from cilogic.commands.compare.text import compare_text
-from cilogic.commands.shared.graph import Graph, MixedGraph
 from cilogic.commands.shared.inputs import Input, load
-from cilogic.commands.shared.options import (
-    Plotted,
-)
+from cilogic.commands.shared.options import Plotted
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.options import Help, Timed, command
-from cilogic.formats.graphs.saved import saved_model
 from cilogic.report.pictures.scenes import MOST_VARIABLES
-from cilogic.sources.drawing import Drawing
-from cilogic.sources.model import Model
 from cilogic.validation.comparison import Comparison
 
 
@@ -33,9 +27,7 @@ class CompareResult(CompareRecord):
 
 @dataclass(frozen=True, kw_only=True)
 class CompareOptions(Plotted, Timed):
-    reference: Annotated[Input, Help("The reference: a graph file, or a saved result of `learn`.", "A")] = field(
-        kw_only=False
-    )
+    reference: Annotated[Input, Help("The reference: a graph, or a result of `learn`.", "A")] = field(kw_only=False)
     other: Annotated[Input, Help("The graph to compare with it.", "B")] = field(kw_only=False)
 
 
@@ -51,28 +43,11 @@ def compare(options: CompareOptions) -> CompareResult:
     (True, 0, False)
     """
     files, clock = Outputs("compare", options), Clock(options.time_limit)
-    first, second = map(Drawing.of, _models(options.reference, options.other))
-    found, witness = Comparison.of(first, second), None
+    first, second = load(options.reference), load(options.other)
+    found, witness = Comparison.of(first.require_graph(), second.require_graph()), None
     files.require_room(found.names)
     with suppress(TimeLimitError):
         witness = found.witness(clock)
     result = CompareResult.of(found, witness, list(dict.fromkeys(first.notes + second.notes)))
     files.write(result, compare_picture)
     return result
-
-
-def _models(*graphs: Input) -> list[Model]:
-    """A `Graph` or `MixedGraph` does not name its isolated variables, so it gets those of the second graph."""
-    loaded = [graph if isinstance(graph, Graph | MixedGraph) else load(graph) for graph in graphs]
-    names = [name for graph in loaded for name in _names(graph)]
-    return [
-        graph if isinstance(graph, Model) else saved_model(graph.to_dict(), f"the {type(graph).__name__}", names)
-        for graph in loaded
-    ]
-
-
-def _names(graph: Model | Graph | MixedGraph) -> list[str]:
-    if isinstance(graph, Model):
-        return list(graph.variables)
-    pairs = graph.directed + graph.undirected if isinstance(graph, Graph) else [edge.pair for edge in graph.edges]
-    return [name for pair in pairs for name in pair]

@@ -6,7 +6,6 @@ from cilogic.core.names import counted
 from cilogic.report.pictures.drawing import Edge, Scene, Stroke
 from cilogic.report.pictures.figures import ACCENT, MUTED
 from cilogic.report.pictures.scenes import scene_picture
-from cilogic.report.wording import marked_text
 
 MOST_NOTES = 6
 """More would take the picture's room."""
@@ -24,7 +23,7 @@ def compare_picture(result: CompareRecord, kind: str) -> bytes:
     strokes = {frozenset(pair): stroke for pairs, stroke in marked for pair in pairs}
     edges = [Edge(edge.pair, edge.marks, strokes.get(pair, AGREED)) for pair, (edge,) in (first | second).items()]
     notes = [headline(result), f"A, the reference: {result.reference.place}", f"B: {result.other.place}"]
-    notes += [f"• In A: {marked_text(first[frozenset(pair)][0])}" for pair in result.changed[:MOST_NOTES]]
+    notes += [f"• In A: {first[frozenset(pair)][0]}" for pair in result.changed[:MOST_NOTES]]
     if len(result.changed) > MOST_NOTES:
         notes.append(f"• and {counted(len(result.changed) - MOST_NOTES, 'more changed edge')}")
     return scene_picture(Scene(result.variables, edges, notes=notes), kind)

@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 
 from cilogic.core.facts import Fact, Statement
 from cilogic.core.record import Record, Result
+from cilogic.graphs.graph import MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge, MarkedGraph
-from cilogic.report.records import MarkedEdge, NamedEdge, NamedFact, marked_edges, named_edges
+from cilogic.report.records import NamedFact
 from cilogic.validation.comparison import Comparison, Side
 
 ByPair = dict[frozenset[str], list[MarkedEdge]]
@@ -58,12 +59,12 @@ class ComparedGraph(Record):
 
     @staticmethod
     def of(side: Side, compared: MarkedGraph, shared: Sequence[str]) -> "ComparedGraph":
-        drawing, known = side.drawing, set(shared)
+        graph, known = side.graph, set(shared)
         return ComparedGraph(
-            drawing.model.place,
-            tuple(name for name in drawing.observed if name not in known),
-            drawing.names[len(drawing.observed) :],
-            marked_edges(drawing.graph, drawing.names),
+            graph.place,
+            tuple(name for name in graph.observed if name not in known),
+            graph.nodes[len(graph.observed) :],
+            graph.edges,
             marked_edges(compared, shared),
         )
 

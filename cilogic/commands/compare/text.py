@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from cilogic.commands.compare.result import Agreement, CompareRecord, by_pair
 from cilogic.commands.shared.fit import statement_text
 from cilogic.core.names import counted, listing, printable
-from cilogic.report.records import MarkedEdge, NamedEdge
-from cilogic.report.wording import columns, left_out, marked_text, paragraphs, table, wrapped
+from cilogic.graphs.graph import MarkedEdge, NamedEdge
+from cilogic.report.wording import columns, left_out, paragraphs, table, wrapped
 
 MOST_PAIRS = 40
 """So many rows fill a screen."""
@@ -59,13 +59,13 @@ def _cautions(result: CompareRecord) -> Iterator[str]:
 
 def _edges(title: str, pairs: Sequence[NamedEdge], edges: Sequence[MarkedEdge]) -> list[str]:
     found = by_pair(edges)
-    return [f"{title}:", *columns([marked_text(found[frozenset(pair)][0]) for pair in pairs])] if pairs else []
+    return [f"{title}:", *columns([str(found[frozenset(pair)][0]) for pair in pairs])] if pairs else []
 
 
 def _beside(title: str, pairs: Sequence[NamedEdge], *graphs: Sequence[MarkedEdge]) -> list[str]:
     sides = list(map(by_pair, graphs))
     rows = [
-        [" and ".join(map(marked_text, side.get(frozenset(pair), ()))) or "no edge" for side in sides]
+        [" and ".join(map(str, side.get(frozenset(pair), ()))) or "no edge" for side in sides]
         for pair in pairs[:MOST_PAIRS]
     ]
     return [f"{title}:", *table([["In A", "In B"], *rows]), *left_out(pairs, MOST_PAIRS)] if pairs else []

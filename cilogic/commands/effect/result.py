@@ -2,27 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal, Self
 
-from cilogic.commands.learn.result import Fit
+from cilogic.commands.shared.fit import Fit
 from cilogic.core.record import Record, Result
-from cilogic.effects.estimate.estimates import Estimate
+from cilogic.discovery import solution
+from cilogic.discovery.solution import Solution
+from cilogic.effects.estimate.estimates import Estimate, levels_of
 from cilogic.effects.identify import answer
+from cilogic.effects.total import Study, TotalEffect
+from cilogic.graphs.graph import MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge
-from cilogic.report.records import MarkedEdge, NamedEdge, SourceInfo, marked_edges
+from cilogic.report.records import SourceInfo
+from cilogic.sources.model import Model
 
 Names = tuple[str, ...]
-
-
-def named(members: Iterable[int], names: Sequence[str]) -> Names:
-    return tuple([names[v] for v in members])
+GraphKind = Literal["dag", "hidden", "mag", "class", "pag"]
 
 
 @dataclass(frozen=True)
 class Possibility(Record):
-    """What some of the graphs that fit say. `kind` is `adjust`, `zero` (no causal path) or `open` (no valid set)."""
+    """What some of the graphs that fit say."""
 
-    kind: str
+    kind: answer.Kind
+    """`adjust` if a set gives the effect, `zero` if there is no causal path, and `open` if no set is valid."""
     adjust: Names | None
+    """Under `adjust`, the most precise set that is known to serve these graphs."""
     when: tuple[MarkedEdge, ...]
     """How these graphs mark the edges that would settle the matter, where they agree."""
     path: tuple[MarkedEdge, ...] | None
@@ -31,51 +36,115 @@ class Possibility(Record):
     @staticmethod
     def of(found: answer.Possibility, settling: Sequence[Edge], names: Sequence[str]) -> "Possibility":
         path = tuple(MarkedEdge((names[a], names[b]), marks) for (a, b), marks in found.path)
-        adjust = named(found.sets[0], names) if found.sets else None
+        adjust = _named(found.sets[0], names) if found.sets else None
         return Possibility(found.kind, adjust, marked_edges(found.shared(settling), names), path or None)
 
 
 @dataclass(frozen=True)
 class Effect(Record):
-    """The size of one possibility. `fraction` is the exact value, and `note` says why a number is missing."""
+    """The size of the effect under one possibility."""
 
     adjust: Names | None
+    """The set that was adjusted for. None under `zero` and `open`."""
     estimate: float | None
+    """The change in the outcome's mean for one unit more of the cause. Two levels count as 0 and 1."""
     interval: tuple[float, float] | None
+    """On data, its 95% interval."""
     rows: int | None
+    """How many rows are complete in the variables used."""
     fraction: str | None
+    """On an exact model, the exact value."""
     note: str | None
+    """Why the estimate or the interval is missing."""
 
     @staticmethod
-    def of(found: Estimate, adjust: Names | None) -> "Effect":
+    def of(found: Estimate) -> "Effect":
         fraction = None if found.fraction is None else str(found.fraction)
-        return Effect(adjust, found.value, found.interval, found.rows, fraction, found.note)
+        return Effect(found.adjust, found.value, found.interval, found.rows, fraction, found.note)
 
 
 @dataclass(frozen=True, repr=False)
 class EffectRecord(Result):
     cause: str
+    """The variable that is changed."""
     outcome: str
-    status: str
-    """`identified`, `zero`, `ambiguous`, `unidentified`, `conflict` where no graph fits, or `unknown`."""
+    """The variable that responds."""
+    status: answer.Status
+    """One set serves, no effect, the graphs disagree, no set is valid, no graph fits, or a limit was reached."""
     identified: bool | None
-    """Whether one set serves every graph that fits."""
+    """Whether one set serves every graph that fits. None if that is not known."""
     sets: tuple[Names, ...]
+    """The minimal sets that do, up to `limit`."""
     all_sets: bool
+    """Whether that list is whole."""
     optimal: Names | None
+    """The valid set whose regression is the most precise, if one is known."""
     possibilities: tuple[Possibility, ...]
+    """Each effect that some graph gives, once."""
     effects: tuple[Effect, ...]
     """One for each possibility, in the same order, if there are data or a distribution."""
     all_graphs: bool
+    """Whether the answer covers all the graphs that fit."""
     settle: tuple[NamedEdge, ...]
+    """The edges whose marks tell the possibilities apart."""
     cause_levels: tuple[str, str] | None
+    """The cause's baseline and other level, if it has two."""
     outcome_levels: tuple[str, str] | None
-    """The baseline and the other level, of a variable that has two."""
-    graph_kind: str
-    learnt: str | None
+    """The outcome's baseline and other level, if it has two."""
+    graph_kind: GraphKind
+    """What was drawn or learnt. `hidden` is one graph with hidden nodes or two-headed edges."""
+    learnt: solution.Status | None
     """The status of `learn`, or None for a graph that was drawn."""
     selected: Names
+    """The selection nodes, which are conditioned on."""
     source: SourceInfo
+    """What the input's facts rest on."""
     fit: Fit | None
+    """The test of the graph against the data or the distribution, if one was made."""
     curved: tuple[NamedEdge, ...]
+    """The pairs with a dependence that the regression, or the tests of learning, cannot follow."""
     unmet: Names
+    """What learning assumes and the model file denies: `no hidden cause`, `no selection`."""
+
+    @classmethod
+    def of(
+        cls, found: TotalEffect, study: Study, graphs: Model | Solution, model: Model, warnings: Sequence[str]
+    ) -> Self:
+        names, numbers, said = study.names, study.numbers, found.answer
+        cause, outcome = names[study.question.cause], names[study.question.outcome]
+        learnt = graphs if isinstance(graphs, Solution) else None
+        return cls(
+            cause=cause,
+            outcome=outcome,
+            status=said.status,
+            identified=said.identified,
+            sets=tuple(_named(adjust, names) for adjust in found.sets),
+            all_sets=found.all_sets,
+            optimal=None if said.optimal is None else _named(said.optimal, names),
+            possibilities=tuple(Possibility.of(one, said.settling, names) for one in said.possibilities),
+            effects=tuple(map(Effect.of, found.estimates)),
+            all_graphs=said.exhaustive,
+            settle=named_edges(said.settling, names),
+            cause_levels=levels_of(numbers, cause) if numbers else None,
+            outcome_levels=levels_of(numbers, outcome) if numbers else None,
+            graph_kind=_kind(graphs),
+            learnt=learnt.status if learnt else None,
+            selected=_named(sorted(study.question.selected), names),
+            source=SourceInfo.of(study.source),
+            fit=Fit.of(found.fit, names) if found.fit else None,
+            curved=tuple(found.curved),
+            unmet=model.unmet(learnt.problem.latent) if learnt else (),
+            complete=found.complete,
+            warnings=tuple(warnings),
+        )
+
+
+def _kind(graphs: Model | Solution) -> GraphKind:
+    if isinstance(graphs, Solution):
+        return "pag" if graphs.problem.latent else "class"
+    kind = graphs.require_graph().kind
+    return "hidden" if kind == "drawn" else kind
+
+
+def _named(members: Iterable[int], names: Sequence[str]) -> Names:
+    return tuple([names[v] for v in members])

@@ -7,8 +7,8 @@ from cilogic.commands.effect.result import Effect, EffectRecord, Possibility
 from cilogic.commands.shared.fit import UNMET
 from cilogic.core.names import counted, listing, written
 from cilogic.data.citests.curves import pair_listing
-from cilogic.report.records import MarkedEdge
-from cilogic.report.wording import fact_text, left_out, marked_text, paragraphs, source_text, table, wrapped
+from cilogic.graphs.graph import MarkedEdge
+from cilogic.report.wording import fact_text, left_out, paragraphs, source_text, table, wrapped
 
 MOST_SHOWN = 20
 """So many sets or possibilities fill a screen."""
@@ -146,7 +146,7 @@ def _possibilities(result: EffectRecord) -> list[str]:
 
 
 def _possibility(found: Possibility, size: Effect | None) -> str:
-    when = f"if {', '.join(map(marked_text, found.when))}" if found.when else "in some graphs"
+    when = f"if {', '.join(map(str, found.when))}" if found.when else "in some graphs"
     if found.path:
         return f"{when}: no set is valid, since {_path_text(found.path)} may be open"
     if found.kind == "zero":

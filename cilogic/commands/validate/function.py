@@ -6,26 +6,21 @@ from functools import partial
 from typing import Annotated
 
 from cilogic.commands.shared.inputs import Input, load, model_of
-from cilogic.commands.shared.options import (
-    GraphOnly,
-    Plotted,
-    Reported,
-)
+from cilogic.commands.shared.options import GraphOnly, Plotted, Reported
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.validate.page import validate_page
 from cilogic.commands.validate.picture import validate_picture
 from cilogic.commands.validate.result import ValidateRecord
 from cilogic.commands.validate.text import validate_text
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.core.names import listing
 from cilogic.core.options import Help, Timed, command
 from cilogic.data.citests.registry import TESTS, Choice, TestChoice
 from cilogic.data.table import Table
 from cilogic.formats.tables.options import Reading, TableOptions
-from cilogic.sources.diagram import DiagramOracle
+from cilogic.graphs.graph import Graph
 from cilogic.sources.distributions.network import Network
-from cilogic.sources.drawing import Drawing
 from cilogic.sources.graph import GraphOracle
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.subset import restricted
@@ -44,7 +39,9 @@ class ValidateOptions(GraphOnly, TestChoice, Plotted, Reported, Reading, Timed):
     source: Annotated[Input, Help("A table or a model; or a graph alone, to list what it implies.", "INPUT")] = field(
         kw_only=False
     )
-    graph: Annotated[Input | None, Help("The graph to test, or a saved result of `learn`.", "FILE")] = None
+    graph: Annotated[
+        Input | None, Help("The graph to test, or a result of `learn`. By default, the input's own.", "FILE")
+    ] = None
     alpha: Annotated[float, Help("The most chance of rejecting a true graph.", "LEVEL")] = 0.05
 
 
@@ -59,41 +56,44 @@ def validate(options: ValidateOptions) -> ValidateResult:
     >>> result.rejected, result.suggestions[0].kind, result.suggestions[0].pair
     (True, 'turn', ('C', 'B'))
     """
-    source, graph, test, alpha = options.source, options.graph, options.test, options.alpha
-    files, clock, choice = Outputs("validate", options), Clock(options.time_limit), Choice(test, alpha)
-    if test is not None and not TESTS[test].has_p_values:
-        raise InputError(f"--test {test} gives no p-values, and the correction for many tests needs them. Use chi2.")
-    drawing = Drawing.of(_own_graph(model_of(source, options.part(TableOptions))) if graph is None else load(graph))
-    if (member := drawing.member) is None:
-        raise InputError(f"{drawing.notes[0]} Direct or add an edge.")
-    files.require_room(drawing.names)
-    whole = (
-        drawing.model
-        if graph is None
-        else model_of(source, options.part(TableOptions, needed=frozenset(drawing.observed)))
-    )
-    model = restricted(as_its_graph(whole) if options.graph_only else whole, drawing.observed, drawing.model.place)
-    answers = source_of(model, choice)
+    files, clock, testing = Outputs("validate", options), Clock(options.time_limit), Choice(options.test, options.alpha)
+    if options.test is not None and not TESTS[options.test].has_p_values:
+        raise InputError(
+            f"{option('test', options.test)} gives no p-values, and the correction for many tests needs them. Use chi2."
+        )
+    drawn = _with_own_graph(options) if options.graph is None else load(options.graph)
+    graph = drawn.require_graph()
+    graph.require_member()
+    files.require_room(graph.nodes)
+    reading = options.part(TableOptions, needed=frozenset(graph.observed))
+    whole = drawn if options.graph is None else model_of(options.source, reading)
+    model = restricted(as_its_graph(whole) if options.graph_only else whole, graph.observed, drawn.place)
+    source = source_of(model, testing)
+
     # These obey their own graph by construction, so there is nothing to test.
-    alone = graph is None and isinstance(answers, GraphOracle | DiagramOracle | Network)
-    found = implications(drawing, member, clock) if alone else validation(drawing, member, answers, alpha, clock)
-    warnings = dict.fromkeys([*drawing.notes, *answers.warnings(), *_warnings(found, drawing, whole)])
-    result = ValidateResult.of(found, drawing, None if alone else answers, list(warnings))
-    picture = partial(validate_picture, drawing)
+    alone = options.graph is None and isinstance(source, GraphOracle | Network)
+    found = implications(graph, clock) if alone else validation(graph, source, options.alpha, clock)
+
+    warnings = dict.fromkeys([*drawn.notes, *source.warnings(), *_warnings(found, graph, whole)])
+    result = ValidateResult.of(found, drawn, None if alone else source, list(warnings))
+    picture = partial(validate_picture, graph)
     files.write(result, picture, partial(validate_page, picture=picture))
     return result
 
 
-def _own_graph(model: Model) -> Model:
-    if not (model.graph or model.diagram or model.drawn):
-        raise InputError(f"{model.place} holds no graph to test. Add --graph FILE, or find one with `cilogic learn`.")
+def _with_own_graph(options: ValidateOptions) -> Model:
+    model = model_of(options.source, options.part(TableOptions))
+    if model.graph is None:
+        raise InputError(
+            f"{model.place} holds no graph to test. Add {option('graph', 'FILE')}, or find one with `learn`."
+        )
     return model
 
 
-def _warnings(found: Validation, drawing: Drawing, whole: Model) -> Iterator[str]:
+def _warnings(found: Validation, graph: Graph, whole: Model) -> Iterator[str]:
     content = whole.content
     present = {*content.names, *(content.left_out if isinstance(content, Table) else ())}
-    if unused := [name for name in drawing.names[len(drawing.observed) :] if name in present]:
+    if unused := [name for name in graph.nodes[len(graph.observed) :] if name in present]:
         yield f"Hidden in the graph, and so not used, though {whole.place} has them: {listing(unused)}."
     if (found.statements or 0) > MOST_LISTED:
         which = "" if found.failures is None else ", with the least p-values"

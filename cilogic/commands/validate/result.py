@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from cilogic.core.record import Record, Result
-from cilogic.report.records import MarkedEdge, NamedEdge, NamedFact, SourceInfo, marked_edges, named_edges
+from cilogic.graphs.graph import MarkedEdge, NamedEdge, marked_edges, named_edges
+from cilogic.report.records import NamedFact, SourceInfo
 from cilogic.sources.data import DataSource
-from cilogic.sources.drawing import Drawing
+from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 from cilogic.validation.mending import Link, Mend, best
 from cilogic.validation.trials import Finding
@@ -26,7 +27,9 @@ class TestedFact(NamedFact):
     @staticmethod
     def of_finding(finding: Finding, names: Sequence[str]) -> "TestedFact":
         fact = NamedFact.of(finding.fact, names)
-        return TestedFact(fact.pair, fact.given, fact.independent, fact.p, fact.origin, (), finding.p_adjusted, finding.effect)
+        return TestedFact(
+            fact.pair, fact.given, fact.independent, fact.p, fact.origin, (), finding.p_adjusted, finding.effect
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return NamedFact.to_dict(self) | {"p_adjusted": self.p_adjusted, "effect": self.effect}
@@ -94,11 +97,12 @@ class ValidateRecord(Result):
     """The pairs with a dependence that a linear test cannot follow."""
 
     @classmethod
-    def of(cls, found: Validation, drawing: Drawing, source: Source | None, warnings: Sequence[str]) -> Self:
-        names, member = drawing.observed, drawing.member
+    def of(cls, found: Validation, drawn: Model, source: Source | None, warnings: Sequence[str]) -> Self:
+        graph = drawn.require_graph()
+        names = graph.observed
         return cls(
             rejected=found.rejected,
-            variables=drawing.model.variables,
+            variables=drawn.variables,
             source=SourceInfo.of(source) if source else None,
             statements=found.statements,
             failures=found.failures,
@@ -107,7 +111,7 @@ class ValidateRecord(Result):
             tests=tuple(TestedFact.of_finding(finding, names) for finding in found.findings),
             suggestions=tuple(Suggestion.of(mend, names) for mend in best(found.tried)),
             changes_tried=len(found.tried),
-            member=marked_edges(member, names) if member and drawing.kind in ("class", "pag") else None,
+            member=marked_edges(graph.require_member(), names) if graph.is_class else None,
             curved=named_edges(source.test.curved if isinstance(source, DataSource) else (), names),
             complete=found.complete,
             warnings=tuple(warnings),

@@ -7,7 +7,7 @@ from cilogic.commands.validate.result import Suggestion, TestedFact, ValidateRec
 from cilogic.core.names import counted, written
 from cilogic.data.citests.curves import pair_listing
 from cilogic.data.citests.registry import TESTS
-from cilogic.report.wording import MOST_EDGES, columns, marked_text, paragraphs, source_text, table, wrapped
+from cilogic.report.wording import MOST_EDGES, columns, paragraphs, source_text, table, wrapped
 
 MOST_FAILURES = 10
 """With these the suggestions still fit on the first screen."""
@@ -101,8 +101,7 @@ def change_text(change: Suggestion) -> str:
     new = f"a hidden common cause, {a} ↔ {b}" if change.kind == "hidden" else f"{a} → {b}"
     if change.replaces is None:
         return f"add {new}"
-    old = marked_text(change.replaces)
-    return f"turn {old} into {new}" if change.kind == "turn" else f"replace {old} with {new}"
+    return f"turn {change.replaces} into {new}" if change.kind == "turn" else f"replace {change.replaces} with {new}"
 
 
 def gains(change: Suggestion) -> list[str]:
@@ -119,7 +118,7 @@ def suggestion_notes(result: ValidateRecord) -> Iterator[str]:
         yield "Each of these passes, so the tests do not choose among them."
     if result.member is not None:
         short = len(result.member) <= MOST_OF_A_MEMBER
-        member = ", ".join(map(marked_text, result.member)) if short else "`member` in --json"
+        member = ", ".join(map(str, result.member)) if short else "`member` in --json"
         yield f"They change one member of the class: {member}."
     if result.source and result.source.kind == "data":
         yield "The same rows chose and tested each change, so take one only if it makes sense in your field."

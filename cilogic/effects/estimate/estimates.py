@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.facts import Given
 from cilogic.core.names import counted, written
+from cilogic.data.citests.moments import conditioned
 from cilogic.data.table import Covariance, Table
 from cilogic.sources.distributions.discrete import DiscreteDistribution
 from cilogic.sources.distributions.distribution import Distribution
@@ -38,17 +39,18 @@ class Estimate(NamedTuple):
     fraction: Fraction | None = None
     note: str | None = None
     """Why the value or the interval is missing."""
-    adjust: Given | None = None
+    adjust: tuple[str, ...] | None = None
 
 
-def levels_of(numbers: Numbers, v: int) -> tuple[str, str] | None:
+def levels_of(numbers: Numbers, name: str) -> tuple[str, str] | None:
     """Return the baseline and the other level of a variable that has two."""
+    v = numbers.names.index(name)
     if isinstance(numbers, DiscreteDistribution) and numbers.levels[v] == 2:
         return str(numbers.values[v][0]), str(numbers.values[v][1])
     if not isinstance(numbers, Table) or numbers.levels[v] != 2:
         return None
     low, high = (f"{end(numbers.values[v]):.15g}" for end in (np.nanmin, np.nanmax))
-    low, high = numbers.labels.get(numbers.names[v], (low, high))
+    low, high = numbers.labels.get(name, (low, high))
     return low, high
 
 
@@ -56,17 +58,18 @@ def no_effect(numbers: Numbers) -> Estimate:
     return Estimate(0.0, fraction=None if isinstance(numbers, Table) else Fraction(0))
 
 
-def best_estimate(numbers: Numbers, x: int, y: int, sets: Iterable[Given]) -> Estimate:
+def best_estimate(numbers: Numbers, cause: str, outcome: str, sets: Iterable[tuple[str, ...]]) -> Estimate:
     """Take the first set that gives an interval, or else a value: the rows may be too few for the optimal one."""
-    found = []
+    place, found = numbers.names.index, []
     for adjust in sets:
-        found.append(estimate(numbers, x, y, adjust)._replace(adjust=adjust))
+        size = _estimate(numbers, place(cause), place(outcome), tuple(map(place, adjust)))
+        found.append(size._replace(adjust=adjust))
         if found[-1].note is None:
             return found[-1]
     return min(found, key=lambda one: one.value is None, default=Estimate(note="no set is valid"))
 
 
-def estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
+def _estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
     """Return the change in y's mean for one unit of x. A variable of two levels counts as 0 and 1."""
     if isinstance(numbers, Covariance):
         return _from_correlations(numbers, x, y, adjust)
@@ -135,12 +138,11 @@ def _basis(columns: Floats) -> Floats:
 
 
 def _from_correlations(table: Covariance, x: int, y: int, adjust: Given) -> Estimate:
-    rows, matrix, ends, given = table.rows, table.correlation, [x, y], list(adjust)
+    rows = table.rows
     degrees = rows - len(adjust) - 2
     if degrees < SPARE_ROWS:
         return Estimate(rows=rows, note=f"{counted(rows, 'row')} cannot fit {len(adjust) + 2:,} coefficients")
-    shared = matrix[np.ix_(given, ends)]
-    left = matrix[np.ix_(ends, ends)] - shared.T @ np.linalg.pinv(matrix[np.ix_(given, given)], NOISE) @ shared
+    left = conditioned(table.correlation[np.ix_([*adjust, x, y], [*adjust, x, y])], len(adjust))[0]
     if left[0, 0] <= NOISE:
         return Estimate(rows=rows, note=DETERMINED)
     slope = float(left[0, 1] / left[0, 0])

@@ -51,10 +51,14 @@ class Answer:
     settling: Sequence[Edge] = ()
     minimal: Iterator[Given] | None = None
     """A stream of the minimal sets that serve every graph. None where they cannot be listed."""
+    conflict: bool = False
+    """Whether no graph fits."""
 
     @property
     def status(self) -> Status:
         kinds = [found.kind for found in self.possibilities]
+        if self.conflict:
+            return "conflict"
         if not self.exhaustive:
             return "ambiguous" if len(kinds) > 1 and self.identified is False else "unknown"
         if len(kinds) == 1:

@@ -7,12 +7,12 @@ For DAGs this is the enumeration of Guo and Perković (2021). Each piece is amen
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from cilogic.classes.mag_class import MagClass
 from cilogic.classes.members import Members
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
-from cilogic.discovery.latent.members import MagClass
 from cilogic.effects.identify.criterion import Criterion, Path, Question, path_along
-from cilogic.graphs.ancestral import Admg, Mag
+from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.extension import extension
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, adjacency
 from cilogic.graphs.walks import (
@@ -66,9 +66,9 @@ def _within(graph: MarkedGraph, nodes: Collection[int]) -> MarkedGraph:
     return MarkedGraph.of(*([(a, b) for a, b in part if a in nodes and b in nodes] for part in parts))
 
 
-def one_case(graph: Dag | Admg, question: Question) -> Case:
-    """Return the case of a graph that shows all its hidden causes."""
-    return Case(graph, Criterion(graph, question))
+def one_case(graph: MarkedGraph, question: Question) -> Case:
+    """Return the case of one graph. In a MAG, an arrow may hide a common cause unless it is visible (Zhang, 2008)."""
+    return Case(graph, Criterion(graph, question), _unseen(graph, question) if isinstance(graph, Mag) else ())
 
 
 def dag_cases(cells: Sequence[MarkedGraph], question: Question, clock: Clock) -> Iterator[Case]:
@@ -132,11 +132,6 @@ def _causal_length(graph: MarkedGraph, start: int, goal: int) -> int | None:
     return None
 
 
-def mag_case(mag: Mag, question: Question) -> Case:
-    """Return the case of one MAG, in which an arrow may hide a common cause unless it is visible (Zhang, 2008)."""
-    return Case(mag, Criterion(mag, question), _unseen(mag, question))
-
-
 def mag_cases(classes: Sequence[MagClass], question: Question, clock: Clock) -> Iterator[Case]:
     nodes = relevant([whole.pag for whole in classes], question)
     return (case for whole in classes for case in _cases_of_class(whole, nodes, question, clock))
@@ -190,7 +185,7 @@ def _telling_circle(marks: MarkedGraph, member: Mag, question: Question) -> Edge
             return next(end for end in _showing(marks, x, v, marks.circles) or onward if end in marks.circles)
     # The class is amenable. If one set serves all its members, they have one effect, and so the same valid sets.
     below = set[int]().union(*(reach(marks, v, POSSIBLE_DESCENDANTS, [x]) for v in starts))
-    cut = Admg(member.size, set(member.directed).difference((x, v) for v in starts), member.pairs)
+    cut = MarkedGraph.mixed(member.size, set(member.directed).difference((x, v) for v in starts), member.two_headed)
     nodes = relevant([marks], question)
     if not Criterion(cut, question).open_walk(nodes - below - {x, y}):
         return None

@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from cilogic.core.errors import InputError
 from cilogic.core.facts import Given
-from cilogic.graphs.ancestral import Admg
+from cilogic.graphs.ancestral import projection
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 from cilogic.graphs.walks import ANCESTORS, DESCENDANTS, DOWN, OPEN, TWO_HEADED, UP, Step, is_separated, reach, walk
 
@@ -22,18 +24,29 @@ class Question(NamedTuple):
     selected: frozenset[int] = frozenset()
     """Every case that is seen is conditioned on these. None may descend from the cause."""
 
+    @staticmethod
+    def about(graph: Graph, cause: int, outcome: int) -> "Question":
+        affected = graph.selection & reach(graph.numbered, cause, DESCENDANTS)
+        if affected:
+            raise InputError(
+                f"{graph.place}: the cases are selected by {graph.nodes[min(affected)]!r}, which {graph.nodes[cause]!r} "
+                "affects, so changing the cause changes who is seen. `effect` takes only selection that the cause "
+                "does not affect."
+            )
+        return Question(cause, outcome, len(graph.observed), graph.selection)
+
 
 class Criterion:
     """A set is valid if it holds nothing on or below a causal path, and blocks every other path.
 
     In M-bias, 0 ↔ 2 ↔ 1, the variable that goes with both the cause and the outcome must be left alone:
 
-    >>> found = Criterion(Admg(3, [(0, 1)], [(0, 2), (1, 2)]), Question(0, 1, 3))
+    >>> found = Criterion(MarkedGraph.mixed(3, [(0, 1)], [(0, 2), (1, 2)]), Question(0, 1, 3))
     >>> found.accepts([]), found.accepts([2])
     (True, False)
     """
 
-    def __init__(self, graph: Dag | Admg, question: Question) -> None:
+    def __init__(self, graph: MarkedGraph, question: Question) -> None:
         self.graph, self.question = graph, question
         x, y = question.cause, question.outcome
         self.causal = (reach(graph, x, DESCENDANTS) & reach(graph, y, ANCESTORS)) - {x}
@@ -91,7 +104,7 @@ class Criterion:
         observed = self.question.observed
         if not self.causal or self.open_path:
             return None
-        graph = self.graph.over_first(observed) if isinstance(self.graph, Admg) else self.graph
+        graph = self.graph if observed == self.graph.size else projection(self.graph, observed)
         if self.question.selected or any((a in self.causal) != (b in self.causal) for a, b in graph.two_headed):
             return None if self._has_choice() else tuple(sorted(self.widest))
         return tuple(sorted({a for a, b in graph.directed if b in self.causal} - self.forbidden))

@@ -1,20 +1,21 @@
-"""From a drawn graph, or the outcome of learning, to its cases."""
+"""From the graphs that fit, whether drawn or learnt, to their cases."""
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cilogic.classes.dag_set import DagSet
+from cilogic.classes.graph_set import GraphSet
+from cilogic.classes.mag_set import MagSet
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InputError
-from cilogic.discovery.latent.members import MagClass
-from cilogic.discovery.lons.known_class import as_member, member_obeying
-from cilogic.discovery.outcome import Outcome
-from cilogic.effects.identify.cases import Case, dag_cases, mag_case, mag_cases, one_case, relevant
+from cilogic.core.errors import InputError, option
+from cilogic.discovery.pipeline import algorithm_for
+from cilogic.discovery.solution import Solution
+from cilogic.effects.identify.cases import Case, dag_cases, mag_cases, one_case, relevant
 from cilogic.effects.identify.criterion import Question
 from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Dag, MarkedGraph
-from cilogic.sources.drawing import Drawing
+from cilogic.graphs.graph import Graph
+from cilogic.graphs.marked import MarkedGraph
 from cilogic.sources.knowledge import Knowledge
 
 
@@ -26,39 +27,36 @@ class Cases(NamedTuple):
     """The edges that any of the DAGs has, with the arrows that all have, where that is known."""
 
 
-def of_drawing(drawing: Drawing, knowledge: Knowledge, question: Question, most: int, clock: Clock) -> Cases:
+def of_drawn(graph: Graph, knowledge: Knowledge, question: Question, most: int, clock: Clock) -> Cases:
     """The knowledge narrows a class. One graph stands as it is."""
-    member = drawing.member
-    if drawing.kind == "class" and isinstance(member, Dag):
-        if obeying := member_obeying(member, knowledge, clock):
-            return _of_dags(DagSet.of_class(as_member(obeying, knowledge), clock), drawing.graph, question, most, clock)
-    elif drawing.kind == "pag" and isinstance(member, Mag):
-        if (mags := MagClass(member, knowledge, clock)).near((), {}):
-            return Cases(mag_cases([mags], question, clock))
-    elif member is not None:
-        return Cases(iter([mag_case(member, question) if isinstance(member, Mag) else one_case(member, question)]))
-    raise InputError(
-        f"{drawing.model.place}: no graph of this class obeys the knowledge. `cilogic learn` on it, with the same "
-        "--knowledge, shows the conflict. Correct a rule or an edge."
+    member = graph.require_member()
+    if not graph.is_class:
+        return Cases(iter([one_case(member, question)]))
+    graphs = (
+        MagSet.of_class(member, knowledge, clock)
+        if isinstance(member, Mag)
+        else DagSet.of_class(member.dag, knowledge, clock)
     )
+    if graphs is None:
+        raise InputError(
+            f"{graph.place}: no graph of this class obeys the knowledge. `learn` on it, with the same "
+            f"{option('knowledge')}, shows the conflict. Correct a rule or an edge."
+        )
+    return _of_set(graphs, None, question, most, clock)
 
 
-def of_outcome(outcome: Outcome, question: Question, most: int, clock: Clock) -> Cases | None:
+def of_learnt(solution: Solution, question: Question, most: int, clock: Clock) -> Cases | None:
     """Cover every class that fits, and every optimal repair. Return None if no graph fits."""
-    knowledge = outcome.method.knowledge
-    if outcome.mags:
-        classes = list(islice(clock.watched(outcome.mags.classes()), most + 1))
-        return Cases(mag_cases(classes[:most], question, clock), len(classes) <= most)
-    if refined := outcome.refinement:
-        return _of_dags(DagSet.of_class(as_member(refined.dag, knowledge), clock), refined.graph, question, most, clock)
-    dags = outcome.orientation.dags
-    if not (dags and outcome.graph):
+    if solution.graphs is None:
         return None
-    cases = _of_dags(dags.dag_set(), outcome.graph, question, most, clock)
-    # Under `sp` the graph is that of the first class alone.
-    return cases._replace(common=None if outcome.search else outcome.graph)
+    shows_one_class = algorithm_for(solution.problem).shows_one_class
+    return _of_set(solution.graphs, None if shows_one_class else solution.graph, question, most, clock)
 
 
-def _of_dags(dags: DagSet, common: MarkedGraph, question: Question, most: int, clock: Clock) -> Cases:
-    cells = list(islice(clock.watched(dags.cells(relevant([common], question))), most + 1))
-    return Cases(dag_cases(cells[:most], question, clock), len(cells) <= most)
+def _of_set(graphs: GraphSet, common: MarkedGraph | None, question: Question, most: int, clock: Clock) -> Cases:
+    if isinstance(graphs, MagSet):
+        classes = list(islice(clock.watched(graphs.mag_classes()), most + 1))
+        return Cases(mag_cases(classes[:most], question, clock), len(classes) <= most)
+    nodes = relevant([common], question) if common else range(question.observed)
+    cells = list(islice(clock.watched(cast(DagSet, graphs).cells(nodes)), most + 1))
+    return Cases(dag_cases(cells[:most], question, clock), len(cells) <= most, common)

@@ -37,7 +37,7 @@ def test_the_limit_cuts_a_list_that_could_never_end():
 
 
 def test_too_many_cases_are_not_passed_off_as_all(monkeypatch):
-    monkeypatch.setattr("cilogic.commands.effect.function.MOST_CASES", 8)
+    monkeypatch.setattr("cilogic.effects.total.MOST_CASES", 8)
     names = ["X", "Y", *(f"V{v}" for v in range(9))]
     clique = "\n".join(f"graph {a} -- {b}" for a, b in combinations(names, 2))
     result = of_xy(clique, limit=1)
@@ -47,7 +47,7 @@ def test_too_many_cases_are_not_passed_off_as_all(monkeypatch):
 
 def test_classes_too_many_to_list_are_answered_by_their_common_arrows(monkeypatch):
     """With room for one cell, whatever is still claimed of all the graphs must hold in each."""
-    monkeypatch.setattr("cilogic.commands.effect.function.MOST_CASES", 1)
+    monkeypatch.setattr("cilogic.effects.total.MOST_CASES", 1)
     claimed = set()
     for seed in range(12):
         lines, options, graphs = several_case(random.Random(seed), 5, False)
