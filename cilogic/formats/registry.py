@@ -87,12 +87,14 @@ def read_table(path: Path, options: TableOptions) -> Model:
     from cilogic.formats.tables import frames
 
     if path.suffix.lower() in WORKBOOKS:
-        return frame_model(frames.read_workbook(path, options), str(path), options)
-    if path.suffix.lower() in PARQUET + STATA:
-        read = frames.read_stata if path.suffix.lower() in STATA else frames.read_parquet
-        return frame_model(read(path), str(path), options)
-    frame, decimal = frames.read_text_table(path, options)
-    return frame_model(frame, str(path), options, decimal)
+        frame = frames.read_workbook(path, options)
+    elif path.suffix.lower() in PARQUET:
+        frame = frames.read_parquet(path)
+    elif path.suffix.lower() in STATA:
+        frame = frames.read_stata(path)
+    else:
+        frame = frames.read_delimited(path, options)
+    return frame_model(frame, str(path), options)
 
 
 def _refusal(reason: str) -> Reader:

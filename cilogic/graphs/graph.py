@@ -1,12 +1,12 @@
 """The graph with names: what a file holds, and what users get."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property, singledispatch
 from typing import TYPE_CHECKING, Any, Literal
 
 from cilogic.core.errors import InputError, suggestion
-from cilogic.core.names import written
+from cilogic.core.names import in_name_order, written
 from cilogic.core.record import Record
 from cilogic.graphs.ancestral import Mag, mag_of, projection, with_latent_causes
 from cilogic.graphs.cycles import cycles, path_text
@@ -45,12 +45,13 @@ class MarkedEdge(Record):
         return f" {SYMBOLS[self.marks]} ".join(map(written, self.pair))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Graph(Record):
     """A causal graph, or a class of them. Results hold one, and so does a model that has a graph.
 
-    >>> from cilogic import parse
-    >>> graph = parse("graph A -> C <- B, C -- D, E").graph
+    Made by hand, it takes its kind from its edges, and `nodes` need only name those that have none:
+
+    >>> graph = Graph([("A", "C"), ("B", "C")], [("C", "D")], nodes=["E"])
     >>> graph.kind, graph.nodes, graph.parents("C")
     ('class', ('A', 'B', 'C', 'D', 'E'), ('A', 'B'))
     >>> print(graph)
@@ -61,14 +62,13 @@ class Graph(Record):
     """The edges A → B."""
     undirected: tuple[NamedEdge, ...] = ()
     """The edges A -- B."""
-    _: KW_ONLY
     bidirected: tuple[NamedEdge, ...] = ()
     """The edges A ↔ B."""
     circled: tuple[MarkedEdge, ...] = ()
     """The edges of a PAG that have a circle."""
-    nodes: tuple[str, ...]
+    nodes: tuple[str, ...] = ()
     """All names, even of nodes with no edge: the observed ones in name order, and then the hidden ones."""
-    kind: Kind
+    kind: Kind = "dag"
     """`class` is a class of DAGs, and `pag` of MAGs. `drawn` is one graph with hidden nodes or two-headed edges."""
     latent: tuple[str, ...] = ()
     """The nodes that are not observed."""
@@ -76,6 +76,39 @@ class Graph(Record):
     """The hidden nodes by which the cases were selected."""
     place: str = field(default="the graph", compare=False, repr=False)
     """Where it comes from, for messages."""
+
+    def __init__(
+        self,
+        directed: Iterable[Sequence[str]] = (),
+        undirected: Iterable[Sequence[str]] = (),
+        *,
+        bidirected: Iterable[Sequence[str]] = (),
+        nodes: Iterable[str] = (),
+        latent: Iterable[str] = (),
+        selected: Iterable[str] = (),
+    ) -> None:
+        arrows, lines, two_headed = _pairs(directed), _pairs(undirected), _pairs(bidirected)
+        selected = _names(selected)
+        latent = tuple(name for name in _names(latent) if name not in selected)
+        hidden = _names(latent + selected)
+        ends = [name for pair in arrows + lines + two_headed for name in pair]
+        names = (*(name for name in _names([*_names(nodes), *ends]) if name not in hidden), *hidden)
+        vars(self).update(nodes=names, latent=latent, selected=selected)
+        if cycle := next(cycles(self._numbers(arrows)), None):
+            path = path_text(cycle, [*map(written, names)])
+            raise InputError(f"Graph: the arrows have the cycle {path}. Remove or reverse one.")
+        graph = MarkedGraph.mixed(len(names), self._numbers(arrows), self._numbers(two_headed))
+        loose = MarkedGraph.of(self._numbers(lines)).edges
+        if loose and (hidden or two_headed):
+            raise InputError("Graph: undirected edges do not go with hidden nodes or two-headed edges. Direct them.")
+        if twice := named_edges(sorted({*loose} & {*graph.edges}), names):
+            raise InputError(f"Graph: the pair {twice[0]} has both an arrow and an undirected edge. Keep one.")
+        vars(self).update(
+            directed=named_edges(graph.directed, names),
+            undirected=named_edges(loose, names),
+            bidirected=named_edges(graph.two_headed, names),
+            kind="class" if loose else "drawn" if hidden or two_headed else "dag",
+        )
 
     @staticmethod
     def of(
@@ -86,19 +119,21 @@ class Graph(Record):
         member: MarkedGraph | None = None,
         **fields: Any,
     ) -> "Graph":
-        """Name a numbered graph. A `member` of its class spares the search for one."""
+        """Name a numbered graph, with none of the checks of `__init__`. A `member` spares the search for one."""
         if kind not in ("dag", "class"):
-            circled = tuple([edge for edge in marked_edges(graph, names) if "circle" in edge.marks])
-            fields |= {"bidirected": named_edges(graph.two_headed, names), "circled": circled}
-        directed, undirected = named_edges(graph.directed, names), named_edges(graph.undirected, names)
-        named = Graph(directed, undirected, nodes=tuple(names), kind=kind, **fields)
+            fields["bidirected"] = named_edges(graph.two_headed, names)
+        if graph.circles:
+            fields["circled"] = tuple([edge for edge in marked_edges(graph, names) if "circle" in edge.marks])
         if member is not None:
-            vars(named)["member"] = member
+            fields["member"] = member
+        directed, undirected = named_edges(graph.directed, names), named_edges(graph.undirected, names)
+        named = object.__new__(Graph)
+        vars(named).update(fields, directed=directed, undirected=undirected, nodes=tuple(names), kind=kind)
         return named
 
     @staticmethod
     def each_dag(nodes: Sequence[str], dags: Iterable[tuple[NamedEdge, ...]]) -> Iterator["Graph"]:
-        """Yield a DAG for each tuple of arrows. It skips `__init__`, which would triple the time of listing a class."""
+        """Yield a DAG for each tuple of arrows. Listing a class makes millions, so this fills only three fields."""
         nodes, new = tuple(nodes), object.__new__
         for arrows in dags:
             graph = new(Graph)
@@ -130,8 +165,7 @@ class Graph(Record):
 
         The graphs of a class all agree. Selected nodes are always given. Observing a collider's descendant opens the path:
 
-        >>> from cilogic import parse
-        >>> graph = parse("graph A -> C <- B, C -> D").graph
+        >>> graph = Graph([("A", "C"), ("B", "C"), ("C", "D")])
         >>> graph.is_separated("A", "B"), graph.is_separated("A", "B", given=["D"])
         (True, False)
         """
@@ -193,9 +227,6 @@ class Graph(Record):
             heads += (end for end, mark in ends if mark == "arrow")
             circles = [end for end, mark in ends if mark == "circle"]
             return MarkedGraph.of(self._numbers(self.undirected), heads, circles)
-        if cycle := next(cycles(arrows), None):
-            path = path_text(cycle, [*map(written, self.nodes)])
-            raise InputError(f"{self.place} has the cycle {path}. Remove or reverse an edge.")
         if self.kind == "drawn":
             return MarkedGraph.mixed(size, arrows, two_headed)
         return Dag(size, arrows) if self.kind == "dag" else Mag(size, arrows, two_headed)
@@ -266,6 +297,23 @@ class Graph(Record):
 def notebook_picture(graph: object) -> str | None:
     """Return a graph as SVG. Drawing lies in a higher layer, so `report.pictures.scenes` registers how."""
     return None
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    given = [names] if isinstance(names, str) else list(names)
+    for name in given:
+        if not isinstance(name, str) or not name:
+            raise InputError(f"Graph: {name!r} is no name. Give each node a string.")
+    return in_name_order(set(given))
+
+
+def _pairs(edges: Iterable[Sequence[str]]) -> list[NamedEdge]:
+    pairs = []
+    for edge in edges:
+        if not isinstance(edge, tuple | list) or len(edge) != 2 or edge[0] == edge[1]:
+            raise InputError(f"Graph: {edge!r} is no edge. Give pairs of different names, as in [('A', 'B')].")
+        pairs.append((edge[0], edge[1]))
+    return pairs
 
 
 def named_edges(edges: Iterable[Edge], names: Sequence[str]) -> tuple[NamedEdge, ...]:

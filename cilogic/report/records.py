@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cilogic.core.facts import Fact
+from cilogic.core.facts import Fact, Origin
 from cilogic.core.record import Record
 from cilogic.discovery.lons.labels import WEIGHT_UNIT, Kind, Label
 from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges  # noqa SHIM
@@ -12,8 +12,6 @@ from cilogic.graphs.marked import Dag
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
-
-Origin = str  # SHIM
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,23 +26,22 @@ ORIGINS = {
 
 
 class EdgeKind(NamedTuple):
-    sign: str
     reading: str
     legend: str
 
 
 EDGE_KINDS: dict[tuple[Mark, Mark], EdgeKind] = {
-    ("tail", "arrow"): EdgeKind("→", "{0} causes {1}", "causes"),
+    ("tail", "arrow"): EdgeKind("{0} causes {1}", "causes"),
     ("arrow", "arrow"): EdgeKind(
-        "↔", "{0} shares a hidden cause with {1}, and neither causes the other", "shares a hidden cause with"
+        "{0} shares a hidden cause with {1}, and neither causes the other", "shares a hidden cause with"
     ),
     ("circle", "arrow"): EdgeKind(
-        "o→", "{1} does not cause {0}, which causes it or shares a hidden cause with it", "is not caused by"
+        "{1} does not cause {0}, which causes it or shares a hidden cause with it", "is not caused by"
     ),
     ("circle", "circle"): EdgeKind(
-        "o-o", "either causes the other, or they share a hidden cause", "linked, in a way not known"
+        "either causes the other, or they share a hidden cause", "linked, in a way not known"
     ),
-    ("tail", "tail"): EdgeKind("--", "either causes the other", "undirected edge"),
+    ("tail", "tail"): EdgeKind("either causes the other", "undirected edge"),
 }
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Fact, Given, Statement
+from cilogic.core.facts import Fact, Given, Origin, Statement
 from cilogic.graphs.graph import Graph
 
 
 class Source(ABC):
     """Answers "is X independent of Y given Z?" with yes, no or not known, for variables numbered in name order."""
 
-    kind: str
+    kind: Origin
     """What the answers rest on. It is the `origin` of the facts."""
     graph: Graph | None = None
     """The graph whose separations are the answers, if they are a graph's."""

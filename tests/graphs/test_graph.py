@@ -109,10 +109,32 @@ def test_a_question_with_no_answer_is_refused(text, x, y, others, message):
         graph_of(text).is_separated(x, y, given=others)
 
 
-def test_a_cycle_made_by_hand_is_the_users_mistake():
-    graph = Graph((("A", "B"), ("B", "A")), nodes=("A", "B"), kind="dag")
-    with pytest.raises(InputError, match="cycle A -> B -> A"):
-        graph.is_separated("A", "B")
+@pytest.mark.parametrize(
+    ("made", "text"),
+    [
+        (Graph([["X10", "X2"], ["X1", "X2"]], nodes=["A"]), "graph X10 -> X2 <- X1, A"),
+        (Graph([("A", "B")], [("C", "B")]), "graph A -> B -- C"),
+        (Graph([("A", "Z")], bidirected=[("Z", "B")], latent=["A"]), "graph A -> Z <-> B\nlatent A"),
+    ],
+)
+def test_a_graph_made_by_hand_equals_its_file(made, text):
+    assert made == graph_of(text)
+
+
+@pytest.mark.parametrize(
+    ("edges", "message"),
+    [
+        ({"directed": [("A", "B"), ("B", "A")]}, "cycle A -> B -> A"),
+        ({"directed": ("AB", "CD")}, "'AB' is no edge"),
+        ({"undirected": [("A", "A")]}, "is no edge"),
+        ({"directed": [(1, 2)]}, "1 is no name"),
+        ({"directed": [("B", "A")], "undirected": [("A", "B")]}, "both an arrow and an undirected edge"),
+        ({"undirected": [("A", "B")], "latent": ["A"]}, "do not go with hidden nodes"),
+    ],
+)
+def test_what_is_no_graph_is_refused(edges, message):
+    with pytest.raises(InputError, match=message):
+        Graph(**edges)
 
 
 def test_a_notebook_gets_a_picture_though_no_command_has_run():

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 import cilogic
 from cilogic.commands.check.picture import check_picture, check_scene
 from cilogic.commands.learn.picture import learn_picture, learn_scene
-from cilogic.commands.learn.result import Bootstrap, Edges, EdgeShares, Refined
+from cilogic.commands.learn.result import Bootstrap, Edges, EdgeShares
 from cilogic.core.names import printable
 from cilogic.report.pictures import lettering
 from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Scene, Shares, Stroke, paint
@@ -99,9 +99,7 @@ def test_a_tree_has_its_arrows_down_and_no_crossing():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("kind", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
 def test_each_format_takes_any_name_quietly_and_repeatably(kind, start, caplog):
-    graph = cilogic.Graph(
-        tuple((HOSTILE[0], name) for name in HOSTILE[1:]), (tuple(HOSTILE[1:3]),), nodes=tuple(HOSTILE), kind="class"
-    )
+    graph = cilogic.Graph([(HOSTILE[0], name) for name in HOSTILE[1:]], [HOSTILE[1:3]])
     drawn = scene_picture(graph_scene(graph), kind)
     assert drawn.startswith(start)
     assert drawn == scene_picture(graph_scene(graph), kind)
@@ -122,13 +120,6 @@ def test_the_repair_and_the_conflict_are_marked(garden):
 def test_with_no_graph_the_skeleton_is_drawn(garden):
     scene = learn_scene(replace(garden, graph=None, repair=None))
     assert tuple(edge.pair for edge in scene.edges if not edge.directed) == garden.skeleton
-
-
-def test_a_search_replaces_the_marks_of_the_repair(garden):
-    refined = Refined(added=(("sun", "growth"),), removed=(), turned=(("growth", "harvest"),))
-    shown = set(texts(learn_picture(replace(garden, refined=refined), "svg")))
-    assert {"added by the search", "turned by the search"} <= shown
-    assert "touched by the repair" not in shown
 
 
 def test_possible_edges_are_marked(garden):
@@ -153,9 +144,9 @@ def test_check_names_the_first_failure_and_marks_its_witness():
 
 def test_too_many_edges_are_counted_and_no_edges_are_no_error():
     nodes = tuple(map(str, range(40)))
-    dense = cilogic.Graph((), tuple(combinations(nodes, 2)), nodes=nodes, kind="class")
+    dense = cilogic.Graph((), tuple(combinations(nodes, 2)))
     assert any("780 edges are not drawn" in text for text in texts(dense._repr_svg_()))
-    assert texts(cilogic.Graph(nodes=(), kind="dag")._repr_svg_()) == []
+    assert texts(cilogic.Graph()._repr_svg_()) == []
 
 
 def test_a_font_is_used_though_it_is_new_and_has_no_regular_weight(monkeypatch, caplog):

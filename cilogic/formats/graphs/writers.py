@@ -45,7 +45,7 @@ class GraphWriter:
 def graph_writer(option: str, path: Path, variables: Sequence[str]) -> GraphWriter:
     """Return what turns a graph into the text for `path`, if its format can carry the names. They keep this order.
 
-    >>> graph = Graph((), (("A", "B"),), nodes=("A", "B", "C"), kind="class")
+    >>> graph = Graph(undirected=[("A", "B")], nodes=["C"])
     >>> print(graph_writer("--output", Path("g.ci"), ["C", "B", "A"])(graph), end="")
     variables C, B, A
     graph A -- B

@@ -91,8 +91,6 @@ class Scene:
 
 PLAIN = Fill("")
 REPAIRED = Stroke("touched by the repair", ACCENT, 1.7, (3.5, 1.8))
-ADDED = Stroke("added by the search", ACCENT, 1.7, (3.5, 1.8))
-TURNED = Stroke("turned by the search", "#1d4ed8", 1.7, (5, 1.5, 1, 1.5))
 POSSIBLE = Stroke("possible edge", MUTED, 1.5, (1, 2))
 
 
