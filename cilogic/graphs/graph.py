@@ -1,6 +1,6 @@
 """The graph with names: what a file holds, and what users get."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, singledispatch
 from typing import TYPE_CHECKING, Any, Literal
@@ -132,6 +132,12 @@ class Graph(Record):
         return named
 
     @staticmethod
+    def with_marks(edges: Iterable[MarkedEdge], nodes: Iterable[str], kind: Kind) -> "Graph":
+        """Return the MAG or PAG that a result lists as `edges`."""
+        names = in_name_order(nodes)
+        return Graph.of(_numbered(edges, {name: v for v, name in enumerate(names)}), names, kind)
+
+    @staticmethod
     def each_dag(nodes: Sequence[str], dags: Iterable[tuple[NamedEdge, ...]]) -> Iterator["Graph"]:
         """Yield a DAG for each tuple of arrows. Listing a class makes millions, so this fills only three fields."""
         nodes, new = tuple(nodes), object.__new__
@@ -222,11 +228,9 @@ class Graph(Record):
         """The marks: a `Dag` or a `Mag` if it is of that kind."""
         size, arrows, two_headed = len(self.nodes), self._numbers(self.directed), self._numbers(self.bidirected)
         if self.is_class:
-            ends = [(end, mark) for edge in self.circled for end, mark in self._ends(edge)]
-            heads = [*arrows, *two_headed, *((b, a) for a, b in two_headed)]
-            heads += (end for end, mark in ends if mark == "arrow")
-            circles = [end for end, mark in ends if mark == "circle"]
-            return MarkedGraph.of(self._numbers(self.undirected), heads, circles)
+            circled = _numbered(self.circled, self._index)
+            heads = [*arrows, *two_headed, *((b, a) for a, b in two_headed), *circled.heads]
+            return MarkedGraph.of(self._numbers(self.undirected), heads, circled.circles)
         if self.kind == "drawn":
             return MarkedGraph.mixed(size, arrows, two_headed)
         return Dag(size, arrows) if self.kind == "dag" else Mag(size, arrows, two_headed)
@@ -288,15 +292,19 @@ class Graph(Record):
     def _numbers(self, pairs: Iterable[NamedEdge]) -> list[Edge]:
         return [(self._number(a), self._number(b)) for a, b in pairs]
 
-    def _ends(self, edge: MarkedEdge) -> Iterable[tuple[Edge, Mark]]:
-        a, b = map(self._number, edge.pair)
-        return zip([(b, a), (a, b)], edge.marks, strict=True)
-
 
 @singledispatch
 def notebook_picture(graph: object) -> str | None:
     """Return a graph as SVG. Drawing lies in a higher layer, so `report.pictures.scenes` registers how."""
     return None
+
+
+def _numbered(edges: Iterable[MarkedEdge], index: Mapping[str, int]) -> MarkedGraph:
+    marks: dict[Edge, Mark] = {}
+    for edge in edges:
+        a, b = (index[name] for name in edge.pair)
+        marks[b, a], marks[a, b] = edge.marks
+    return MarkedGraph.of(marks, *([end for end in marks if marks[end] == mark] for mark in ("arrow", "circle")))
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

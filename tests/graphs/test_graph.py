@@ -49,6 +49,7 @@ def test_every_mag_on_four_variables_and_its_pag_have_its_separations():
         for numbered, kind in ((mag, "mag"), (pag_of(mag), "pag")):
             graph = Graph.of(numbered, "0123", kind)
             assert graph.numbered == numbered
+            assert Graph.with_marks(graph.edges, "3210", kind) == graph
             assert found == {
                 (x, y, rest) for x, y, rest in statements(4) if graph.is_separated(str(x), str(y), given=map(str, rest))
             }
