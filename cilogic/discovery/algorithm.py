@@ -69,8 +69,6 @@ class Algorithm(ABC):
     """Its rule, if it finds a skeleton and labels its triples. Only then can `budget` predict it."""
     checked = False
     """Whether `check` says if it would recover the true graph."""
-    finds_sparsest = False
-    """Whether on exact facts it gives just the Markov graphs with the fewest edges, which `check` knows already."""
 
     @abstractmethod
     def stages(self, problem: Problem, clock: Clock) -> Iterator[Solution]:

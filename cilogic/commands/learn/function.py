@@ -20,6 +20,7 @@ from cilogic.data.table import Table
 from cilogic.discovery import pipeline
 from cilogic.discovery.options import Learning
 from cilogic.discovery.solution import Solution
+from cilogic.graphs.graph import Graph
 from cilogic.planning.bootstrap import Resampling
 from cilogic.planning.workers import Workers
 from cilogic.report.pictures import scenes as pictures
@@ -87,7 +88,10 @@ def learn(options: LearnOptions) -> LearnResult:
         tally = resampling.tally(workers, clock) if resampling else None
         found = found._replace(tally=tally, complete=(tally and tally.resamples) == options.bootstrap)
 
-    warnings = [*solution_warnings(solution, clock), *files.write_graph(solution, model.variables)]
+    graph = None
+    if options.output and solution.graph and not solution.evidence.uncertain:
+        graph = Graph.of(solution.graph, names, "pag" if problem.latent else "class")
+    warnings = [*solution_warnings(solution, clock), *files.write_graph(graph)]
     result = LearnResult.of(solution, found, model, warnings)
     weakest = [NamedFact.of(fact, names) for fact in found.weakest]
     picture = partial(plain_picture, _signs(solution, model)) if options.style == "plain" else learn_picture

@@ -11,7 +11,6 @@ from cilogic.commands.shared.fit import Fit
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
 from cilogic.core.facts import Fact
-from cilogic.core.names import in_name_order
 from cilogic.core.record import Record, Result
 from cilogic.discovery import solution as numbered
 from cilogic.discovery.explanation import PairKind, PairReasons
@@ -272,15 +271,9 @@ class LearnRecord(Result):
                 f"the result has no graph, since its status is {self.status}. See `conflict`, or pass repair=True."
             )
         if self.graph:
-            return (Graph(self.dag or (), nodes=self.graph.nodes, kind="dag") if dag else self.graph).to_networkx()
+            return (Graph(self.dag or (), nodes=self.variables) if dag else self.graph).to_networkx()
         edges = (self.mag if dag else self.pag) or ()
-        return Graph(
-            tuple(edge.pair for edge in edges if edge.marks == ("tail", "arrow")),
-            bidirected=tuple(edge.pair for edge in edges if edge.marks == ("arrow", "arrow")),
-            circled=tuple(edge for edge in edges if "circle" in edge.marks),
-            nodes=tuple(in_name_order(self.variables)),
-            kind="mag" if dag else "pag",
-        ).to_networkx()
+        return Graph.with_marks(edges, self.variables, "mag" if dag else "pag").to_networkx()
 
     def to_matrix(self, *, dag: bool = False) -> "pandas.DataFrame":
         """Return the graph of `to_networkx` as a matrix, in which rows are causes and columns effects.

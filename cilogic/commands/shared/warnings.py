@@ -23,6 +23,3 @@ def why_none_fits(solution: Solution) -> list[str]:
         return []
     repair = "; --repair takes the optimal repairs instead" if conflict and conflict.labels else ""
     return [f"No {problem.kind.upper()} fits. `learn` shows the conflict{repair}."]
-
-
-outcome_warnings = solution_warnings

@@ -50,7 +50,7 @@ class SparsestDag(Algorithm):
     wording = WORDING
     takes = frozenset({"knowledge", "penalty", "repair", "solver"})
     scopes = ("all", "local")
-    needs_score = checked = finds_sparsest = True
+    needs_score = checked = True
 
     def stages(self, problem: Problem, clock: Clock) -> Iterator[Solution]:
         if problem.drawn and problem.drawn.fault:
