@@ -77,5 +77,6 @@ def _reads_as_kind(words: Sequence[Token], owed: int) -> bool:
         case [word, ")"]:
             return word in KIND_WORDS and not owed
         case [word, after]:
-            return word in KIND_WORDS and after in _AFTER_A_BINDER
+            # A name follows only where the body's colon was forgotten, and the error should ask for that.
+            return word in KIND_WORDS and (after in _AFTER_A_BINDER or after.type == "NAME")
     return False

@@ -30,6 +30,7 @@ def status(claim, n=3, **options):
         ("define a: forall i: markov(i)", "1:28: expected a graph, but 'i' gives a variable"),
         ("define a: markov", "'markov' takes 1 argument, not 0. Write `markov(G)`"),
         ("define a: true impiles true", "1:16: unexpected 'impiles'. Did you mean 'implies'?"),
+        ("define a: forall M: mag markov(M)", "1:25: unexpected 'markov'. Expected `,` or `:`"),
         ("define a: true and", "the text ends too soon"),
         ("define a: true & true", "1:16: unexpected '&'"),
         ("define markov: true", "built-in assumption"),
