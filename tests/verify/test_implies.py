@@ -206,7 +206,7 @@ def test_a_model_gives_what_its_file_states(write, text, claim, status):
 
 def test_any_graph_gives_its_separations(write):
     model = cilogic.parse("graph A -> B -> C")
-    dagitty = write("dag { A -> B -> C }", "chain.dagitty")
+    dagitty = write("dag { A -> B -> C }", "a chain.dagitty")
     for chain in (model.graph, cilogic.learn(model), nx.DiGraph(["AB", "BC"]), dagitty, str(dagitty)):
         assert [cilogic.implies(chain, claim).status for claim in ("A _||_ C | B", "A _||_ C")] == ["proved", "refuted"]
 

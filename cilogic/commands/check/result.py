@@ -13,7 +13,6 @@ from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges
 from cilogic.graphs.marked import Dag
 from cilogic.report.records import NamedFact, SourceInfo
-from cilogic.sources.distributions.parametric import ParametricGaussian
 from cilogic.verify.check.cases import Case
 from cilogic.verify.check.mistakes import Actual, Drawn
 from cilogic.verify.check.recovery import Recovery
@@ -131,7 +130,7 @@ class NamedCase(Record):
 
     @staticmethod
     def of(case: Case, truth: Dag | Mag | None, names: Sequence[str]) -> "NamedCase":
-        facts = tuple(NamedFact.of(Fact(claim, True, ParametricGaussian.kind), names) for claim in case.added)
+        facts = tuple(NamedFact.of(Fact(claim, True, "distribution"), names) for claim in case.added)
         changed = None if case.changed is None else Assumption.each(case.changed, truth, names)
         return NamedCase(case.factor.text, case.factor.decided, facts, changed)
 

@@ -37,7 +37,10 @@ def read_premises(premises: str | os.PathLike[str]) -> Draft | None:
 
 
 def _is_facts(text: str) -> bool:
-    return not text.lower().endswith(".ci") and re.search(r"_\|\|_|⊥|⫫|^\s*$| ", text) is not None
+    # Unlike `Path.is_file`, this takes a text that is too long to be a file's name.
+    if text.lower().endswith(".ci") or os.path.isfile(text):  # noqa: PTH113
+        return False
+    return re.search(r"_\|\|_|⊥|⫫|^\s*$| ", text) is not None
 
 
 def read_claim(text: str) -> StatedFact:
