@@ -5,8 +5,8 @@ from collections import Counter
 
 from benchmarks import PUBLIC_DATA
 from benchmarks.harness import has_public_data, heading, row
-from discovery.latent import test_latent
-from discovery.lons.test_on_facts import agree_with_brute_force
+from discovery.latent import mag_agreement
+from discovery.lons.agreement import agree_with_brute_force
 from discovery.sparsest import test_sparsest
 from oracles import brute
 
@@ -26,7 +26,7 @@ def main():
     heading("Structures on which `--algorithm sp` equals brute force", *statuses)
     row(len(structures), *statuses.values())
     numbered = ({(*_numbers(pair), _numbers(given)) for pair, given in facts} for facts in structures)
-    statuses = Counter(map(test_latent.agree_with_brute_force, numbered))
+    statuses = Counter(map(mag_agreement.agree_with_brute_force, numbered))
     heading("Structures on which `--latent` equals brute force", *statuses)
     row(len(structures), *statuses.values())
 

@@ -16,7 +16,7 @@ import pytest
 import cilogic
 from cilogic.commands.budget.page import budget_page
 from cilogic.commands.learn.page import learn_page
-from cilogic.commands.learn.result import Bootstrap, EdgeShares, Refined
+from cilogic.commands.learn.result import Bootstrap, EdgeShares
 from cilogic.report.pictures.scenes import MOST_VARIABLES
 from cilogic.report.records import NamedFact
 from conftest import CASES, ROOT, run
@@ -111,20 +111,18 @@ def test_a_dropped_label_is_marked_at_both_its_edges():
     assert page.text.count("dropped by the repair") == 2 * len(result.repair.dropped) > 0
 
 
-def test_an_edge_shows_its_weakest_fact_its_shares_and_what_the_search_did():
+def test_an_edge_shows_its_weakest_fact_and_its_shares():
     shares = (EdgeShares(("C", "A"), 0.9, forward=0.1, backward=0.75), EdgeShares(("A", "B"), 0.3, 0.2, 0))
     result = replace(
         cilogic.learn(nx.DiGraph([("A", "C"), ("B", "C")])),
         bootstrap=Bootstrap(resamples=20, seed=3, edges=shares),
-        refined=Refined(added=(), removed=(), turned=(("B", "C"),)),
         warnings=("<b> is constant.",),
     )
     weakest = NamedFact(("A", "C"), ("B",), independent=False, p=0.004, origin="data")
     text = Page(learn_page(result, "cilogic learn", [weakest])).text
     assert "A → C Weakest: A not ⊥ C | B (p = 0.004) Resamples: the edge in 90%; C → A in 10%; A → C in 75%" in text
-    assert "B → C turned by the search Resamples: the edge in 0%" in text
+    assert "B → C Resamples: the edge in 0%" in text
     assert "a quarter of the resamples or more: the edge in 30%; A → B in 20%; B → A in 0%" in text
-    assert "not of the paper's rule" in text
     assert "Warnings <b> is constant." in text
 
 

@@ -8,11 +8,11 @@ import networkx as nx
 import pytest
 
 import cilogic
-from cilogic.graphs.ancestral import Admg
+from cilogic.graphs.ancestral import is_mag, mag_of, projection
 from cilogic.graphs.marked import MarkedGraph
 from cilogic.graphs.pags import pag_of
+from discovery.latent.mag_agreement import NAMES, agree, agree_with_brute_force, drawn, listed, sparsest
 from oracles.brute_mags import (
-    common_marks,
     heads,
     mag_classes,
     orientations,
@@ -21,59 +21,7 @@ from oracles.brute_mags import (
     with_hidden_causes,
 )
 
-NAMES = "ABCDEFGHIJ"
 CONFOUNDED = "graph diet -> weight <-> sleep <- noise, sleep -> mood"
-
-
-def listed(size, independent):
-    lines = [f"{NAMES[x]} _||_ {NAMES[y]} | {', '.join(NAMES[v] for v in given)}" for x, y, given in independent]
-    return cilogic.parse("\n".join([f"variables {', '.join(NAMES[:size])}", *lines, "otherwise dependent"]))
-
-
-def drawn(size, arrows, pairs, more=""):
-    edges = [f"{NAMES[a]} {sign} {NAMES[b]}" for sign, part in (("->", arrows), ("<->", pairs)) for a, b in part]
-    return cilogic.parse(f"graph {', '.join([*NAMES[:size], *edges])}\n{more}")
-
-
-def ends(edges, mark):
-    pairs = [(tuple(map(NAMES.index, edge.pair)), edge.marks) for edge in edges]
-    return frozenset(
-        end for pair, marks in pairs for end, own in ((pair[::-1], marks[0]), (pair, marks[1])) if own == mark
-    )
-
-
-def marks_of(edges):
-    return ends(edges, "arrow"), ends(edges, "circle")
-
-
-def sparsest(size, independent, obeys=lambda mag: True):
-    """Return the obeying members of each sparsest Markov class."""
-    markov = [[*filter(obeys, mags)] for found, mags in mag_classes(size).items() if found <= independent]
-    edges = [sum(map(len, mags[0])) if mags else 99 for mags in markov]
-    return [mags for mags, count in zip(markov, edges, strict=True) if count == min(edges) < 99]
-
-
-def agree(model, classes):
-    result = cilogic.learn(model, latent=True)
-    assert result.status == ["conflict", "unique", "ambiguous"][min(2, len(classes))]
-    expected = sorted(map(common_marks, classes), key=sorted_marks)
-    assert (
-        sorted((marks_of(pag.edges) for pag in cilogic.iter_classes(model, latent=True)), key=sorted_marks) == expected
-    )
-    members = [sorted(ends(mag.edges, "arrow")) for mag in cilogic.iter_dags(model, latent=True)]
-    assert sorted(members) == sorted(sorted(heads(*mag)) for mags in classes for mag in mags)
-    counted = cilogic.count(model, latent=True)
-    assert (counted.mags, counted.classes, counted.dags) == (len(members), len(classes), None)
-    assert not classes or (marks_of(result.pag) in expected and sorted(ends(result.mag, "arrow")) in members)
-    return result.status
-
-
-def sorted_marks(marks):
-    return [sorted(part) for part in marks]
-
-
-def agree_with_brute_force(independent):
-    return agree(listed(4, independent), sparsest(4, independent))
 
 
 @pytest.mark.parametrize(("size", "mags", "classes"), [(3, 56, 11), (4, 2492, 248), (5, 328_924, 24_259)])
@@ -197,7 +145,6 @@ def test_the_picture_and_the_report_show_the_marks(tmp_path):
     [
         (lambda model: cilogic.learn(model, latent=True, algorithm="pc"), "search of its own"),
         (lambda model: cilogic.learn(model, latent=True, scope="local"), "tries every set"),
-        (lambda model: cilogic.iter_dags(model, latent=True, sample=2), "cannot be drawn"),
         (lambda model: cilogic.count(variables=6, latent=True), "limit of 5"),
         (lambda model: cilogic.learn(listed(9, []), latent=True), "limit of 8"),
     ],
@@ -214,9 +161,9 @@ def class_by_single_marks(mag):
         for end in pag.circles:
             graph = MarkedGraph.of(mag.edges, member.heads ^ {end})
             if not graph.undirected and nx.is_directed_acyclic_graph(nx.DiGraph(graph.directed)):
-                changed = Admg(mag.size, graph.directed, graph.two_headed)
-                if changed.is_mag() and pag_of(changed.mag()) == pag and changed.mag() not in found:
-                    found.append(changed.mag())
+                changed = MarkedGraph.mixed(mag.size, graph.directed, graph.two_headed)
+                if is_mag(changed) and pag_of(mag_of(changed)) == pag and mag_of(changed) not in found:
+                    found.append(mag_of(changed))
     return found
 
 
@@ -224,7 +171,7 @@ def class_by_single_marks(mag):
 def test_a_class_on_eight_variables_has_every_member(seed):
     rng = random.Random(seed)
     arrows = [pair for pair in combinations(rng.sample(range(11), 11), 2) if rng.random() < 0.27]
-    mag = Admg(11, arrows).over_first(8).mag()
+    mag = mag_of(projection(MarkedGraph.mixed(11, arrows), 8))
     model = drawn(8, mag.directed, mag.two_headed)
     if (size := cilogic.count(model, latent=True).mags) > 200:
         assert len(set(cilogic.iter_dags(model, latent=True, limit=200))) == 200

@@ -1,4 +1,4 @@
-"""Corners of the rules in docs/learn.md: untestable statements, PC's first set under `local`, and the choice of `dag`."""
+"""Corners of the rules for labels: untestable statements, PC's first set under `local`, and the choice of `dag`."""
 
 from itertools import combinations
 

@@ -8,12 +8,12 @@ import pytest
 import cilogic
 import samples
 from cilogic.core.clock import Clock
+from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.orientation import orient
-from cilogic.discovery.lons.problem import Problem
 from cilogic.graphs.marked import v_configurations
 from conftest import CASES
-from discovery.lons.test_on_facts import assert_minimal, assert_optimal_repair
+from discovery.lons.agreement import assert_minimal, assert_optimal_repair
 from oracles import brute
 
 
@@ -113,8 +113,8 @@ def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver, counte
     ]
     reached = []
     with pytest.raises(cilogic.TimeLimitError):
-        reached.extend(orient(Problem(45, edges, labels), solver, True, Clock(0.3)))
+        reached.extend(orient(LabelledSkeleton(45, edges, labels), solver, True, Clock(0.3)))
     conflict, found = reached
-    assert (conflict.status, conflict.dag, found.repair.optimal, found.dags) == ("conflict", None, False, None)
-    assert nx.is_directed_acyclic_graph(nx.DiGraph(list(found.dag.arrows)))
-    assert found.repair.dropped == [label for label in labels if not label.holds_in(found.dag)]
+    assert (conflict.status, conflict.member, found.repair.optimal, found.graphs) == ("conflict", None, False, None)
+    assert nx.is_directed_acyclic_graph(nx.DiGraph(list(found.member.arrows)))
+    assert found.repair.dropped == [label for label in labels if not label.holds_in(found.member)]

@@ -7,56 +7,12 @@ from hypothesis import given
 import cilogic
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
+from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.orientation import orient
-from cilogic.discovery.lons.problem import Problem
 from cilogic.graphs.marked import Dag
+from discovery.lons.agreement import agree_with_brute_force, assert_optimal_repair
 from oracles import brute
-
-
-def agree_with_brute_force(variables, facts, solver):
-    model, expected = cilogic.parse(brute.model_text(variables, facts)), brute.fitting(variables, facts)
-    result = cilogic.learn(model, solver=solver)
-    labels = brute.labels(variables, facts)
-    assert brute.edges_of(result.skeleton) == brute.skeleton(variables, facts)
-    assert {triple.nodes: triple.label for triple in result.triples} == labels
-    assert result.status == brute.status(expected)
-    assert result.modified_v_stable == (result.status != "ambiguous")
-    listed = [frozenset(dag.directed) for dag in cilogic.iter_dags(model, solver=solver)]
-    assert (set(listed), len(listed)) == (expected, len(expected))
-    for fact in (fact for triple in result.triples for fact in triple.evidence):
-        assert (brute.key(*fact.pair, fact.given) in facts) == fact.independent
-    if expected:
-        assert frozenset(result.dag) in expected
-        assert set(result.graph.directed) == frozenset.intersection(*expected)
-    else:
-        assert (result.dag, result.graph, result.repair) == (None, None, None)
-        assert_minimal(result)
-        assert_optimal_repair(cilogic.learn(model, solver=solver, repair=True))
-    if result.status == "ambiguous":
-        assert brute.status({frozenset(result.dag), frozenset(result.rival)} & expected) == "ambiguous"
-
-
-def assert_minimal(result):
-    blamed = {triple.nodes: triple.label for triple in result.conflict.labels}
-    broken = [brute.broken(dag, blamed) for dag in brute.orientations(brute.edges_of(result.skeleton))]
-    assert all(broken)
-    assert all({triple} in broken for triple in blamed)
-
-
-def assert_optimal_repair(result):
-    labels = {triple.nodes: triple.label for triple in result.triples}
-    weights = {triple.nodes: round(1000 * triple.weight) for triple in result.triples}
-    costs = {
-        dag: sum(map(weights.get, brute.broken(dag, labels)))
-        for dag in brute.orientations(brute.edges_of(result.skeleton))
-    }
-    best = {dag for dag, cost in costs.items() if cost == min(costs.values())}
-    assert frozenset(result.dag) in best
-    assert round(1000 * result.repair.weight) == min(costs.values())
-    assert {triple.nodes for triple in result.repair.dropped} == brute.broken(frozenset(result.dag), labels)
-    assert set(result.graph.directed) == frozenset.intersection(*best)
-    return best
 
 
 @given(brute.structures())
@@ -94,7 +50,7 @@ def test_repairs_equal_brute_force_and_agree_across_solvers():
 def test_graphs_with_long_cycles_equal_brute_force(solver, as_if_large, monkeypatch):
     if as_if_large:
         monkeypatch.setattr("cilogic.discovery.lons.encoding.FEW_CYCLES", 0)
-        monkeypatch.setattr("cilogic.discovery.lons.fitting.MOST_WISHES", 0)
+        monkeypatch.setattr("cilogic.discovery.lons.fitting.MOST_PREFERENCES", 0)
     rng, seen = random.Random(5), set()
     for _ in range(25):
         edges = sorted(rng.sample(list(combinations(range(8), 2)), 9))
@@ -103,16 +59,18 @@ def test_graphs_with_long_cycles_equal_brute_force(solver, as_if_large, monkeypa
         broken = {dag: brute.broken(dag, labels) for dag in brute.orientations(brute.edges_of(edges))}
         fewest = min(map(len, broken.values()))
         best = {dag for dag in broken if len(broken[dag]) == fewest}
-        *_, found = orient(Problem(8, edges, [Label(*label, ()) for label in labels.items()]), solver, True, Clock())
-        found = found.dags.by_name(found)
+        *_, found = orient(
+            LabelledSkeleton(8, edges, [Label(*label, ()) for label in labels.items()]), solver, True, Clock()
+        )
+        found = found.graphs.by_name(found)
         assert found.status == ("conflict" if fewest else brute.status(best))
-        assert found.dag.arrows in best
-        assert set(found.dags.common().directed) == frozenset.intersection(*best)
+        assert found.member.arrows in best
+        assert set(found.graphs.common().directed) == frozenset.intersection(*best)
         disputed = [(end, k) for dag in best for i, k, j in broken[dag] for end in (i, j)]
         assert brute.edges_of(found.repair.edges if fewest else []) == brute.edges_of(disputed)
-        assert found.counts()[0] == len(best)
+        assert found.graphs.count() == len(best)
         if found.status == "ambiguous":
-            assert brute.status({found.dag.arrows, found.rival.arrows} & best) == "ambiguous"
+            assert brute.status({found.member.arrows, found.rival.arrows} & best) == "ambiguous"
         seen.add(found.status)
     assert seen >= {"conflict", "ambiguous"}
 
@@ -166,9 +124,9 @@ def test_counts_equal_the_published_sequences(size, dags, classes):
 
 @pytest.mark.parametrize("arrows", [{(0, 1)}, {(0, 1), (1, 2)}])
 def test_the_audit_rejects_a_wrong_dag(arrows):
-    problem = Problem(3, [(0, 1), (1, 2)], [Label((0, 1, 2), "collider", ())])
+    labelled = LabelledSkeleton(3, [(0, 1), (1, 2)], [Label((0, 1, 2), "collider", ())])
     with pytest.raises(InternalError):
-        problem.audit(Dag(3, frozenset(arrows)))
+        labelled.audit(Dag(3, frozenset(arrows)))
 
 
 def test_a_short_list_on_many_variables_needs_no_search():

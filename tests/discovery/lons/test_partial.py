@@ -10,16 +10,12 @@ from cilogic.core.errors import InternalError
 from cilogic.discovery.lons.partial.audit import CompletionAudit
 from cilogic.graphs.marked import Dag
 from cilogic.sources.knowledge import NO_KNOWLEDGE
+from discovery.lons.partial_oracles import FOUR, THREE, hiding, model, random_cases
 from oracles import brute
 from oracles import brute_knowledge as twin
-from oracles.brute_assumptions import ASSUMPTIONS, OF_THE_DISTRIBUTION, separations
+from oracles.brute_assumptions import ASSUMPTIONS, OF_THE_DISTRIBUTION
 
-THREE, FOUR = brute.names(3), brute.names(4)
 VERDICTS = {True: "holds", False: "fails", None: "undetermined"}
-
-
-def hiding(variables, facts, hidden):
-    return variables, {s: s in facts for s in brute.statements(variables) if s not in hidden}
 
 
 def made(variables, listed, hidden):
@@ -36,19 +32,6 @@ MADE = [
 ]
 
 
-def random_cases(seed, number):
-    """Semigraphoids, every other one a DAG's, with some statements hidden."""
-    rng = random.Random(seed)
-    for turn in range(number):
-        variables = rng.choice([THREE, FOUR, FOUR])
-        everything = brute.statements(variables)
-        if turn % 2:
-            facts = separations(variables, twin.random_dag(rng, variables))
-        else:
-            facts = twin.structure(variables, rng.choice(twin.semigraphoids(variables)))
-        yield hiding(variables, facts, rng.sample(everything, rng.randint(1, 2 * len(everything) // 3)))
-
-
 def cases(seed, number):
     return [*(case for case, _, _ in MADE), *random_cases(seed, number)]
 
@@ -63,10 +46,6 @@ def oracles_on_three():
             for _ in range(2):
                 stated = {brute.key(*map(turn.get, p), map(turn.get, c)): a for (p, c), a in stated.items()}
                 seen.add(frozenset(stated.items()))
-
-
-def model(variables, stated, rules=(), dag=None):
-    return cilogic.parse("\n".join([twin.partial_text(variables, stated, dag), *rules]))
 
 
 def arrows(pairs):

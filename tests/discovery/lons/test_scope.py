@@ -9,6 +9,7 @@ import pytest
 
 import cilogic
 from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import Questioning
 from cilogic.core.clock import Monitor, monitored
 from cilogic.core.facts import Statement
 from cilogic.discovery.lons import pools
@@ -34,7 +35,7 @@ def test_a_set_needs_ten_rows_for_each_of_its_values(plain_time, monkeypatch):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({f"v{v}": rng.binomial(2 + v, 0.2, 300) for v in range(7)}, dtype=float)
     frame = frame.mask(rng.random(frame.shape) < [0, 0, 0, 0.3, 0, 0.1, 0])
-    opened = open_input(frame, categorical=list(frame))
+    opened = open_input(frame, Questioning(categorical=list(frame)))
     sets = [given for size in (1, 2, 3) for given in combinations(range(2, 7), size)]
     parts = [frame.iloc[:, list(given)].dropna() for given in sets]
     expected = [len(part) < 10 * len(part.drop_duplicates()) for part in parts]

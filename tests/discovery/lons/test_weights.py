@@ -1,4 +1,4 @@
-"""What a label from data weighs, by the rule in docs/learn.md and SciPy's p-values."""
+"""What a label from data weighs, by the rule in docs/reference/methods/learning.md and SciPy's p-values."""
 
 from collections import Counter
 from functools import cache
