@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 MOST_INTEGER_LEVELS = 10
+"""Whole numbers with up to so many values are a category: ratings and codes seldom have more, and counts do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,18 @@ class Table:
     def many_levels(self) -> NDArray[np.bool_]:
         """The categorical columns with more than two levels, identifiers aside."""
         return np.logical_and(self.levels > 2, ~self.identifiers)
+
+    @cached_property
+    def codes(self) -> NDArray[np.int32]:
+        """Each column's levels as 0, 1, …, with −1 for a missing cell."""
+        codes = np.empty(self.values.shape, dtype=np.int32)
+        for v, (column, low) in enumerate(zip(self.values, self.values.min(axis=1), strict=True)):
+            # Most columns are already a run of whole numbers, and need no sorting.
+            if column.max() - low + 1 == self.levels[v]:
+                np.subtract(column, low, out=codes[v], casting="unsafe")
+            else:
+                codes[v] = np.where(np.isnan(column), -1, np.unique(column, return_inverse=True)[1])
+        return codes
 
     def named(self, chosen: NDArray[np.bool_]) -> list[str]:
         return [self.names[v] for v in np.flatnonzero(chosen)]

@@ -11,16 +11,14 @@ import numpy as np
 from numba.core import event
 
 from cilogic.core.clock import Clock
-from cilogic.data.citests.base import CITest
-from cilogic.data.citests.walker import Job
-from cilogic.data.citests.walks import DONE, STOP
 from cilogic.numeric.jit import entry_point
+from cilogic.numeric.kernels import DONE, STOP
 
 THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
 BRIEF_NANOSECONDS = 5e6 if THREADS > 1 else 5e7
 """Work shorter than this runs on the calling thread, once its kernel is in `_READY`. With no second core to gain, the
 only use of a thread is to hear the clock."""
-_READY: set[tuple[object, type]] = set()
+_READY: set[object] = set()
 COMPILING = "Compiling a faster form of the test for this work. It takes some seconds."
 
 
@@ -42,37 +40,48 @@ class _CompileWatch(event.Listener):
             self.clock.deadline = time.monotonic() + self.left
 
 
-def run_compiled(job: Job, test: CITest, clock: Clock) -> None:
-    """Each task runs on one thread, so no answer depends on how many threads there are."""
-    walk, first_kernel = entry_point(job.walk), test.kernel(job.depth, job.all_subsets)
-    brief = job.tests < BRIEF_NANOSECONDS / (test.kernel_cost or 1) and (walk, type(first_kernel)) in _READY
-    threads = 1 if brief else min(job.tasks, THREADS)
-    pieces = 1 if threads == 1 else min(job.tasks, 128 * threads)
-    shares = iter([(job.tasks * piece // pieces, job.tasks * (piece + 1) // pieces) for piece in range(pieces)])
+def run_tasks(
+    loop: Callable[..., None],
+    own: Callable[[], tuple[Any, Any]],
+    shared: Sequence[Any],
+    tasks: int,
+    nanoseconds: float,
+    tick: Callable[[int], None],
+    clock: Clock,
+) -> None:
+    """Call `loop(kernel, scratch, control, first, last, *shared)` on ranges of the tasks, with each thread's `own` two.
+
+    Each task runs on one thread, so no answer depends on how many threads there are.
+    """
+    first_own = own()
+    compiled = entry_point(loop, first_own)
+    brief = nanoseconds < BRIEF_NANOSECONDS and compiled in _READY
+    threads = 1 if brief else min(tasks, THREADS)
+    pieces = 1 if threads == 1 else min(tasks, 128 * threads)
+    shares = iter([(tasks * piece // pieces, tasks * (piece + 1) // pieces) for piece in range(pieces)])
     # A row for each thread, wide enough to fill its own cache line.
     control = np.zeros((threads, 16), dtype=np.int64)
 
     def work(thread: int) -> None:
-        kernel = test.kernel(job.depth, job.all_subsets) if thread else first_kernel
-        scratch = np.zeros((4, len(kernel.present) + 3), dtype=np.int64)
+        kernel, scratch = own() if thread else first_own
         for first, last in shares:
-            walk(kernel, scratch, control[thread], first, last, *job.arguments)
+            compiled(kernel, scratch, control[thread], first, last, *shared)
 
     if brief:
         work(0)
     else:
-        _attend(work, control, job.steps or job.tasks, job.title, clock)
-        _READY.add((walk, type(first_kernel)))
+        _attend(work, control, tick, clock)
+        _READY.add(compiled)
 
 
 def compiled_call(function: Callable[..., Any], idle: Sequence[Any], clock: Clock) -> Any:
     """Return a function compiled for arguments like `idle`, with which it must do nothing. Ctrl-C need not wait."""
-    compiled = entry_point(function)
-    _attend(lambda _: compiled(*idle), np.zeros((1, 2), dtype=np.int64), 0, "loading", clock)
+    compiled = entry_point(function, idle)
+    _attend(lambda _: compiled(*idle), np.zeros((1, 2), dtype=np.int64), lambda _: clock.tick("loading", 0, 0), clock)
     return compiled
 
 
-def _attend(work: Callable[[int], None], control: Any, count: int, task: str, clock: Clock) -> None:
+def _attend(work: Callable[[int], None], control: Any, tick: Callable[[int], None], clock: Clock) -> None:
     def run(thread: int, outcome: Future[None]) -> None:
         try:
             work(thread)
@@ -88,7 +97,10 @@ def _attend(work: Callable[[int], None], control: Any, count: int, task: str, cl
             for thread, outcome in enumerate(outcomes):
                 threading.Thread(target=run, args=(thread, outcome), daemon=True).start()
             while wait(outcomes, timeout=0.05).not_done:
-                clock.tick("compiling" if watch.nesting else task, int(control[:, DONE].sum()), count)
+                if watch.nesting:
+                    clock.tick("compiling", 0, 0)
+                else:
+                    tick(int(control[:, DONE].sum()))
         finally:
             control[:, STOP] = 1
     for outcome in outcomes:

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
 from cilogic.data.citests import walks
-from cilogic.data.citests.registry import Choice, prepare
+from cilogic.data.citests.registry import Choice, Testing, prepare
 from cilogic.data.citests.walker import Job, Walker
 from cilogic.data.table import Table
 from cilogic.graphs.marked import Dag
 from cilogic.sources.source import Source
 
 BATCH = 1 << 16
+"""Statements to a job: enough to keep every core busy, and only a few megabytes."""
 
 
 class DataSource(Source):
@@ -26,10 +27,16 @@ class DataSource(Source):
     kind = "data"
     exact = False
 
-    def __init__(self, table: Table, choice: Choice, place: str, expected_rows: int | None = None) -> None:
+    def __init__(
+        self, table: Table, testing: Testing | Choice, place: str, expected_rows: int | None = None, repeats: int = 1
+    ) -> None:
+        """`repeats` is how many such tables will be tested, which decides whether a kernel is worth loading."""
         super().__init__(table.names)
-        self.test = prepare(table, choice, place, expected_rows)
-        self.walker, self.threshold = Walker(self.test, choice.repeats), _threshold(self.test.alpha)
+        self.test = prepare(table, testing, place, expected_rows)
+        self.walker, self.threshold = (
+            Walker(self.test, getattr(testing, "repeats", repeats)),
+            _threshold(self.test.alpha),
+        )
         self.isolated = np.flatnonzero(self.test.aside).tolist()
 
     def independent(self, claim: Statement) -> bool | None:

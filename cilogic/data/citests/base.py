@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.facts import Given
-from cilogic.data.citests import diagnostics
+from cilogic.data import diagnostics
 from cilogic.data.citests.curves import curved_pairs, pair_listing
 from cilogic.data.table import Table
 
 FEWEST_ROWS = 4
+"""Fisher's z has a variance of 1 ÷ (n − 3)."""
 
 
 class Request(NamedTuple):
@@ -38,13 +39,15 @@ class CITest(ABC):
     linear: ClassVar[bool] = False
     """Whether it sees only the linear part of a dependence between numbers."""
     has_likelihood: ClassVar[bool] = True
-    """Whether a likelihood sees what it sees, so that whole graphs can be scored."""
+    """Going: ask `name in SCORES`."""
     takes_repeats: ClassVar[bool] = True
     """False if the repeated rows of a resample would mostly pass for dependence."""
 
     kernel_cost: float | None = None
     """About how many nanoseconds the kernel takes for one statement. None if there is no kernel."""
     epsilon: float | None = None
+    correlation: NDArray[np.float64] | None = None
+    """The one matrix that all its statements are read from, if there is one."""
 
     def __init__(self, request: Request) -> None:
         self.table = self.as_read = request.table
@@ -83,7 +86,8 @@ class CITest(ABC):
         return 100_000
 
     def kernel(self, depth: int, all_subsets: bool) -> Any:
-        """Return the compiled form, for one thread and sets of up to `depth` members. Import it only here.
+        """Return the compiled form, for one thread and sets of up to `depth` members: a NamedTuple of arrays,
+        with the methods that `walks` calls.
 
         With `all_subsets`, the walk visits every subset of its focus in order, which may allow a quicker form.
         """

@@ -9,6 +9,7 @@ from cilogic.core.facts import Given
 from cilogic.data.citests.base import Request
 from cilogic.data.citests.contingency import Categorical, sum_in_order
 from cilogic.data.citests.formulas import FEWEST_IN_A_STRATUM, canonne_estimate, canonne_threshold
+from cilogic.data.citests.kernels.canonne import estimator_of
 
 DEFAULT_EPSILON = 0.1
 
@@ -41,6 +42,4 @@ class Canonne(Categorical):
         return sum_in_order(estimates) - canonne_threshold(self._expected_rows, self.epsilon, pairs, support)
 
     def kernel(self, depth: int, all_subsets: bool) -> Any:
-        from cilogic.data.citests.kernels.canonne import estimator_of
-
         return estimator_of(self.codes, self.levels, depth, self.epsilon, self._expected_rows)

@@ -11,17 +11,17 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.core.facts import Given
 from cilogic.core.names import counted, listing
-from cilogic.data.citests import diagnostics
+from cilogic.data import diagnostics
 from cilogic.data.citests.base import CITest, Request
 from cilogic.data.citests.formulas import z_of_chi_square
+from cilogic.data.citests.kernels.contingency import ROWS_PER_CELL, ROWS_PER_STRATUM, counter_of
+from cilogic.data.citests.kernels.strata import strata_of
+from cilogic.data.citests.kernels.tables import Columns, columns_of, tables_of
 from cilogic.data.table import Table
 
-ROWS_PER_CELL = 5
-ROWS_PER_STRATUM = 10
-"""With fewer rows for each value that the conditioning set takes, a test could miss even a strong dependence."""
 Array = NDArray[Any]
 
 
@@ -32,10 +32,10 @@ class Categorical(CITest):
         for v in np.flatnonzero(table.continuous):
             if (np.floor(table.values[v]) < table.values[v]).any():
                 raise InputError(
-                    f"{request.place}: --test {self.name} needs categories, but column {table.names[v]!r} is "
-                    "continuous. Leave --test out, or cut the column into a few levels."
+                    f"{request.place}: {option('test', self.name)} needs categories, but column {table.names[v]!r} is "
+                    f"continuous. Leave {option('test')} out, or cut the column into a few levels."
                 )
-        self.codes = _codes(table)
+        self.codes = table.codes
         self.levels = self.codes.max(axis=1).astype(np.int64) + 1
         # A table with a missing cell, or with many levels, is counted by sorting its rows.
         sorts = table.incomplete.any() or int(self.levels.max()) ** 3 > 4 * table.rows
@@ -146,15 +146,12 @@ class Contingency(Categorical):
         return counts
 
     @cached_property
-    def _columns(self) -> Any:
-        from cilogic.data.citests.kernels.tables import columns_of
-
+    def _columns(self) -> Columns:
         return columns_of(self.codes, self.dense_levels)
 
     def kernel(self, depth: int, all_subsets: bool) -> Any:
-        from cilogic.data.citests.kernels.contingency import counter_of
-
-        counter = counter_of(self, self._columns, depth)
+        tables, strata = tables_of(self._columns, self.most_cells, depth), strata_of(self.codes, self.levels, depth)
+        counter = counter_of(tables, strata, self.likelihood_ratio, self.n_log_n, self.sparse, depth)
         self.uncounted.append(counter.uncounted)
         return counter
 
@@ -195,15 +192,3 @@ def _split(groups: Array, column: Array) -> Array:
     """Split groups of rows by a column. A group is known by its first row."""
     _, firsts, places = np.unique(groups * (column.max() + 2) + column, return_index=True, return_inverse=True)
     return firsts[places]
-
-
-def _codes(table: Table) -> NDArray[np.int32]:
-    """Number each column's levels 0, 1, …, with −1 for a missing cell."""
-    codes = np.empty(table.values.shape, dtype=np.int32)
-    for v, (column, low) in enumerate(zip(table.values, table.values.min(axis=1), strict=True)):
-        # Most columns are already a run of whole numbers, and need no sorting.
-        if column.max() - low + 1 == table.levels[v]:
-            np.subtract(column, low, out=codes[v], casting="unsafe")
-        else:
-            codes[v] = np.where(np.isnan(column), -1, np.unique(column, return_inverse=True)[1])
-    return codes

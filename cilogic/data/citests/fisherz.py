@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.core.facts import Given
 from cilogic.core.names import listing
-from cilogic.data.citests import diagnostics
+from cilogic.data import diagnostics
 from cilogic.data.citests.base import CITest, Request
-from cilogic.data.citests.formulas import SINGULAR, z_of_covariance
-from cilogic.data.citests.moments import conditioned, correlation_of, design_of
+from cilogic.data.citests.formulas import z_of_covariance
+from cilogic.data.citests.kernels import blocks, fisherz
+from cilogic.data.design import correlation_of, design_of
 from cilogic.data.table import Covariance, Table
+from cilogic.numeric.covariance import SINGULAR, Cholesky, conditioned
 
 
 class FisherZ(CITest):
@@ -28,12 +30,13 @@ class FisherZ(CITest):
         table = self.table
         if unordered := table.named(table.many_levels & table.nominal):
             raise InputError(
-                f"{request.place}: --test {self.name} needs numbers or two levels, which leaves out {listing(unordered)}. "
-                "Use --test mixed or --test kernel, or choose the other columns with --columns."
+                f"{request.place}: {option('test', self.name)} needs numbers or two levels, which leaves out "
+                f"{listing(unordered)}. Use {option('test', 'mixed')} or {option('test', 'kernel')}, or choose the "
+                f"other columns with {option('columns')}."
             )
         if binary := table.named(table.levels == 2):
             self.reason += f"; two-level columns go in as 0/1: {listing(binary)}"
-        self.aside, self.correlation = table.constant | table.identifiers, None
+        self.aside = table.constant | table.identifiers
         if isinstance(table, Covariance):
             self.correlation, self.reason = table.correlation, self.why_default(table)
         elif (table.incomplete & ~table.constant).any():
@@ -64,26 +67,24 @@ class FisherZ(CITest):
     def scores_against(self, x: int, given: Given) -> NDArray[np.float64] | None:
         if self.correlation is None:
             return None
-        rows, left = self.correlation[[*given, x]], np.ones(len(self.correlation))
+        factor, spare = Cholesky(self.correlation, len(given)), self.table.rows - len(given) - 3
+        for member in given:
+            if not factor.variances[member] > SINGULAR:
+                return np.full(len(self.correlation), np.nan)
+            factor.condition_on(member)
+        shared, left = factor.covariances(x), factor.variances
         with np.errstate(invalid="ignore", divide="ignore"):
-            for step, member in enumerate(given):
-                row = rows[step] / math.sqrt(left[member] if left[member] > SINGULAR else math.nan)
-                rows[step + 1 :] -= rows[step + 1 :, member, None] / row[member] * row
-                left -= row * row
-            spare = self.table.rows - len(given) - 3
-            z = np.arctanh(np.abs(rows[-1]) / np.sqrt(left[x] * left)) * math.sqrt(max(spare, 0))
-        known = (spare > 0) & (left[x] > 0) & (left[x] * left - rows[-1] ** 2 > SINGULAR * np.maximum(left[x], left))
+            z = np.arctanh(np.abs(shared) / np.sqrt(left[x] * left)) * math.sqrt(max(spare, 0))
+        known = (spare > 0) & (left[x] > 0) & (left[x] * left - shared**2 > SINGULAR * np.maximum(left[x], left))
         return np.where(known, z, np.nan)
 
     def cost(self, size: int) -> float:
         return self._design.cost(size) if self.correlation is None else 35_000 + 6000 * size
 
     def kernel(self, depth: int, all_subsets: bool) -> Any:
-        from cilogic.data.citests.kernels import blocks, fisherz
-
         if self.correlation is None:
             return blocks.blocks_of(self._design, depth, fisher=True)
-        return (fisherz.sheets_of if all_subsets else fisherz.factor_of)(self.correlation, self.table.rows, depth)
+        return (fisherz.complements_of if all_subsets else fisherz.factor_of)(self.correlation, self.table.rows, depth)
 
     def warnings(self) -> list[str]:
         if self.correlation is None:

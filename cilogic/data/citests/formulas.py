@@ -3,17 +3,22 @@
 import math
 from typing import Any
 
-SINGULAR = 1e-11
-"""A variable with less than this share of its variance left, given others, counts as determined by them."""
+from cilogic.numeric.covariance import SINGULAR
+from cilogic.numeric.kernels import hot
+
 GAMMA = 1 - 5 / (2 * math.e)
+"""The constant γ of the threshold in Algorithm 2 of Wadhwa and Dong (2021)."""
 FEWEST_IN_A_STRATUM = 4
+"""`canonne_estimate` divides by K − 3."""
 
 
+@hot
 def testable(covariance: float, variance_x: float, variance_y: float, spare_rows: int) -> bool:
     left = variance_x * variance_y - covariance**2
     return (spare_rows > 0) & (variance_x > 0) & (left > SINGULAR * max(variance_x, variance_y))
 
 
+@hot
 def z_of_covariance(
     covariance: float, variance_x: float, variance_y: float, spare_rows: int, low: float, high: float
 ) -> float:
@@ -30,6 +35,7 @@ def z_of_covariance(
     return math.atanh(abs(covariance) / math.sqrt(product)) * math.sqrt(spare_rows)
 
 
+@hot
 def z_of_blocks(free_rows: int, height: int, width: int, determined: int, log_ratio: float) -> float:
     """Return the z of the likelihood ratio between blocks of ranks `height` and `width`, with Bartlett's correction."""
     if free_rows - height - width < 2:
@@ -39,6 +45,7 @@ def z_of_blocks(free_rows: int, height: int, width: int, determined: int, log_ra
     return z_of_chi_square((free_rows - 1 - (height + width + 1) / 2) * log_ratio, height * width)
 
 
+@hot
 def canonne_estimate(k: Any, s: Any, q: Any, u: Any, v: Any) -> Any:
     """Return K·Φ from the sums over a stratum of K rows. Φ is unbiased for ‖P − Pₓ⊗Pᵧ‖², and can be negative.
 
@@ -47,12 +54,14 @@ def canonne_estimate(k: Any, s: Any, q: Any, u: Any, v: Any) -> Any:
     return ((k - 1) * (k - 2) * s - 2 * (k - 1) * q + u * v) / ((k - 1) * (k - 2) * (k - 3))
 
 
+@hot
 def canonne_threshold(rows: float, epsilon: float, pairs: int, support: float) -> float:
     """Return τ, where x and y have `pairs` pairs of levels and the conditioning set has `support` values."""
     e = epsilon / math.sqrt(pairs)
     return GAMMA / 2 * min(rows * e**2, (rows * e) ** 4 / support**3)
 
 
+@hot
 def z_of_chi_square(statistic: float, freedom: int) -> float:
     """Return the z whose two tails hold the statistic's p-value, or NaN with no freedom. Logs avoid underflow."""
     if freedom < 1:
@@ -64,6 +73,7 @@ def z_of_chi_square(statistic: float, freedom: int) -> float:
     return z_of_log_p(_log_upper_gamma(freedom / 2, statistic / 2))
 
 
+@hot
 def surely_beyond(statistic: float, freedom: int, z: float) -> bool:
     """Return whether a cheap bound puts the statistic past z.
 
@@ -73,6 +83,7 @@ def surely_beyond(statistic: float, freedom: int, z: float) -> bool:
     return freedom > 0 and statistic > freedom + 2 * math.sqrt(freedom * t) + 2 * t
 
 
+@hot
 def _log_upper_gamma(a: float, x: float) -> float:
     """Return the log of the regularised upper incomplete gamma function (Abramowitz and Stegun, 6.5.29 and 6.5.31)."""
     log_front = a * math.log(x) - x - math.lgamma(a)
@@ -96,6 +107,7 @@ def _log_upper_gamma(a: float, x: float) -> float:
     return log_front - math.log(fraction)
 
 
+@hot
 def z_of_log_p(log_p: float) -> float:
     """Invert the two-sided normal tail by Newton's method. Its log is concave, so the steps close in from above."""
     z, step = math.sqrt(-2 * min(log_p, 0.0)), 1.0

@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.core.facts import Given
 from cilogic.core.names import listing
 from cilogic.data.citests.base import CITest, Request
 from cilogic.data.citests.formulas import z_of_blocks
-from cilogic.data.citests.moments import conditioned, design_of
+from cilogic.data.citests.kernels.blocks import blocks_of
+from cilogic.data.design import design_of
 from cilogic.data.table import Table
+from cilogic.numeric.covariance import conditioned
 
 MOST_LEVELS = 200
+"""Each level is a dimension, and a test takes time cubic in the dimensions."""
 
 
 def require_few_levels(request: Request, test: str) -> None:
@@ -18,7 +21,7 @@ def require_few_levels(request: Request, test: str) -> None:
     if crowded := table.named(table.many_levels & (table.levels > MOST_LEVELS)):
         raise InputError(
             f"{request.place}: the {test} test takes up to {MOST_LEVELS} levels, and there are more in {listing(crowded)}. "
-            "Merge levels, or choose the other columns with --columns."
+            f"Merge levels, or choose the other columns with {option('columns')}."
         )
 
 
@@ -54,8 +57,6 @@ class Mixed(CITest):
         return self._design.cost(size)
 
     def kernel(self, depth: int, all_subsets: bool) -> Any:
-        from cilogic.data.citests.kernels.blocks import blocks_of
-
         return blocks_of(self._design, depth, fisher=False)
 
     def warnings(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from cilogic.core.errors import InputError, require_choice, require_share
+from cilogic.core.errors import InputError, option, require_share
 from cilogic.core.names import counted
 from cilogic.core.options import Help, Options
 from cilogic.data.citests.base import FEWEST_ROWS, CITest, Request
@@ -36,34 +36,41 @@ class Testing(TestChoice):
     alpha: Annotated[float, Help("The level of each test on data.", "LEVEL")] = 0.05
     epsilon: Annotated[float | None, Help("The least dependence that canonne must find; 0.1 by default.", "E")] = None
 
-
-@dataclass(frozen=True)
-class Choice:
-    name: str | None = None
-    """None takes the first test that is the default for the table."""
-    alpha: float = 0.05
-    epsilon: float | None = None
-    repeats: int = 1
-    """How many such tables will be tested, which decides whether a kernel is worth loading."""
-
     def __post_init__(self) -> None:
+        super().__post_init__()
         require_share("alpha", self.alpha, 0.05)
-        if self.name is not None:
-            require_choice("test", self.name, TESTS)
         if self.epsilon is not None:
             require_share("epsilon", self.epsilon, DEFAULT_EPSILON)
 
 
-def prepare(table: Table, choice: Choice, place: str, expected_rows: int | None = None) -> CITest:
+@dataclass(frozen=True)
+class Choice:
+    """Going: use `Testing`."""
+
+    name: str | None = None
+    alpha: float = 0.05
+    epsilon: float | None = None
+    repeats: int = 1
+
+    def __post_init__(self) -> None:
+        Testing(test=self.test, alpha=self.alpha, epsilon=self.epsilon)  # type: ignore[arg-type]
+
+    @property
+    def test(self) -> str | None:
+        return self.name
+
+
+def prepare(table: Table, testing: Testing | Choice, place: str, expected_rows: int | None = None) -> CITest:
     """Return the test that was asked for, or else the one that suits the columns."""
     if table.rows < FEWEST_ROWS:
         raise InputError(
             f"{place}: the table has {counted(table.rows, 'row')}, and a test needs at least {FEWEST_ROWS} rows "
             "(Fisher-z needs one more for each variable in its conditioning set). Collect more rows."
         )
-    test = TESTS[choice.name] if choice.name else next(test for test in TESTS.values() if test.why_default(table))
+    test = TESTS[testing.test] if testing.test else next(test for test in TESTS.values() if test.why_default(table))
     if isinstance(table, Covariance) and not test.takes_covariances:
         raise InputError(
-            f"--test {test.name}: {place} holds covariances, and only Fisher-z can use those. Leave --test out."
+            f"{option('test', test.name)}: {place} holds covariances, and only Fisher-z can use those. "
+            f"Leave {option('test')} out."
         )
-    return test(Request(table, place, bool(choice.name), choice.alpha, choice.epsilon, expected_rows or table.rows))
+    return test(Request(table, place, bool(testing.test), testing.alpha, testing.epsilon, expected_rows or table.rows))

@@ -8,7 +8,7 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
-from cilogic.data.citests.walks import DONE
+from cilogic.numeric.kernels import DONE
 
 PLAIN_NANOSECONDS = 1.5e9
 """The most that plain work may cost, by estimate. Tests force the kernel with 0, and the plain path with infinity."""
@@ -46,14 +46,26 @@ class Walker:
         clock.check()
         self._expect(job.tests, job.depth // 2 if job.all_subsets else job.depth)
         if self.compiled:
-            from cilogic.numeric.runner import run_compiled
-
-            run_compiled(job, self.test, clock)
+            self._run_compiled(job, clock)
             return
         control = np.zeros(2, dtype=np.int64)
         plain = _Plain(self.test, lambda: clock.tick(job.title, int(control[DONE]), job.steps or job.tasks))
-        job.walk(plain, np.zeros((4, len(plain.present) + 3), dtype=np.int64), control, 0, job.tasks, *job.arguments)
+        job.walk(plain, self._scratch(), control, 0, job.tasks, *job.arguments)
         self._nanoseconds_left -= plain.spent
+
+    def _run_compiled(self, job: Job, clock: Clock) -> None:
+        from cilogic.numeric.runner import run_tasks
+
+        def own() -> tuple[Any, Any]:
+            return self.test.kernel(job.depth, job.all_subsets), self._scratch()
+
+        def tick(done: int) -> None:
+            clock.tick(job.title, done, job.steps or job.tasks)
+
+        run_tasks(job.walk, own, job.arguments, job.tasks, job.tests * (self.test.kernel_cost or 1), tick, clock)
+
+    def _scratch(self) -> Any:
+        return np.zeros((4, len(self.test.table.names) + 3), dtype=np.int64)
 
 
 class _Plain:

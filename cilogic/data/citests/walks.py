@@ -7,30 +7,28 @@ than x, and is empty where there are no tiers.
 """
 
 import math
-from pathlib import Path
 from typing import Any
-from zlib import crc32
 
-BUILD = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
-"""A default argument of each walk. numba's cache notices a change only in the walk's own file, but its
-key holds default values, so this makes it notice a change in any kernel or formula."""
+from cilogic.numeric.kernels import DONE, STOP, hot, method
 
-STOP, DONE = 0, 1
 WITHOUT, WITHIN, OPENED = 0, 1, 2
 TIE = 1e-9
 """Scores this close differ by rounding, so the first set stands on either path."""
 Array = Any
 
 
+@method
 def focus(self: Any, variables: Array) -> None:
     """Promise that until the next call, every statement will be about these variables alone. The set becomes empty."""
 
 
+@method
 def push(self: Any, depth: int, variable: int) -> None:
     """Make `variable` member number `depth` of a test's conditioning set, which drops the later members."""
     self.push(depth, variable)
 
 
+@method
 def score(self: Any, x: int, y: int, depth: int, low: float, high: float) -> float:
     """Test x and y given the first `depth` members. Return the z of the p-value, or NaN if it is untestable.
 
@@ -39,7 +37,10 @@ def score(self: Any, x: int, y: int, depth: int, low: float, high: float) -> flo
     return float(self.score(x, y, depth, low, high))
 
 
-def decide(self: Any, depth: int, unchanged: int, outside: Any, threshold: float, sheets: Any, verdicts: Any) -> None:
+@method
+def decide(
+    self: Any, depth: int, unchanged: int, outside: Any, threshold: float, complements: Any, verdicts: Any
+) -> None:
     """Write the verdict on each pair of `outside` given the first `depth` members, of which some are `unchanged`."""
     place = 0
     for a in range(len(outside)):
@@ -49,9 +50,7 @@ def decide(self: Any, depth: int, unchanged: int, outside: Any, threshold: float
             place += 1
 
 
-def score_each(
-    test: Any, scratch: Array, control: Array, first: int, last: int, rows: Array, scores: Array, build: int = BUILD
-) -> None:
+def score_each(test: Any, scratch: Array, control: Array, first: int, last: int, rows: Array, scores: Array) -> None:
     """Score statements, each a row (x, y, size, members…). A set keeps the work done for the start of the last one."""
     held, size = scratch[0], 0
     for task in range(first, last):
@@ -78,7 +77,6 @@ def against_earlier(
     arrows: Array,
     threshold: float,
     scores: Array,
-    build: int = BUILD,
 ) -> None:
     """Score each variable against each earlier one given its parents. A score below `threshold` may be given as 0."""
     parents = scratch[0]
@@ -109,7 +107,6 @@ def separate(
     separated: Array,
     unanswered: Array,
     answered: Array,
-    build: int = BUILD,
 ) -> None:
     """For each x, try each set from its pool against all its partners at once. They must be in that pool too."""
     pool, partners, places, given = scratch[0], scratch[1], scratch[2], scratch[3]
@@ -167,7 +164,6 @@ def witnesses(
     scores: Array,
     sets: Array,
     gaps: Array,
-    build: int = BUILD,
 ) -> None:
     """For each triple, walk the subsets of both pools depth first, so that each set costs one `push`."""
     pool, places, given = scratch[0], scratch[1], scratch[2]
@@ -202,10 +198,9 @@ def decide_all(
     last: int,
     fixed: int,
     threshold: float,
-    sheets: Array,
+    complements: Array,
     starts: Array,
     verdicts: Array,
-    build: int = BUILD,
 ) -> None:
     """Decide every statement: 1 independent, 0 dependent, −1 untestable. A task is a subset of the `fixed` first variables.
 
@@ -225,7 +220,9 @@ def decide_all(
                 outside[count] = v
                 count += ~masks[extra] >> v & 1
             unchanged = depth - 1 if extra else 0
-            decide(test, depth, unchanged, outside[:count], threshold, sheets[task], verdicts[starts[masks[extra]] :])
+            decide(
+                test, depth, unchanged, outside[:count], threshold, complements[task], verdicts[starts[masks[extra]] :]
+            )
             extra = _next_subset(places, extra, size - fixed, size - 2 - base)
             if extra > 0:
                 masks[extra] = masks[extra - 1] | 1 << fixed + places[extra - 1]
@@ -233,11 +230,13 @@ def decide_all(
         control[DONE] += 1
 
 
+@hot
 def _strength(scores: Array, threshold: float) -> float:
     """Return the weaker margin of the best opening so far, or 0."""
     return float(max(0.0, min(threshold - scores[2], scores[3] - threshold)))
 
 
+@hot
 def _record(
     before: float, after: float, threshold: float, given: Array, size: int, scores: Array, sets: Array, gaps: Array
 ) -> None:
@@ -253,12 +252,14 @@ def _record(
         _store(given, size, sets[OPENED])
 
 
+@hot
 def _store(given: Array, size: int, row: Array) -> None:
     row[0] = size
     for depth in range(size):
         row[1 + depth] = given[depth]
 
 
+@hot
 def _gather(marks: Array, a: int, b: int, members: Array) -> int:
     """List the marked variables other than a and b, and return how many there are."""
     count = 0
@@ -269,6 +270,7 @@ def _gather(marks: Array, a: int, b: int, members: Array) -> int:
     return count
 
 
+@hot
 def _contains(members: Array, size: int, variable: int) -> bool:
     found = False
     for depth in range(size):
@@ -276,6 +278,7 @@ def _contains(members: Array, size: int, variable: int) -> bool:
     return found
 
 
+@hot
 def _inside(members: Array, size: int, marks: Array) -> bool:
     inside = True
     for depth in range(size):
@@ -283,13 +286,16 @@ def _inside(members: Array, size: int, marks: Array) -> bool:
     return inside
 
 
+@hot
 def _too_late(members: Array, size: int, later: Array, x: int, y: int) -> bool:
     found = False
-    for depth in range(size if len(later) else 0):
-        found |= later[members[depth], x] and later[members[depth], y]
+    if len(later):
+        for depth in range(size):
+            found |= later[members[depth], x] and later[members[depth], y]
     return found
 
 
+@hot
 def _next_combination(places: Array, size: int, count: int) -> int:
     """Step to the next `size` of `count` places. Return the first member that changed, or −1 at the end."""
     changed = size - 1
@@ -302,6 +308,7 @@ def _next_combination(places: Array, size: int, count: int) -> int:
     return changed
 
 
+@hot
 def _next_subset(places: Array, size: int, count: int, most: int) -> int:
     """Step to the next subset, depth first. Only its last member is new. Return its size, or −1 at the end."""
     following = places[size - 1] + 1 if size else 0

@@ -9,52 +9,61 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
-from cilogic.data.citests.contingency import Categorical
-from cilogic.data.citests.diagnostics import copies_among
-from cilogic.data.scores.base import Floats, Score, evidence_prices
+from cilogic.data.citests.base import CITest
+from cilogic.data.diagnostics import copies_among
+from cilogic.data.scores.base import SetScore
+from cilogic.data.scores.kernels.counts import MOST_CELLS, PRIOR_ROWS, tallies_of
 from cilogic.graphs.marked import Dag
+from cilogic.numeric.covariance import Floats
 
-PRIOR_ROWS = 6.0
-MOST_CELLS = 1 << 18
 SWEEPS = 6
+"""Of the missing cells. Each depends only on its own row's other gaps, so the draws soon forget their start."""
+MOST_CHEAP, CHEAP_NANOSECONDS = 16, 3e9
+"""The variables and the time within which scoring every subset beats waiting for the search to compile."""
 Whole = NDArray[np.int64]
 
 
-class Counts(Score):
+class Counts(SetScore):
     """The likelihood already pays for each probability, so an edge costs only 2·log p, for the choice of its ends."""
 
-    def __init__(self, test: Categorical, rng: np.random.Generator) -> None:
-        table, aside = test.table, test.aside | test.table.identifiers
-        self.codes = np.where(aside[:, None], 0, test.codes).astype(np.int32, copy=False)
-        self.levels, self.gaps = np.where(aside, 1, test.levels), self.codes < 0
-        self.rows, self.is_drawn, size = table.rows, bool(self.gaps.any()), len(self.codes)
+    def __init__(self, test: CITest, penalty: float, rng: np.random.Generator, clock: Clock) -> None:
+        super().__init__(test, penalty, rng, clock)
+        table, size = self.table, len(self.aside)
+        self.aside = self.aside | table.identifiers
+        self.codes = np.where(self.aside[:, None], 0, table.codes).astype(np.int32, copy=False)
+        self.levels, self.gaps = self.codes.max(axis=1).astype(np.int64) + 1, self.codes < 0
+        self.is_drawn = bool(self.gaps.any())
         for column, gaps in zip(self.codes, self.gaps, strict=True):
             column[gaps] = rng.choice(column[~gaps], gaps.sum())
-        self.edge_cost, self.sizes, self.capacity = 2 * math.log(size), np.log(self.levels), math.log(MOST_CELLS + 0.5)
-        self.prices = evidence_prices(
-            np.full((size, size), self.edge_cost), ~self.gaps if self.is_drawn else None, aside
-        )
-        self.tie_copies({v: first for first, *rest in copies_among(test.codes, ~aside) for v in rest})
-        self.kernel_cost = size * (2000 + self.rows)
+        self.sizes, self.capacity = np.log(self.levels), math.log(MOST_CELLS + 0.5)
+        self.set_prices(2 * math.log(size), seen=~self.gaps if self.is_drawn else None)
+        self.tie_copies({v: first for first, *rest in copies_among(table.codes, ~self.aside) for v in rest})
+        self.kernel_cost = size * (2000 + table.rows)
+
+    @classmethod
+    def subsets_are_cheap(cls, test: CITest) -> bool:
+        size = len(test.table.names)
+        return size <= MOST_CHEAP and (30_000 + 10 * test.table.rows) << size <= CHEAP_NANOSECONDS
 
     def misfit(self, variables: Collection[int]) -> float:
-        cells = np.zeros(self.rows, dtype=np.int64)
+        if not variables:
+            return self._no_columns()
+        cells = np.zeros(self.table.rows, dtype=np.int64)
         for v in variables:
             cells, counts = self._split(cells, v)
-        return (
-            _misfit(counts, float(self.levels[list(variables)].prod(dtype=float))) if variables else self._no_columns()
-        )
+        return _misfit(counts, float(self.levels[list(variables)].prod(dtype=float)))
 
     def misfits(self, clock: Clock) -> Floats:
         size = len(self.codes)
         found = np.full(1 << size, self._no_columns())
-        stack = [(0, 1, np.zeros(self.rows, dtype=np.int64))]
+        stack = [(0, 1, np.zeros(self.table.rows, dtype=np.int64))]
         done = 0
         while stack:
             mask, span, cells = stack.pop()
             for v in range(mask.bit_length(), size):
-                clock.tick("scoring sets", done := done + 1, 1 << size)
-                if (wider := span * int(self.levels[v])) <= MOST_CELLS:
+                done, wider = done + 1, span * int(self.levels[v])
+                clock.tick("scoring sets", done, 1 << size)
+                if wider <= MOST_CELLS:
                     finer, counts = self._split(cells, v)
                     found[mask | 1 << v] = _misfit(counts, wider)
                     stack.append((mask | 1 << v, wider, finer))
@@ -67,14 +76,9 @@ class Counts(Score):
         return (np.cumsum(counts > 0) - 1)[places], counts[counts > 0]
 
     def _no_columns(self) -> float:
-        return _misfit(np.array([self.rows]), 1)
-
-    def start(self, clock: Clock) -> list[int]:
-        return list(range(len(self.codes)))
+        return _misfit(np.array([self.table.rows]), 1)
 
     def kernel(self, most_parents: int) -> Any:
-        from cilogic.discovery.sparsest.kernels.counts import tallies_of
-
         return tallies_of(self.codes, self.levels)
 
     def redrawn(self, dag: Dag, rng: np.random.Generator, clock: Clock) -> "Counts":

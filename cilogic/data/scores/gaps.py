@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
-from cilogic.data.citests.moments import Design
+from cilogic.data.design import Design
 
-MOST_ROUNDS = 60
+MOST_ROUNDS, TOLERANCE = 60, 0.1
+"""The rounds end once the misfit moves by far less than an edge costs, which seldom takes so many."""
 CELLS_AT_ONCE = 1 << 21
+"""Keeps a batch's arrays to 16 MB each."""
 
 
 def expected_covariance(design: Design, clock: Clock) -> NDArray[np.float64]:
@@ -32,8 +34,10 @@ def expected_covariance(design: Design, clock: Clock) -> NDArray[np.float64]:
             unexplained += np.bincount(cells.ravel(), spread.ravel(), size * size)
         mean = filled.mean(axis=0)
         covariance = ((filled - mean).T @ (filled - mean) + unexplained.reshape(size, size)) / len(filled)
-        if abs(last - (last := len(filled) * np.linalg.slogdet(covariance + ridge).logabsdet)) < 0.1:
+        misfit = len(filled) * np.linalg.slogdet(covariance + ridge).logabsdet
+        if abs(last - misfit) < TOLERANCE:
             break
+        last = misfit
     return (covariance + covariance.T) / 2
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from cilogic.core.clock import Clock
-from cilogic.data.citests.fisherz import FisherZ
+from cilogic.data.scores.registry import SCORES, score_for
 from cilogic.discovery.latent.obeying import Rules, without_barred_paths
 from cilogic.discovery.latent.pruning import thinner_mags
 from cilogic.discovery.latent.scored import better_mags
@@ -26,10 +28,11 @@ def improving_mags(source: Source, dag: Dag, method: Method, clock: Clock) -> It
     rules = Rules(method.knowledge, start)
     if not rules.allow(Mag(start.size, start.arrows)):
         return
-    if isinstance(data, DataSource) and isinstance(data.test, FisherZ):
-        for mag, search in better_mags(data.test, start, rules, method, clock):
+    if isinstance(data, DataSource) and data.test.name in SCORES and SCORES[data.test.name].is_gaussian:
+        score = score_for(data.test, method.penalty, np.random.default_rng(method.seed), clock)
+        for mag, total in better_mags(score, start, rules, method.seed, clock):
             # Equivalent MAGs fit alike, so the answer claims no hidden cause that it can do without.
             plain = mag_in(mag.size, pag_of(mag))
-            yield plain if plain and rules.allow(plain) else mag, search
+            yield plain if plain and rules.allow(plain) else mag, Search(False, total, score.edge_cost)
     else:
         yield from ((mag, Search(False)) for mag in thinner_mags(source, dag, start, rules, clock))

@@ -5,6 +5,7 @@ edge. One hidden cause then costs one edge, where a MAG may need many faint ones
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from random import Random
 from typing import Any
 
@@ -12,62 +13,57 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock, TimeLimitError
-from cilogic.data.citests.fisherz import FisherZ
-from cilogic.data.scores.base import Floats
-from cilogic.data.scores.linear import Linear
+from cilogic.data.scores.base import Score
 from cilogic.discovery.latent.kernels import descent, ricf
 from cilogic.discovery.latent.kernels.descent import MOST_STEPS, TIE
 from cilogic.discovery.latent.kernels.mixed import BOTH, INTO, NONE, OUT
 from cilogic.discovery.latent.kicks import KINDS, Step, kick
 from cilogic.discovery.latent.obeying import Rules
-from cilogic.discovery.method import Method
-from cilogic.discovery.outcome import Search
 from cilogic.discovery.sparsest.likelihood import MOST_PARENTS
 from cilogic.discovery.sparsest.prices import under_rules
-from cilogic.graphs.ancestral import Admg, Mag
-from cilogic.graphs.marked import Dag
+from cilogic.graphs.ancestral import Mag, mag_of
+from cilogic.graphs.marked import Dag, MarkedGraph
+from cilogic.numeric.covariance import Floats, slopes
 
 MOST_PLAIN = 6
 """Up to so many variables, the search takes less time in plain Python than its compilation would."""
 MOST_MEMBERS = 16
+"""Of a district, whose fit takes time quartic in them."""
 TWO_HEADED, JOINING = 0.65, 0.5
 """In edges' costs, the price of a two-headed edge, and what is added if it joins two districts.
 
 A hidden cause of k variables has only k weights, but makes an edge for each pair of them.
 """
 KICKS_A_VARIABLE, WORK_A_VARIABLE = 15, 300_000_000
-WARMTH = 0.2
+"""The search ends at either. So many multiplications take about a tenth of a second, alike on every run."""
+TEMPERATURE = 0.2
 """In edges' costs, the loss that is usual for a kick to keep at the start. It falls to nothing."""
 Kinds = NDArray[np.int8]
 
 
-def better_mags(test: FisherZ, start: Dag, rules: Rules, method: Method, clock: Clock) -> Iterator[tuple[Mag, Search]]:
-    """Yield the start, and then the best that the search found before its end or the time limit."""
-    score = Linear(test, clock)
-    prices, edge_cost = score.prices * method.penalty, score.edge_cost * method.penalty
+def better_mags(score: Score, start: Dag, rules: Rules, seed: int, clock: Clock) -> Iterator[tuple[Mag, float]]:
+    """Yield the start, and then the best that the search found before its end or the time limit, each with its score."""
+    allowed, score = _allowed(score.prices, rules), copy(score)
     # A required edge may touch a column that is set aside.
-    score.prices = np.where(np.isfinite(prices), score.prices, score.edge_cost)
-    first = sum(score.local(v, parents, method.penalty) for v, parents in enumerate(start.parents))
-    yield Mag(start.size, start.arrows), Search(False, first, edge_cost)
-    walk = _Walk(_state_of(score, prices, start, rules, method), start, rules, edge_cost, clock)
+    score.prices = np.where(np.isfinite(score.prices), score.prices, score.edge_cost)
+    first = score.total(start)
+    yield Mag(start.size, start.arrows), first
+    walk = _Annealing(_state_of(score, allowed, start, rules, seed), start, rules, score.edge_cost, clock)
     try:
-        walk.run(_unexplained(walk.state, start), Random(method.seed))
+        walk.run(_unexplained(walk.state, start), Random(seed))
     except TimeLimitError:
-        yield _mag_of(walk.best), Search(False, first + walk.least, edge_cost)
+        yield _mag_of(walk.best), first + walk.least
         raise
-    yield _mag_of(walk.best), Search(False, first + walk.least, edge_cost)
+    yield _mag_of(walk.best), first + walk.least
 
 
-def _state_of(score: Linear, prices: Floats, start: Dag, rules: Rules, method: Method) -> descent.State:
-    size, present = start.size, np.flatnonzero(score.sizes)
-    moments = np.eye(size)
-    moments[np.ix_(present, present)] = score.moments
-    most_heads = int(min(MOST_PARENTS, score.capacity - 1, rules.knowledge.largest_set(size) + 1))
+def _state_of(score: Score, allowed: Kinds, start: Dag, rules: Rules, seed: int) -> descent.State:
+    most_heads = int(min(MOST_PARENTS, score.capacity - 1, rules.knowledge.largest_set(start.size) + 1))
     # A change is scored before it is known to be legal, which takes room for one more parent.
-    fit = ricf.fit_of(moments, score.rows, min(size, MOST_MEMBERS), max(most_heads, *map(len, start.parents)) + 1)
-    costs = np.multiply.outer([1, TWO_HEADED], score.prices * method.penalty)
-    joining, rng = JOINING * score.edge_cost * method.penalty, np.random.default_rng(method.seed)
-    return descent.state_of(fit, costs, joining, _allowed(prices, rules), most_heads, rng)
+    most_parents = max(most_heads, *map(len, start.parents)) + 1
+    fit = ricf.fit_of(score.covariance(), score.table.rows, min(start.size, MOST_MEMBERS), most_parents)
+    prices = np.multiply.outer([1, TWO_HEADED], score.prices)
+    return descent.state_of(fit, prices, JOINING * score.edge_cost, allowed, most_heads, np.random.default_rng(seed))
 
 
 def _allowed(prices: Floats, rules: Rules) -> NDArray[np.int8]:
@@ -89,14 +85,14 @@ def _unexplained(state: descent.State, dag: Dag) -> list[Step]:
     """Return two-headed edges for the pairs whose errors in the DAG are the most correlated, however far apart."""
     moments, weights = np.array(state.fit.moments), np.eye(dag.size)
     for v, parents in enumerate(map(sorted, dag.parents)):
-        weights[v, parents] = -np.linalg.lstsq(moments[np.ix_(parents, parents)], moments[parents, v])[0]
+        weights[v, parents] = -slopes(moments, v, parents)
     errors = weights @ moments @ weights.T
     gains = state.fit.rows * errors**2 / np.outer(errors.diagonal(), errors.diagonal()) - state.prices[0]
     pairs = np.argwhere(np.triu((gains > 0) & (np.array(state.allowed) >> BOTH & 1 > 0), 1)).tolist()
     return [(a, b, BOTH) for a, b in sorted(pairs, key=lambda pair: -round(gains[*pair], 3))[: 2 * dag.size]]
 
 
-class _Walk:
+class _Annealing:
     """A graph under annealing. Scores are changes from that of the start."""
 
     def __init__(self, state: descent.State, start: Dag, rules: Rules, edge_cost: float, clock: Clock) -> None:
@@ -110,9 +106,9 @@ class _Walk:
         if start.size <= MOST_PLAIN:
             self.state, self.settle = _as_lists(state), descent.settle
         else:
-            from cilogic.discovery.latent.kernels.compiled import compiled_settle
+            from cilogic.numeric.runner import compiled_call
 
-            self.state, self.settle = state, compiled_settle(state, clock)
+            self.state, self.settle = state, compiled_call(descent.settle, (state, 0, descent.UNCHECKED), clock)
         self._go_to(self.best)
 
     def run(self, first: Sequence[Step], rng: Random) -> None:
@@ -122,10 +118,11 @@ class _Walk:
             if report[ricf.WORK] < WORK_A_VARIABLE * size / 2:
                 self._try([step], -TIE)
         for done in range(kicks):
-            if (left := 1 - max(done / kicks, report[ricf.WORK] / WORK_A_VARIABLE / size)) <= 0:
+            left = 1 - max(done / kicks, report[ricf.WORK] / WORK_A_VARIABLE / size)
+            if left <= 0:
                 break
             self.clock.tick("searching for hidden causes", int((1 - left) * kicks), kicks)
-            slack = TIE + WARMTH * self.edge_cost * left * rng.expovariate(1)
+            slack = TIE + TEMPERATURE * self.edge_cost * left * rng.expovariate(1)
             self._try(kick(self.state.graph, done % size, rng), slack)
         self._check()
 
@@ -163,7 +160,7 @@ class _Walk:
 
 def _mag_of(kinds: Kinds) -> Mag:
     arrows, pairs = ([(a, b) for a, b in np.argwhere(kinds & kind).tolist()] for kind in (OUT, BOTH))
-    return Admg(len(kinds), arrows, pairs).mag()
+    return mag_of(MarkedGraph.mixed(len(kinds), arrows, pairs))
 
 
 def _as_lists(value: Any) -> Any:

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from cilogic.core.clock import Clock
-from cilogic.data.scores.base import Floats, Score
+from cilogic.data.scores.base import Score
+from cilogic.discovery.sparsest.kernels import memo, orders
 from cilogic.graphs.marked import Dag
+from cilogic.numeric.covariance import Floats
 
 KICKS_A_VARIABLE, FEWEST_KICKS = 6, 500
+"""Each edge is then kicked a few times. On few variables kicks are cheap, and more make sure of the best."""
 REACH = 4
 """In edges' costs. A move that has lost this much hardly ever gains it back."""
 TURN_NANOSECONDS = 2e7
+"""Short enough for Ctrl-C to seem at once, and long enough for the call to cost nothing."""
 
 
 class Climb:
@@ -24,21 +28,24 @@ class Climb:
         """What the last run found, even if it was cut short."""
 
     def __call__(self, score: Score, prices: Floats) -> Dag:
-        from cilogic.discovery.sparsest.kernels import memo, orders
-        from cilogic.numeric.runner import compiled_call
-
         size, kicks = len(prices), max(FEWEST_KICKS, KICKS_A_VARIABLE * len(prices)) // (4 if self.order else 1)
         order = _obeying(self.order or score.start(self.clock), prices)
         usual = prices[(prices > 0) & np.isfinite(prices)][: 10 * size]
-        reach = REACH * max(float(usual.mean()) if len(usual) else 0.0, np.log(score.rows))
+        reach = REACH * max(float(usual.mean()) if len(usual) else 0.0, np.log(score.table.rows))
         state = orders.state_of(memo.memo_of(score, prices, self.most_parents, self.rng), order, reach)
         draws = self.rng.integers(1 << 30, size=(kicks, 3))
-        advance = compiled_call(orders.advance, (state, draws, 0), self.clock)
+        advance, families = orders.advance, 1
+        if score.kernel_cost is not None:
+            from cilogic.numeric.runner import compiled_call
+
+            advance = compiled_call(advance, (state, draws, 0), self.clock)
+            families += int(TURN_NANOSECONDS / score.kernel_cost / 10)
         try:
-            while not advance(state, draws, 1 + int(TURN_NANOSECONDS / score.kernel_cost / 10)):
-                done = int(state.counts[orders.KICKS])
-                moves = "searching orders, first moves", int(state.counts[orders.HEAD])
-                self.clock.tick(*(("searching orders, kicks", done, kicks) if done else moves))
+            while not advance(state, draws, families):
+                if done := int(state.counts[orders.KICKS]):
+                    self.clock.tick("searching orders, kicks", done, kicks)
+                else:
+                    self.clock.tick("searching orders, first moves", int(state.counts[orders.HEAD]))
         finally:
             self.order, self.best = state.order.tolist(), Dag(size, orders.best_arrows(state))
         return self.best

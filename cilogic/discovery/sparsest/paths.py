@@ -7,10 +7,10 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement
-from cilogic.data.scores.base import Floats
 from cilogic.discovery.rules import ArrowEncoding, breaches
 from cilogic.graphs.marked import Dag, Edge, undirected
 from cilogic.graphs.walks import DESCENDANTS, OPEN, is_separated, reach, walk
+from cilogic.numeric.covariance import Floats
 from cilogic.solve.cnf import Cnf
 from cilogic.solve.queries import first_solution
 from cilogic.sources.knowledge import Knowledge
@@ -34,7 +34,8 @@ def require_paths(dag: Dag, prices: Floats, knowledge: Knowledge, required: floa
         unwanted = sorted(
             (arrow for arrow in literal if arrow not in dag.arrows), key=lambda a: prices[a[::-1]] < np.inf
         )
-        if (solution := first_solution(encoding.solver, encoding.not_all(unwanted), list(encoding.rules))) is not None:
+        solution = first_solution(encoding.solver, encoding.not_all(unwanted), list(encoding.rules))
+        if solution is not None:
             found = Dag(dag.size, encoding.arrows(solution))
             steps = [step for rule in paths for step in walk(found, rule.a, rule.b, DESCENDANTS)]
             for a, b in steps + [arrow for arrow in found.arrows if undirected(*arrow) in knowledge.required_edges]:
@@ -73,13 +74,13 @@ def mend(dag: Dag, prices: Floats, knowledge: Knowledge, required: float, loss: 
     before = prices.copy()
     for path in _barred_paths(dag, knowledge):
         arrows = [step if step in dag.arrows else step[::-1] for step in path]
-        if all(prices[b, a] < np.inf for a, b in arrows):
-            for a, b in least_loss_first(arrows)[:1]:
-                prices[b, a] = np.inf
+        if all(prices[b, a] < np.inf for a, b in arrows) and (free := least_loss_first(arrows)):
+            prices[free[0][::-1]] = np.inf
     for (x, y, given), independent in knowledge.answers.items():
         if not independent and is_separated(dag, x, y, given):
             for a, b in least_loss_first([(x, y), (y, x)]):
-                if (wider := _extended(_required(prices), a, b)) and not breaches(wider, knowledge):
+                wider = _extended(_required(prices), a, b)
+                if wider and not breaches(wider, knowledge):
                     prices[b, a], prices[a, b] = required, np.inf
     return not np.array_equal(prices, before)
 

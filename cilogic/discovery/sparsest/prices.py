@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cilogic.data.scores.base import Floats
+from cilogic.numeric.covariance import Floats
 from cilogic.sources.knowledge import Knowledge
 
 

@@ -1,6 +1,6 @@
 """The cheapest DAGs, proved by dynamic programming over subsets (Silander and Myllymäki, 2006). Sets are bit masks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
-from cilogic.data.scores.base import Floats, Score
+from cilogic.data.scores.base import Score
 from cilogic.graphs.marked import Dag
+from cilogic.numeric.covariance import Floats
 
 TIE = 1e-5
+"""Equivalent DAGs differ by less than this in rounding, even on a million rows."""
 Masks = NDArray[np.int64]
 
 
@@ -41,14 +43,16 @@ def sums_of(values: Floats) -> Floats:
     return sums
 
 
-def scored_choices(score: Score, misfits: Floats, prices: Floats, most_parents: int, clock: Clock) -> list[Choices]:
+def scored_choices(
+    score: Score, families: Callable[[int], Floats], prices: Floats, most_parents: int, clock: Clock
+) -> list[Choices]:
     """Keep only the sets of parents that none of their subsets beats."""
-    sets, found = np.arange(len(misfits)), []
+    sets, found = np.arange(1 << len(prices)), []
     fits = (sums_of(score.sizes) <= score.capacity) & (np.bitwise_count(sets) <= most_parents + 1)
     fits |= np.bitwise_count(sets) == 1
     for v in range(len(prices)):
         clock.tick("scoring parents, variables", v, len(prices))
-        costs = np.where(fits[sets | 1 << v], misfits[sets | 1 << v] - misfits + sums_of(prices[v]), np.inf)
+        costs = np.where(fits[sets | 1 << v], families(v) + sums_of(prices[v]), np.inf)
         best = costs.copy()
         for u in range(len(prices)):
             pairs = best.reshape(-1, 2, 1 << u)
@@ -83,11 +87,14 @@ class Cheapest:
             if len(families) == size:
                 yield Dag(size, ((u, v) for v, parents in families for u in members_of(parents)))
             for v in reversed(members_of(~placed & (1 << size) - 1)):
-                if self.choices[v].best[placed] <= (most := budget - self.ahead[wider := placed | 1 << v]):
+                wider = placed | 1 << v
+                most = budget - self.ahead[wider]
+                if self.choices[v].best[placed] <= most:
                     for parents, cost in self.choices[v].within(placed, most):
-                        if (step := (wider, _class_key(key, v, parents, size))) not in seen:
-                            seen.add(step)
-                            stack.append((wider, budget - cost, step[1], (*families, (v, parents))))
+                        wider_key = _class_key(key, v, parents, size)
+                        if (wider, wider_key) not in seen:
+                            seen.add((wider, wider_key))
+                            stack.append((wider, budget - cost, wider_key, (*families, (v, parents))))
 
 
 def _class_key(key: int, v: int, parents: int, size: int) -> int:

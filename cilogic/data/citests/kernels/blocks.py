@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.citests.formulas import SINGULAR, z_of_blocks, z_of_covariance
-from cilogic.data.citests.moments import Design
-from cilogic.numeric.jit import compiled, vectorised
+from cilogic.data.citests.formulas import z_of_blocks, z_of_covariance
+from cilogic.data.design import Design
+from cilogic.numeric.elimination import eliminate
+from cilogic.numeric.kernels import compiled, vectorised
 
 Array = Any
 
@@ -38,7 +39,7 @@ class Blocks(NamedTuple):
         rows = _fill_moments(self, x, y, depth)
         given, middle, end = self.offsets[depth], self.offsets[depth + 1], self.offsets[depth + 2]
         matrix, copy = self.moments[0], self.moments[1]
-        rank, _ = _eliminate(matrix, 0, given, end)
+        rank, _ = eliminate(matrix, 0, given, end)
         if self.fisher:
             if rank < given or end != given + 2:
                 return math.nan
@@ -48,9 +49,9 @@ class Blocks(NamedTuple):
         for a in range(middle, end):
             for b in range(a, end):
                 copy[a, b] = matrix[a, b]
-        height, _ = _eliminate(matrix, given, middle, end)
-        width, alone = _eliminate(copy, middle, end, end)
-        left, beside = _eliminate(matrix, middle, end, end)
+        height, _ = eliminate(matrix, given, middle, end)
+        width, alone = eliminate(copy, middle, end, end)
+        left, beside = eliminate(matrix, middle, end, end)
         return z_of_blocks(rows - rank, height, width, width - left, alone - beside)
 
 
@@ -109,9 +110,10 @@ def _mark_complete(test: Any, count: int) -> int:
     for row in range(len(kept)):
         kept[row] = True
     for v in test.variables[:count]:
-        seen = test.design.seen[v]
-        for row in range(len(kept) * test.design.incomplete[v]):
-            kept[row] &= seen[row]
+        if test.design.incomplete[v]:
+            seen = test.design.seen[v]
+            for row in range(len(kept)):
+                kept[row] &= seen[row]
     for row in range(len(kept)):
         rows += kept[row]
     return rows
@@ -124,7 +126,9 @@ def _add_rows(test: Any, count: int, rows: Array, sign: float) -> None:
     for a in range(count):
         top, height = offsets[a], offsets[a + 1] - offsets[a]
         firsts, down = design.values[test.variables[a]], design.places[test.variables[a]]
-        for row in rows[: len(rows) * (height > 0)]:
+        if height == 0:
+            continue
+        for row in rows:
             test.means[top + down[row]] += sign * firsts[row]
         for b in range(a, count):
             left, width = offsets[b], offsets[b + 1] - offsets[b]
@@ -137,21 +141,3 @@ def _add_rows(test: Any, count: int, rows: Array, sign: float) -> None:
             elif height * width:
                 for row in rows:
                     matrix[top + down[row], left + across[row]] += sign * firsts[row] * seconds[row]
-
-
-@vectorised
-def _eliminate(matrix: Array, first: int, last: int, end: int) -> tuple[int, float]:
-    """Condition the later dimensions on those from `first` to `last`. Return their rank and log determinant."""
-    rank, log_determinant = 0, 0.0
-    for pivot in range(first, last):
-        above = matrix[pivot]
-        if above[pivot] > SINGULAR:
-            rank += 1
-            log_determinant += math.log(above[pivot])
-            inverse = 1 / above[pivot]
-            for a in range(pivot + 1, end):
-                row, slope = matrix[a], above[a] * inverse
-                # An unsigned index needs no check for a negative value, which lets the loop use vector instructions.
-                for b in range(np.uint64(a), np.uint64(end)):
-                    row[b] -= slope * above[b]
-    return rank, log_determinant

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cilogic.data.citests.formulas import FEWEST_IN_A_STRATUM, canonne_estimate, canonne_threshold
-from cilogic.data.citests.kernels.strata import Strata, count_levels, rows_in, split, strata_of
+from cilogic.data.citests.kernels.strata import Strata, count_levels, span_of, split, strata_of
 from cilogic.data.citests.walks import push
-from cilogic.numeric.jit import compiled
+from cilogic.numeric.kernels import compiled
 
 Array = Any
 
@@ -27,7 +27,8 @@ class Estimator(NamedTuple):
     def score(self, x: int, y: int, depth: int, low: float, high: float) -> float:
         total, used, support = 0.0, 0, 1.0
         for stratum in range(self.strata.counts[depth]):
-            part = _weighted_estimate(self.strata, rows_in(self.strata, depth, stratum), x, y)
+            rows = self.strata.order[depth, span_of(self.strata, depth, stratum)]
+            part = _weighted_estimate(self.strata, rows, x, y)
             if not math.isnan(part):
                 total += part
                 used += 1

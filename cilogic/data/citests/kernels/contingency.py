@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.citests.contingency import ROWS_PER_CELL, ROWS_PER_STRATUM, Contingency
 from cilogic.data.citests.formulas import surely_beyond, z_of_chi_square
-from cilogic.data.citests.kernels.strata import Strata, count_levels, rows_in, split, strata_of
-from cilogic.data.citests.kernels.tables import DISTINCT, FOCUSED, READY, UNPACKED, Columns, Tables, fill, tables_of
+from cilogic.data.citests.kernels.strata import Strata, count_levels, span_of, split
+from cilogic.data.citests.kernels.tables import DISTINCT, FOCUSED, READY, UNPACKED, Tables, fill
 from cilogic.data.citests.walks import push
-from cilogic.numeric.jit import compiled
+from cilogic.numeric.kernels import compiled
 
+ROWS_PER_CELL = 5
+"""The usual rule of thumb for trusting the χ² law."""
+ROWS_PER_STRATUM = 10
+"""With fewer rows for each value that the conditioning set takes, a test could miss even a strong dependence."""
 Array = Any
 Sums = tuple[float, int, int, int]
 """The statistic, the degrees of freedom, and the cells and the rows of the strata that have any."""
@@ -56,11 +59,12 @@ class Counter(NamedTuple):
         return math.inf if surely_beyond(statistic, freedom, high) else z_of_chi_square(statistic, freedom)
 
 
-def counter_of(test: Contingency, columns: Columns, depth: int) -> Counter:
-    tables, strata = tables_of(columns, test.most_cells, depth), strata_of(test.codes, test.levels, depth)
-    sorted_depth, present = np.zeros(1, dtype=np.int64), np.zeros_like(test.levels)
-    sparseness = test.sparse, np.zeros(1, dtype=np.int64), np.zeros(depth + 2, dtype=np.int8)
-    return Counter(tables, strata, sorted_depth, test.likelihood_ratio, test.n_log_n, *sparseness, present)
+def counter_of(
+    tables: Tables, strata: Strata, likelihood_ratio: bool, n_log_n: Array, sparse: Array, depth: int
+) -> Counter:
+    sorted_depth, present = np.zeros(1, dtype=np.int64), np.zeros(len(sparse), dtype=np.int64)
+    uncounted, too_sparse = np.zeros(1, dtype=np.int64), np.zeros(depth + 2, dtype=np.int8)
+    return Counter(tables, strata, sorted_depth, likelihood_ratio, n_log_n, sparse, uncounted, too_sparse, present)
 
 
 @compiled
@@ -71,11 +75,12 @@ def _too_sparse(test: Any, depth: int) -> bool:
         most_strata = min(most_strata * test.tables.columns.levels[member], rows)
     if 0 < most_strata <= rows // ROWS_PER_STRATUM:
         return False
-    for row in range(0 if most_strata else rows):
-        for member in members:
-            if codes[member, row] < 0:
-                rows -= 1
-                break
+    if most_strata == 0:
+        for row in range(codes.shape[1]):
+            for member in members:
+                if codes[member, row] < 0:
+                    rows -= 1
+                    break
     _sort(test, depth)
     shared = test.strata.counts[depth]
     alone = rows - test.strata.bounds[depth, shared]
@@ -105,7 +110,9 @@ def _dense_sums(test: Any, strata: int, x: int, y: int) -> Sums:
             across[a] = row
             height += row > 0
             total += row
-        for b in range(wide if height > 1 else 0):
+        if height < 2:
+            continue
+        for b in range(wide):
             column = 0
             for a in range(high):
                 column += table[a * wide + b]
@@ -151,9 +158,8 @@ def _sorted_sums(test: Any, depth: int, x: int, y: int) -> Sums:
     _sort(test, depth)
     statistic, freedom, cells, used = 0.0, 0, 0, 0
     for stratum in range(test.strata.counts[depth]):
-        part, height, width, total = _stratum(
-            test.strata, rows_in(test.strata, depth, stratum), x, y, test.likelihood_ratio
-        )
+        rows = test.strata.order[depth, span_of(test.strata, depth, stratum)]
+        part, height, width, total = _stratum(test.strata, rows, x, y, test.likelihood_ratio)
         if height > 1 and width > 1:
             statistic += part
             freedom, cells, used = freedom + (height - 1) * (width - 1), cells + height * width, used + total

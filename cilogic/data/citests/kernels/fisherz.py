@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.citests.formulas import SINGULAR, testable, z_of_covariance
-from cilogic.numeric.jit import hot
+from cilogic.data.citests.formulas import testable, z_of_covariance
+from cilogic.numeric.covariance import SINGULAR
+from cilogic.numeric.elimination import unexplained
+from cilogic.numeric.kernels import hot
 
 
 class Factor(NamedTuple):
@@ -42,30 +44,29 @@ class Factor(NamedTuple):
             covariance, variance_x, variance_y = covariance - to_x * to_y, 1 - to_x * to_x, 1 - to_y * to_y
         elif depth:
             variance_x, variance_y = _project(self, x, depth), _project(self, y, depth)
-            for column in range(depth):
-                covariance -= (
-                    self.factor[np.uint64(x), np.uint64(column)] * self.factor[np.uint64(y), np.uint64(column)]
-                )
+            covariance = unexplained(covariance, self.factor[np.uint64(x)], self.factor[np.uint64(y)], depth)
         return z_of_covariance(covariance, variance_x, variance_y, self.rows - depth - 3, low, high)
 
-    def decide(self, depth: int, unchanged: int, outside: Any, threshold: float, sheets: Any, verdicts: Any) -> None:
-        """Sheet d holds all covariances given the first d members, so a statement costs one update and one comparison."""
+    def decide(
+        self, depth: int, unchanged: int, outside: Any, threshold: float, complements: Any, verdicts: Any
+    ) -> None:
+        """Complement d holds all covariances given the first d members, so a statement costs one update and one comparison."""
         size, spare_rows, place = len(self.present), self.rows - depth - 3, 0
         for level in range(unchanged, depth):
-            before, after = sheets[level] if level else self.correlation, sheets[level + 1]
+            before, after = complements[level] if level else self.correlation, complements[level + 1]
             pivot, weight = before[self.present[level]], self.scales[level] ** 2
             for a in range(size):
                 slope, old, new = pivot[a] * weight, before[a], after[a]
                 for b in range(size):
                     new[b] = old[b] - slope * pivot[b]
-        sheet = sheets[depth] if depth else self.correlation
+        left = complements[depth] if depth else self.correlation
         bound = math.tanh(threshold / math.sqrt(max(spare_rows, 1))) ** 2
         for a in range(len(outside)):
-            row, x = sheet[outside[a]], np.uint64(outside[a])
+            row, x = left[outside[a]], np.uint64(outside[a])
             for b in range(a + 1, len(outside)):
                 y = np.uint64(outside[b])
-                known = testable(row[y], row[x], sheet[y, y], spare_rows)
-                verdicts[np.uint64(place)] = known * (1 + (row[y] ** 2 < bound * row[x] * sheet[y, y])) - 1
+                known = testable(row[y], row[x], left[y, y], spare_rows)
+                verdicts[np.uint64(place)] = known * (1 + (row[y] ** 2 < bound * row[x] * left[y, y])) - 1
                 place += 1
 
 
@@ -91,9 +92,7 @@ def _project(test: Any, variable: int, depth: int) -> float:
         fresh -= 1
     for column in range(fresh, depth):
         member = test.present[column]
-        entry = test.correlation[member, variable]
-        for earlier in range(column):
-            entry -= test.factor[member, earlier] * test.factor[variable, earlier]
+        entry = unexplained(test.correlation[member, variable], test.factor[member], test.factor[variable], column)
         entry *= test.scales[column]
         test.factor[variable, column] = entry
         test.variances[variable, column + 1] = test.variances[variable, column] - entry * entry
@@ -101,43 +100,53 @@ def _project(test: Any, variable: int, depth: int) -> float:
     return float(test.variances[variable, depth])
 
 
-class Sheets(NamedTuple):
-    """For a walk over all subsets of a pool, in which each set costs one small update.
+class Complements(NamedTuple):
+    """A stack of Schur complements, for a walk over all subsets of a pool, in which each set costs one small update.
 
     Members must join in the order of the focus, and a statement must be about two that come after them all.
-    Sheet d then needs only the covariances, given d members, of what comes after the last. For half of all sets that is
-    just the triple.
+    Complement d then needs only the covariances, given d members, of what comes after the last. For half of all sets
+    that is just the triple.
     """
 
     correlation: NDArray[np.float64]
     rows: int
     present: NDArray[np.uint64]
     """Each variable's place in the focus, counted from its end."""
-    sheets: NDArray[np.float64]
+    complements: NDArray[np.float64]
 
     def focus(self, variables: Any) -> None:
         last = len(variables) - 1
         for a in range(last + 1):
             self.present[variables[last - a]] = a
             for b in range(a + 1):
-                self.sheets[0, a, b] = self.correlation[variables[last - a], variables[last - b]]
+                self.complements[0, a, b] = self.correlation[variables[last - a], variables[last - b]]
 
     def push(self, depth: int, variable: int) -> None:
-        sheets, old, new, pivot = self.sheets, np.uint64(depth), np.uint64(depth + 1), self.present[np.uint64(variable)]
-        variance = sheets[old, pivot, pivot]
+        complements, old, new, pivot = (
+            self.complements,
+            np.uint64(depth),
+            np.uint64(depth + 1),
+            self.present[np.uint64(variable)],
+        )
+        variance = complements[old, pivot, pivot]
         weight = 1 / variance if variance > SINGULAR else math.nan
         for a in range(pivot):
-            slope = sheets[old, pivot, a] * weight
+            slope = complements[old, pivot, a] * weight
             for b in range(a + np.uint64(1)):
-                sheets[new, a, b] = sheets[old, a, b] - slope * sheets[old, pivot, b]
+                complements[new, a, b] = complements[old, a, b] - slope * complements[old, pivot, b]
 
     def score(self, x: int, y: int, depth: int, low: float, high: float) -> float:
-        sheets, top, a, b = self.sheets, np.uint64(depth), self.present[np.uint64(x)], self.present[np.uint64(y)]
+        complements, top, a, b = (
+            self.complements,
+            np.uint64(depth),
+            self.present[np.uint64(x)],
+            self.present[np.uint64(y)],
+        )
         return z_of_covariance(
-            sheets[top, a, b], sheets[top, a, a], sheets[top, b, b], self.rows - depth - 3, low, high
+            complements[top, a, b], complements[top, a, a], complements[top, b, b], self.rows - depth - 3, low, high
         )
 
 
-def sheets_of(correlation: NDArray[np.float64], rows: int, depth: int) -> Sheets:
+def complements_of(correlation: NDArray[np.float64], rows: int, depth: int) -> Complements:
     places = np.zeros(len(correlation), dtype=np.uint64)
-    return Sheets(correlation, rows, places, np.empty((depth + 2, depth + 3, depth + 3)))
+    return Complements(correlation, rows, places, np.empty((depth + 2, depth + 3, depth + 3)))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.numeric.jit import compiled, inlined
+from cilogic.numeric.kernels import compiled, hot
 
 Array = Any
 
@@ -24,7 +24,7 @@ class Strata(NamedTuple):
     def push(self, depth: int, variable: int) -> None:
         column, count = self.codes[variable], 0
         for stratum in range(self.counts[depth]):
-            rows = rows_in(self, depth, stratum)
+            rows = self.order[depth, span_of(self, depth, stratum)]
             count = split(self.tallies, rows, column, 2, self.order[depth + 1], self.bounds[depth + 1], count)
         self.counts[depth + 1] = count
 
@@ -39,9 +39,10 @@ def strata_of(codes: NDArray[np.int32], levels: NDArray[np.int64], depth: int) -
     )
 
 
-@inlined
-def rows_in(strata: Any, depth: int, stratum: int) -> Array:
-    return strata.order[depth, strata.bounds[depth, stratum] : strata.bounds[depth, stratum + 1]]
+@hot
+def span_of(strata: Any, depth: int, stratum: int) -> slice:
+    """Return where a stratum's rows lie in `order[depth]`."""
+    return slice(strata.bounds[depth, stratum], strata.bounds[depth, stratum + 1])
 
 
 @compiled

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.numeric.jit import compiled, population_count
+from cilogic.numeric.kernels import compiled, population_count
 
 Array = Any
 MOST_BITSET_LEVELS = 8
+"""With more, a column's bitsets would take more memory than its bytes."""
 MOST_PATTERNS = 1 << 20
+"""Of the variables in focus. It bounds each thread's table of them to 4 MB."""
 FOCUSED, DISTINCT, READY = 0, 1, 2
 UNPACKED, UNPACKABLE = -1, 0
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from cilogic.core.facts import Given
 from cilogic.data.citests.base import CITest, Request
-from cilogic.data.citests.formulas import SINGULAR
 from cilogic.data.citests.mixed import require_few_levels
-from cilogic.data.citests.moments import Design, conditioned, design_of
 from cilogic.data.citests.nonlinear.features import Column, Floats, column_of
 from cilogic.data.citests.nonlinear.regression import BLOCK, FEWEST_ROWS, ROWS_A_MEMBER, Regression, regression_on
 from cilogic.data.citests.nonlinear.tails import z_of_weighted_squares
+from cilogic.data.design import Design, design_of
+from cilogic.numeric.covariance import SINGULAR, conditioned
 
 LEAST_LEFT = 1e-3
 """A variable whose features keep less of their variance than this, given a set, counts as determined by it."""

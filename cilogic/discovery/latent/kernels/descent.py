@@ -19,11 +19,14 @@ from cilogic.discovery.latent.kernels.mixed import (
     spread,
 )
 from cilogic.discovery.latent.kernels.ricf import FINISHED, WORK, Fit, district_misfit
+from cilogic.numeric.kernels import compiled
 
 Array = Any
 MOST_STEPS, MOST_WORK = 1024, 200_000_000
 """One call makes at most so many changes, and stops soon after so many multiplications."""
-TIE, UNCHECKED = 0.05, -1.0
+TIE = 0.05
+"""A few times the tolerance of a fit, so that no change is made for what is only its error."""
+UNCHECKED = -1.0
 DROPS, TURNS, ALL = 0, 1, 2
 
 
@@ -83,7 +86,9 @@ def settle(state: Any, count: int, reach: float) -> float:
         if more < math.inf:
             _make(state, v, u, kind)
             change += more
-    for level in range(0 if reach == UNCHECKED else ALL + 1):
+    if reach == UNCHECKED:
+        return change
+    for level in range(ALL + 1):
         if (level == TURNS and change > reach) or (level == ALL and change > -TIE):
             break
         for step in range(made[0]):
@@ -98,6 +103,7 @@ def settle(state: Any, count: int, reach: float) -> float:
     return change
 
 
+@compiled
 def _make(state: Any, v: int, u: int, kind: int) -> None:
     step = state.steps[state.made[0]]
     step[0], step[1], step[2] = v, u, state.graph.kinds[v][u]
@@ -106,6 +112,7 @@ def _make(state: Any, v: int, u: int, kind: int) -> None:
     set_kind(state.graph, v, u, kind)
 
 
+@compiled
 def _improve(state: Any, v: int, level: int, until: int) -> float:
     """Make the best change at v, if one gains. A new edge goes to a neighbour's neighbour."""
     count, first = spread(state.graph, v, INTO | OUT | BOTH, 2 if level == ALL else 1), state.steps[0]
@@ -115,7 +122,9 @@ def _improve(state: Any, v: int, level: int, until: int) -> float:
     for place in range(1, count):
         u = state.near[place]
         is_kept = level < ALL and min(u, v) == min(first[0], first[1]) and max(u, v) == max(first[0], first[1])
-        for kind in range(0 if is_kept or state.fit.report[WORK] > until else 1 if level == DROPS else 7):
+        if is_kept or state.fit.report[WORK] > until:
+            continue
+        for kind in range(NONE + 1 if level == DROPS else (OUT | BOTH) + 1):
             change = _change(state, v, u, kind, best - TIE)
             if change < math.inf:
                 best, best_u, best_kind = change, u, kind
@@ -124,6 +133,7 @@ def _improve(state: Any, v: int, level: int, until: int) -> float:
     return best
 
 
+@compiled
 def _change(state: Any, v: int, u: int, kind: int, bound: float) -> float:
     """Return what giving a pair this kind of edge would change, or infinity if that is illegal or not below `bound`."""
     graph, old = state.graph, int(state.graph.kinds[v][u])
@@ -141,6 +151,7 @@ def _change(state: Any, v: int, u: int, kind: int, bound: float) -> float:
     return change
 
 
+@compiled
 def _is_illegal(state: Any, v: int, u: int, new: int) -> bool:
     """Whether what is `new` of the edge from u gives v too many heads, or closes a cycle."""
     if new & (INTO | BOTH) and heads_at(state.graph, v) > state.most_heads:
@@ -148,6 +159,7 @@ def _is_illegal(state: Any, v: int, u: int, new: int) -> bool:
     return new & INTO > 0 and is_queued(state.graph, u, spread(state.graph, v, OUT, len(state.near)))
 
 
+@compiled
 def _cost(state: Any, v: int, u: int, goal: float) -> float:
     """Return the price of a pair's edge and the misfit of its districts, or any amount above `goal` if it is."""
     graph, kind = state.graph, state.graph.kinds[v][u]
@@ -173,6 +185,7 @@ def _cost(state: Any, v: int, u: int, goal: float) -> float:
     return float(cost)
 
 
+@compiled
 def _load(graph: Any, fit: Any, count: int) -> bool:
     """Write out the district in `queue`. Return whether there is room for it, and rows enough."""
     spanned = count

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cilogic.numeric.kernels import hot
+
 Array = Any
 NONE, INTO, OUT, BOTH = 0, 1, 2, 4
 """The kinds of edge at `kinds[v][u]`: none, u → v, v → u and v ↔ u."""
@@ -36,11 +38,13 @@ def mixed_of(size: int, rng: np.random.Generator) -> Mixed:
     )
 
 
+@hot
 def mirrored(kind: int) -> int:
     """Return an edge's kind as its other end sees it."""
     return kind & BOTH | (kind & INTO) << 1 | (kind & OUT) >> 1
 
 
+@hot
 def set_kind(graph: Any, v: int, u: int, kind: int) -> None:
     for _ in range(2):
         old, around = graph.kinds[v][u], graph.around[v]
@@ -60,6 +64,7 @@ def set_kind(graph: Any, v: int, u: int, kind: int) -> None:
         v, u, kind = u, v, mirrored(kind)
 
 
+@hot
 def spread(graph: Any, v: int, along: int, depth: int) -> int:
     """Put v in `queue`, and after it all that `depth` edges of the kinds `along` lead to. Return how many those are."""
     queue, seen, done, count = graph.queue, graph.seen, 0, 1
@@ -77,6 +82,7 @@ def spread(graph: Any, v: int, along: int, depth: int) -> int:
     return count
 
 
+@hot
 def is_queued(graph: Any, u: int, count: int) -> bool:
     found = False
     for place in range(count):
@@ -84,6 +90,7 @@ def is_queued(graph: Any, u: int, count: int) -> bool:
     return found
 
 
+@hot
 def heads_at(graph: Any, v: int) -> int:
     heads = 0
     for place in range(graph.degrees[v]):

@@ -8,8 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cilogic.numeric.elimination import unexplained
+from cilogic.numeric.kernels import compiled, hot
+
 Array = Any
-MOST_SWEEPS, TOLERANCE, TINY = 30, 0.01, 1e-10
+MOST_SWEEPS, TOLERANCE = 30, 0.01
+"""A fit ends once a sweep gains far less than an edge costs, which seldom takes so many."""
+TINY = 1e-10
+"""A share of a variance that is only rounding. The score's ridge keeps every real one a hundred times larger."""
 MOST_VARIANCE = 100.0
 """An error this much wider than its variable shows a fit running off, as it can where a pair has two edges."""
 HOPE = 4.0
@@ -63,6 +69,7 @@ def fit_of(moments: Array, rows: int, members: int, parents: int) -> Fit:
     )
 
 
+@compiled
 def district_misfit(fit: Any, count: int, goal: float) -> float:
     """Return −2 times the log likelihood of `count` members given their parents, less a constant.
 
@@ -96,6 +103,7 @@ def district_misfit(fit: Any, count: int, goal: float) -> float:
     return last
 
 
+@hot
 def _refit(fit: Any, i: int, count: int, siblings: int) -> float:
     """Fit member i with the others fixed. Return the change in the log determinant of the errors' covariances."""
     precision, pulls, weights, width = fit.precision, fit.pulls, fit.weights[i], fit.widths[i]
@@ -125,6 +133,7 @@ def _refit(fit: Any, i: int, count: int, siblings: int) -> float:
     return math.log(variance * pivot) if pivot > 0 else math.inf
 
 
+@hot
 def _fill_gram(fit: Any, i: int, count: int, shared: int) -> None:
     """Write the covariances of one mixture of errors for each sibling, of the parents, and of member i itself."""
     gram, terms, width = fit.gram, fit.terms[i], fit.widths[i]
@@ -142,6 +151,7 @@ def _fill_gram(fit: Any, i: int, count: int, shared: int) -> None:
             gram[s][t] = _dot(fit.precision[fit.chosen[t]], fit.pulls, count)
 
 
+@hot
 def _with_error(fit: Any, i: int, v: int) -> float:
     """Return the covariance of member i's error with a variable."""
     total, weights, terms, moments = 0.0, fit.weights[i], fit.terms[i], fit.moments[v]
@@ -150,6 +160,7 @@ def _with_error(fit: Any, i: int, v: int) -> float:
     return total
 
 
+@hot
 def _add_square(matrix: Any, vector: Any, factor: float, count: int) -> None:
     """The result is symmetric to the last bit. Any asymmetry would grow with each sweep."""
     for j in range(count):
@@ -158,14 +169,15 @@ def _add_square(matrix: Any, vector: Any, factor: float, count: int) -> None:
             row[k] += factor * (vector[j] * vector[k])
 
 
+@hot
 def _regress(gram: Any, last: int) -> float:
     """Return the variance that the other rows leave of the last, and put their slopes there. Reads the lower half."""
     left = 1.0
     for p in range(last + 1):
         row = gram[p]
         for q in range(p):
-            row[q] = (row[q] - _dot(row, gram[q], q)) * gram[q][q]
-        left = row[p] - _dot(row, row, p)
+            row[q] = unexplained(row[q], row, gram[q], q) * gram[q][q]
+        left = unexplained(row[p], row, row, p)
         # A regressor that the others determine is left out.
         row[p] = 1 / math.sqrt(left) if left > TINY * row[p] else 0.0
     slopes = gram[last]
@@ -176,6 +188,7 @@ def _regress(gram: Any, last: int) -> float:
     return left if left > TINY else TINY
 
 
+@hot
 def _dot(first: Any, second: Any, count: int) -> float:
     total = 0.0
     for k in range(count):

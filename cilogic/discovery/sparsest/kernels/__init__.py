@@ -1,1 +1,1 @@
-"""The search over orders, compiled. Nothing here is imported for a table that is small enough to solve exactly."""
+"""The inner loops of the search over orders. They run compiled, or as plain Python for a score with no kernel."""

@@ -4,29 +4,23 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
 from numpy.typing import NDArray
 
-from cilogic.data.scores.base import Floats, Score
-from cilogic.numeric.jit import OPTIONS, compiled, hot, inlined
+from cilogic.data.scores.base import Score
+from cilogic.numeric.covariance import Floats
+from cilogic.numeric.kernels import compiled, hot, method
 
 Array = Any
 TIE = 1e-6
+"""Costs this close differ by rounding."""
 DROP, START, COUNT = 0, 1, 2
 WANTS, ENTRIES = 0, 1
 
 
+@method
 def toggles(self: Any, v: int, parents: Array, prices: Array, changes: Array) -> float:
-    """Return the misfit of v given its parents, and write what adding or dropping each variable would change.
-
-    An addition that gains nothing may be given as infinity, and one with an infinite price must be.
-    """
+    """Call `Score.toggles`, or its kernel's."""
     return float(self.toggles(v, parents, prices, changes))
-
-
-overload(toggles, jit_options=OPTIONS, strict=False)(
-    lambda self, v, parents, prices, changes: self.instance_class.toggles
-)
 
 
 class Memo(NamedTuple):
@@ -53,7 +47,7 @@ def memo_of(score: Score, prices: Floats, most_parents: int, rng: np.random.Gene
     size = len(prices)
     slots = 1 << min(21, (512 * size).bit_length())
     return Memo(
-        score=score.kernel(most_parents),
+        score=score if score.kernel_cost is None else score.kernel(most_parents),
         prices=prices,
         sizes=score.sizes,
         capacity=float(score.capacity),
@@ -77,10 +71,11 @@ def entry(memo: Any, v: int, parents: Array, key: int) -> int:
     return slot
 
 
-@inlined
-def wanted_by(memo: Any, slot: int) -> Array:
+@hot
+def wanted_by(memo: Any, slot: int) -> slice:
+    """Return where an entry's list lies in `wanted`."""
     start = memo.moves[slot, START] & (len(memo.wanted) - 1)
-    return memo.wanted[start : start + memo.moves[slot, COUNT]]
+    return slice(start, start + memo.moves[slot, COUNT])
 
 
 @compiled

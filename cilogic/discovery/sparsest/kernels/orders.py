@@ -5,24 +5,21 @@ parents from the last, as FLOP does (Wienöbst, Henckel and Weichwald, 2025). A 
 it: those that have the mover as a parent, or want it. Then come random kicks, each kept if it ends no worse.
 """
 
-from pathlib import Path
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.scores.base import Floats
 from cilogic.discovery.sparsest.kernels.memo import DROP, ENTRIES, TIE, Memo, entry, wanted_by
-from cilogic.numeric.jit import compiled, hot
+from cilogic.numeric.covariance import Floats
+from cilogic.numeric.kernels import compiled, hot
 
-BUILD = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.parent.rglob("*.py"))))
-"""See `citests.walks.BUILD`."""
 Array = Any
 Whole = NDArray[np.int64]
 Marks = NDArray[np.bool_]
 SETTLED, HEAD, TAIL, CHANGED, KICKS = range(5)
 MOST_STEPS = 1000
+"""In one call, so that the clock is heard even while every family is remembered."""
 MOST_TOGGLES = 1000
 """Rounding could make a variable add and drop one parent for ever."""
 
@@ -83,7 +80,7 @@ def best_arrows(state: State) -> list[tuple[int, int]]:
     return [(u, v) for v, row in enumerate(rows) for u in state.parents[row, : state.sizes[row]].tolist()]
 
 
-def advance(state: Any, kicks: Array, entries: int, build: int = BUILD) -> bool:
+def advance(state: Any, kicks: Array, entries: int) -> bool:
     """Work on until about so many more families have been scored. Return whether all is done."""
     counts, size, goal = state.counts, len(state.order), state.memo.written[ENTRIES] + entries
     for _ in range(MOST_STEPS):
@@ -139,7 +136,7 @@ def _settle(state: Any, row: int, v: int) -> int:
             _remove(state, row, place)
     while True:
         slot, toggled = entry(memo, v, parents[: state.sizes[row]], state.keys[row]), toggled + 1
-        for u in wanted_by(memo, slot):
+        for u in memo.wanted[wanted_by(memo, slot)]:
             if places[u] < places[v]:
                 parents[state.sizes[row]] = u
                 state.sizes[row] += 1
@@ -159,7 +156,7 @@ def _settle(state: Any, row: int, v: int) -> int:
 def _mind(state: Any, row: int, slot: int, minds: Array) -> None:
     for u in range(len(minds)):
         minds[u] = False
-    for u in wanted_by(state.memo, slot):
+    for u in state.memo.wanted[wanted_by(state.memo, slot)]:
         minds[u] = True
     for u in state.parents[row, : state.sizes[row]]:
         minds[u] = True
@@ -249,8 +246,9 @@ def _tuck(state: Any, a: int, first: int, last: int) -> None:
     order, tucked = state.order, state.tucked
     tucked[order[last]] = True
     for at in range(last, first, -1):
-        for u in state.parents[order[at], : state.sizes[order[at]] * tucked[order[at]]]:
-            tucked[u] = state.places[u] > state.places[a]
+        if tucked[order[at]]:
+            for u in state.parents[order[at], : state.sizes[order[at]]]:
+                tucked[u] = state.places[u] > state.places[a]
     for at in range(first + 1, last + 1):
         v = order[at]
         if tucked[v]:

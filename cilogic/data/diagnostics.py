@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.names import listing
-from cilogic.data.citests.formulas import SINGULAR
 from cilogic.data.table import Table
+from cilogic.numeric.covariance import SINGULAR
 
 MOST_FOR_RANK = 250
 """Past this many columns only pairs are searched for exact linear relations, since a full search is cubic."""

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.scores.counts import MOST_CELLS, PRIOR_ROWS
-from cilogic.numeric.jit import compiled
+from cilogic.numeric.kernels import compiled
 
 Array = Any
+PRIOR_ROWS = 6.0
+"""The equivalent sample size of the prior, within the usual range of 1 to 10."""
+MOST_CELLS = 1 << 18
+"""Of one family's table, so that it stays in the processor's cache."""
 PARENTS, FAMILY = 0, 1
 
 

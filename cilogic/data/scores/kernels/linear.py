@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.scores.base import Floats
-from cilogic.numeric.jit import compiled
+from cilogic.numeric.covariance import Floats
+from cilogic.numeric.elimination import eliminate
+from cilogic.numeric.kernels import compiled
 
 Array = Any
 LEAST_VARIANCE = 1e-12
+"""Stands in where rounding has eaten even the ridge."""
 
 
 class Factor(NamedTuple):
@@ -97,17 +99,14 @@ def _step(self: Any, step: int, dimension: int) -> float:
 @compiled
 def _log_determinant(self: Any, of_precision: bool, first: int, width: int, steps: int) -> float:
     """Of a block of the family's precision, or of the covariances that are left, after so many steps."""
-    block, total = self.block, 0.0
-    for a in range(width):
-        for b in range(a + 1):
-            entry = 0.0 if of_precision else self.moments[first + a, first + b]
+    for a in range(first, first + width):
+        for b in range(a, first + width):
+            entry = 0.0 if of_precision else self.moments[a, b]
             for step in range(steps):
                 if of_precision:
-                    entry += self.inverse[step, first + a] * self.inverse[step, first + b]
+                    entry += self.inverse[step, a] * self.inverse[step, b]
                 else:
-                    entry -= self.factor[step, first + a] * self.factor[step, first + b]
-            for c in range(b):
-                entry -= block[a, c] * block[b, c]
-            block[a, b] = entry / block[b, b] if b < a else math.sqrt(max(entry, LEAST_VARIANCE))
-        total += 2 * math.log(block[a, a])
-    return total
+                    entry -= self.factor[step, a] * self.factor[step, b]
+            self.block[a - first, b - first] = entry
+    rank, log_determinant = eliminate(self.block, 0, width, width)
+    return log_determinant + (width - rank) * math.log(LEAST_VARIANCE)

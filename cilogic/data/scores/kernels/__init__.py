@@ -1,0 +1,1 @@
+"""The compiled forms of the scores, for the search over orders."""
