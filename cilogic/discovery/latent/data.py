@@ -9,30 +9,29 @@ from cilogic.data.scores.registry import SCORES, score_for
 from cilogic.discovery.latent.obeying import Rules, without_barred_paths
 from cilogic.discovery.latent.pruning import thinner_mags
 from cilogic.discovery.latent.scored import better_mags
-from cilogic.discovery.method import Method
-from cilogic.discovery.outcome import Search
+from cilogic.discovery.problem import Problem
+from cilogic.discovery.solution import Search
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag
 from cilogic.graphs.pags import mag_in, pag_of
-from cilogic.sources.data import DataSource
-from cilogic.sources.expert import without_expert
-from cilogic.sources.source import Source
 
 
-def improving_mags(source: Source, dag: Dag, method: Method, clock: Clock) -> Iterator[tuple[Mag, Search]]:
+def improving_mags(problem: Problem, dag: Dag, clock: Clock, *old) -> Iterator[tuple[Mag, Search]]:
     """Yield ever better MAGs that obey the knowledge, starting from the sparsest DAG. The last is the answer.
 
     At a time limit it first yields its best so far. If it finds no MAG that obeys, it yields nothing.
     """
-    start, data = without_barred_paths(dag, method.knowledge, clock), without_expert(source)
-    rules = Rules(method.knowledge, start)
+    if old:
+        problem, clock = clock, old[0]
+    start, data = without_barred_paths(dag, problem.knowledge, clock), problem.data
+    rules = Rules(problem.knowledge, start)
     if not rules.allow(Mag(start.size, start.arrows)):
         return
-    if isinstance(data, DataSource) and data.test.name in SCORES and SCORES[data.test.name].is_gaussian:
-        score = score_for(data.test, method.penalty, np.random.default_rng(method.seed), clock)
-        for mag, total in better_mags(score, start, rules, method.seed, clock):
+    if data and data.test.name in SCORES and SCORES[data.test.name].is_gaussian:
+        score = score_for(data.test, problem.penalty, np.random.default_rng(problem.seed), clock)
+        for mag, total in better_mags(score, start, rules, problem.seed, clock):
             # Equivalent MAGs fit alike, so the answer claims no hidden cause that it can do without.
             plain = mag_in(mag.size, pag_of(mag))
             yield plain if plain and rules.allow(plain) else mag, Search(False, total, score.edge_cost)
     else:
-        yield from ((mag, Search(False)) for mag in thinner_mags(source, dag, start, rules, clock))
+        yield from ((mag, Search(False)) for mag in thinner_mags(problem.source, dag, start, rules, clock))

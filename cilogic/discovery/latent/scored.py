@@ -75,9 +75,10 @@ def _allowed(prices: Floats, rules: Rules) -> NDArray[np.int8]:
     kinds = {NONE: np.ones_like(free), INTO: into, OUT: into.T, BOTH: free}
     kinds |= {INTO | BOTH: into & free, OUT | BOTH: into.T & free}
     allowed = np.asarray(sum(kinds[kind] * np.int8(1 << kind) for kind in (NONE, *KINDS)), np.int8)
-    for required, relation, a, b, _ in knowledge.rules:
-        if required and relation != "~>":
-            allowed[[a, b], [b, a]] &= ~(1 << NONE | (relation == "->") << BOTH)
+    for a, b in knowledge.required_edges:
+        allowed[[a, b], [b, a]] &= ~(1 << NONE)
+    for a, b in knowledge.required_arrows:
+        allowed[[a, b], [b, a]] &= ~(1 << BOTH)
     return allowed
 
 

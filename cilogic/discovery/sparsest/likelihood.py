@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
+from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
 from cilogic.data.scores.registry import SCORES, score_for
-from cilogic.discovery.lons.known_class import member_obeying
-from cilogic.discovery.method import Method
-from cilogic.discovery.outcome import Search
+from cilogic.discovery.problem import Problem
+from cilogic.discovery.solution import Search
 from cilogic.discovery.sparsest.climb import Climb
 from cilogic.discovery.sparsest.paths import mend, require_paths, unshown_facts, with_required
 from cilogic.discovery.sparsest.prices import under_rules
@@ -30,9 +30,10 @@ MOST_TIES = 200
 """So many best classes are tried against the knowledge of paths. Copies of a column make them countless."""
 
 
-def is_cheap(data: DataSource) -> bool:
+def is_cheap(test: CITest) -> bool:
     """Return whether the exact search takes a few seconds at most, under the score of this test."""
-    return SCORES[data.test.name].subsets_are_cheap(data.test)
+    test = getattr(test, "test", test)
+    return SCORES[test.name].subsets_are_cheap(test)
 
 
 def can_prove(test: CITest) -> bool:
@@ -50,10 +51,13 @@ def floats_needed(data: DataSource) -> int:
 class BestDags:
     """One search of one table."""
 
-    def __init__(self, data: DataSource, method: Method, exhaustive: bool, clock: Clock) -> None:
-        self.knowledge, self.exhaustive, self.clock, self.is_cheap = method.knowledge, exhaustive, clock, is_cheap(data)
-        self.rng, size = np.random.default_rng(method.seed), len(data.names)
-        self.score = score_for(data.test, method.penalty, self.rng, clock)
+    def __init__(self, problem: Problem, clock: Clock, *old) -> None:
+        if old:
+            problem, clock = clock, old[1]
+        self.knowledge, self.clock, size = problem.knowledge, clock, problem.size
+        self.exhaustive, self.is_cheap = problem.scope == "all", problem.data and is_cheap(problem.data.test)
+        self.rng = np.random.default_rng(problem.seed)
+        self.score = score_for(problem.data.test, problem.penalty, self.rng, clock)
         self.most_parents = min(MOST_PARENTS, size - 1, self.knowledge.largest_set(size) + 1)
         self.climb = Climb(self.most_parents, self.rng, clock)
         self.required = -1e4 - 100.0 * self.score.table.rows

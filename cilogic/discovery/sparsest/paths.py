@@ -7,13 +7,13 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement
-from cilogic.discovery.rules import ArrowEncoding, breaches
+from cilogic.discovery.rules import ArrowEncoding
 from cilogic.graphs.marked import Dag, Edge, undirected
 from cilogic.graphs.walks import DESCENDANTS, OPEN, is_separated, reach, walk
 from cilogic.numeric.covariance import Floats
 from cilogic.solve.cnf import Cnf
 from cilogic.solve.queries import first_solution
-from cilogic.sources.knowledge import Knowledge
+from cilogic.sources.knowledge import Knowledge, breaches
 
 
 def require_paths(dag: Dag, prices: Floats, knowledge: Knowledge, required: float, clock: Clock) -> bool:
@@ -21,8 +21,7 @@ def require_paths(dag: Dag, prices: Floats, knowledge: Knowledge, required: floa
 
     Forbidding other arrows can then never break a rule.
     """
-    paths = [rule for rule in knowledge.ancestries if rule.required]
-    ends = sorted({v for rule in paths for v in (rule.a, rule.b)})
+    ends = sorted({v for path in knowledge.required_paths for v in path})
     old = list(dict.fromkeys([*knowledge.required_edges, *dag.edges]))
     # A path seldom needs a new edge that touches no end, so all pairs come only as a second try.
     for touched in (ends, range(dag.size)):
@@ -37,7 +36,7 @@ def require_paths(dag: Dag, prices: Floats, knowledge: Knowledge, required: floa
         solution = first_solution(encoding.solver, encoding.not_all(unwanted), list(encoding.rules))
         if solution is not None:
             found = Dag(dag.size, encoding.arrows(solution))
-            steps = [step for rule in paths for step in walk(found, rule.a, rule.b, DESCENDANTS)]
+            steps = [step for a, b in knowledge.required_paths for step in walk(found, a, b, DESCENDANTS)]
             for a, b in steps + [arrow for arrow in found.arrows if undirected(*arrow) in knowledge.required_edges]:
                 prices[b, a], prices[a, b] = required, np.inf
             return True
@@ -86,7 +85,7 @@ def mend(dag: Dag, prices: Floats, knowledge: Knowledge, required: float, loss: 
 
 
 def _barred_paths(dag: Dag, knowledge: Knowledge) -> Iterator[list[Edge]]:
-    yield from (walk(dag, rule.a, rule.b, DESCENDANTS) for rule in knowledge.ancestries if not rule.required)
+    yield from (walk(dag, a, b, DESCENDANTS) for a, b in knowledge.forbidden_paths)
     yield from (walk(dag, x, y, OPEN, given) for (x, y, given), answer in knowledge.answers.items() if answer)
 
 
