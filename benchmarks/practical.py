@@ -31,8 +31,7 @@ def random_model(seed, discrete, size=5):
                 lines.append(f"X{v + 1} = normal(){terms}")
         model = cilogic.parse("\n".join(lines))
         if all(
-            model.content.independent(claim) == is_separated(model.graph, *claim)
-            for claim in all_statements(range(size))
+            model.content.independent(claim) == is_separated(model.dag, *claim) for claim in all_statements(range(size))
         ):
             return model
 

@@ -35,14 +35,10 @@ class Pool(NamedTuple):
     """How many tasks can run at once. A cluster's workers come and go."""
 
 
-@dataclass(frozen=True, kw_only=True, init=False)
+@dataclass(frozen=True, kw_only=True)
 class Workers(Options):
     jobs: Annotated[int, Help("The number of processes.", "J")] = 1
     scheduler: Annotated[str | None, Help("Run on this dask cluster.", "ADDRESS")] = None
-
-    def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
-        vars(self).update(jobs=jobs, scheduler=scheduler)
-        self.__post_init__()
 
     def __post_init__(self) -> None:
         super().__post_init__()

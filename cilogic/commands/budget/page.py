@@ -8,7 +8,6 @@ from cilogic.report.html import embedded, page
 
 
 def budget_page(result: BudgetRecord, command: str) -> str:
-
     figures = compared_figures(result)
     return page(
         "budget",

@@ -1,10 +1,10 @@
 """The text of a practical budget."""
 
-from cilogic.commands.budget.practical_result import Dependency, Practical
 from cilogic.core.facts import fact_line
 from cilogic.core.names import counted
 from cilogic.data.citests.registry import TESTS
-from cilogic.discovery.pipeline import ALGORITHMS
+from cilogic.discovery.registry import ALGORITHMS
+from cilogic.planning.practical.record import Dependency, Practical
 from cilogic.report.wording import table, wrapped
 
 ASSUMPTION_1 = {

@@ -9,6 +9,7 @@ from cilogic.core.names import counted, printable
 from cilogic.report.wording import left_out, paragraphs, table, wrapped
 
 MOST_LINES = 12
+"""Keeps each table to half a screen. The JSON and the report hold the rest."""
 GAP = "Equation (5) is below the guaranteed figure: its Lemma 1 needs α·M ≤ 2C′ of each test, which fails here."
 
 
@@ -31,7 +32,7 @@ def headline(result: BudgetRecord) -> str:
     if practical:
         return f"No practical number of rows can be given; the reason is below. {_bound(result, goal)}"
     advice = " For a practical figure, usually far lower, give a distribution or pilot data."
-    return _bound(result, goal) + advice * bool(result.complete and result.tests)
+    return _bound(result, goal) + (advice if result.complete and result.tests else "")
 
 
 def _bound(result: BudgetRecord, goal: str) -> str:
@@ -89,18 +90,16 @@ def _guarantee(result: BudgetRecord) -> list[str]:
 
 
 def bought_lines(result: BudgetRecord) -> list[str]:
-    if not (bought := result.bought):
+    bought = result.bought
+    if not bought:
         return []
     rows = []
     for name, bound in (("Guaranteed", bought.guaranteed), ("Equation (5)", bought.equation5)):
         confidence, log10 = bound.confidence, bound.log10_alpha
         error = "no test is left" if log10 is None else f"the error bound is {power_text(log10)}"
         rows.append([name, f"{math.floor(confidence * 1e6) / 1e4:g}%" if confidence else "none", error])
-    number = bought.rows
-    return [
-        f"The confidence from {f'{number:,}' if number < 1e15 else power_text(math.log10(number))} rows:",
-        *table(rows),
-    ]
+    number = f"{bought.rows:,}" if bought.rows < 1e15 else power_text(math.log10(bought.rows))
+    return [f"The confidence from {number} rows:", *table(rows)]
 
 
 def _shown(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -133,14 +132,16 @@ def _savings(lines: Sequence[Saving]) -> list[str]:
 
 
 def _expertise(result: BudgetRecord) -> list[str]:
-    if not (worth := result.expertise):
+    worth = result.expertise
+    if not worth:
         return []
     saved = f"{rows_text(worth.saved)} of Equation (5)'s {rows_text(worth.without)} rows ({percent_text(worth.share)})"
     return [*wrapped(f"The knowledge saves {saved}, overlaps counted once:"), *_savings(worth.lines)]
 
 
 def question_lines(result: BudgetRecord) -> list[str]:
-    if not (choice := result.questions):
+    choice = result.questions
+    if not choice:
         return []
     limit = f"{choice.cost_limit:,.13g}"
     if not choice.chosen:

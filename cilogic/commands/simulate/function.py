@@ -1,6 +1,5 @@
 """`simulate`: how often is the true class recovered?"""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Annotated
@@ -8,32 +7,29 @@ from typing import Annotated
 import numpy as np
 
 from cilogic.commands.shared.inputs import Input
-from cilogic.commands.shared.opening import Opened, open_input
-from cilogic.commands.shared.options import (
-    INPUT,
-    Informed,
-    Plotted,
-    Questioning,
-)
+from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import Informed, Plotted, Questioning
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.simulate.picture import error_picture
 from cilogic.commands.simulate.result import Recovery, SimulateRecord
 from cilogic.commands.simulate.text import simulate_text
 from cilogic.core.clock import TimeLimitError
-from cilogic.core.errors import InputError, require_at_least
+from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.core.options import Help, Timed, command
 from cilogic.data.citests.base import FEWEST_ROWS
 from cilogic.data.citests.canonne import DEFAULT_EPSILON
-from cilogic.data.citests.registry import Choice, Testing
+from cilogic.data.citests.registry import Testing
 from cilogic.discovery.options import Searching
-from cilogic.planning.simulation import Experiment, log10_error_bounds, run_trials
+from cilogic.planning.bound.levels import Counts, words_of
+from cilogic.planning.simulation import Simulation, population_of
 from cilogic.planning.workers import Workers
 from cilogic.report.records import SourceInfo
 from cilogic.sources.data import DataSource
-from cilogic.sources.distributions.distribution import Distribution
 
 MOST_CELLS = 200_000_000
+"""Each worker holds a sample, which is then 1.6 GB."""
 MOST_TRIALS = 1_000_000
+"""By then a share is known to within 0.1 points, so a larger number is most likely a slip."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,9 +43,17 @@ class SimulateResult(SimulateRecord):
 
 @dataclass(frozen=True, kw_only=True)
 class SimulateOptions(Searching, Workers, Plotted, Informed, Testing, Timed):
-    source: Annotated[Input, INPUT] = field(kw_only=False)
-    rows: Annotated[int | str | Iterable[int], Help("The sizes of the samples.", "M,…")]
+    source: Annotated[Input, Help("Equations, a probability table with its graph, or a BIF network.", "MODEL")] = field(
+        kw_only=False
+    )
+    rows: Annotated[Counts, Help("The sizes of the samples.", "M,…")]
     trials: Annotated[int, Help("How many samples of each size.", "T")] = 100
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least("trials", self.trials, 1)
+        if self.trials > MOST_TRIALS:
+            raise InputError(f"{option('trials')}: {self.trials:,} is past the limit of {MOST_TRIALS:,}. Use fewer.")
 
 
 @command(SimulateOptions)
@@ -59,61 +63,43 @@ def simulate(options: SimulateOptions) -> SimulateResult:
     A seed gives the same numbers for any `jobs` or `scheduler`, and whatever other `rows` are asked for.
     """
     files, trials, seed = Outputs("simulate", options), options.trials, options.seed
-    choice, workers = Choice(options.test, options.alpha, options.epsilon), options.part(Workers)
-    require_at_least("trials", trials, 1)
-    if trials > MOST_TRIALS:
-        raise InputError(f"--trials: {trials:,} is past the limit of {MOST_TRIALS:,}. Use fewer.")
     opened = open_input(options.source, Questioning(knowledge=options.knowledge, time_limit=options.time_limit))
     sizes = _sizes(options.rows, len(opened.source.names))
-    experiment, info = _experiment(opened, sizes, replace(choice, repeats=trials * len(sizes)), options)
-    algorithm, scope = experiment.method.algorithm, experiment.method.scope
-    tallies = run_trials(experiment, trials, workers, opened.clock)
-    distance, bounds, complete = options.epsilon or DEFAULT_EPSILON, {}, False
+    distribution, truth = population_of(opened.model, options.latent)
+    # A first sample settles the test, and refuses one that cannot take these variables.
+    first = DataSource(distribution.table(1000, np.random.default_rng(seed)), options.part(Testing), opened.model.place)
+    problem = replace(opened, source=first).problem(options, repair=True)
+    testing = options.part(Testing, test=first.test.name)
+    simulation = Simulation(distribution, truth, testing, problem.detached(), sizes, trials, seed)
+
+    outcomes = simulation.run(options.part(Workers), opened.clock)
+    epsilon, bounds, complete = options.epsilon or DEFAULT_EPSILON, {}, False
     with suppress(TimeLimitError):
-        # The bound is on the errors of tests, and the sparsest DAG rests on none.
-        bounds = {} if algorithm == "sp" else log10_error_bounds(experiment, distance, opened.knowledge, opened.clock)
-        complete = all(tally.trials == trials for tally in tallies)
-    results = tuple(Recovery(*tally, bounds.get(tally.rows)) for tally in tallies)
-    result = SimulateResult(results, info, algorithm, scope, distance, seed, options.latent, complete=complete)
+        bounds = simulation.log10_error_bounds(epsilon, opened.clock)
+        complete = all(len(ended) == trials for ended in outcomes.values())
+
+    results = tuple(Recovery.of(rows, ended, bounds.get(rows)) for rows, ended in outcomes.items())
+    info = replace(SourceInfo.of(first), rows=None, complete_rows=None)
+    result = SimulateResult(
+        results, info, problem.algorithm, problem.scope, epsilon, seed, options.latent, complete=complete
+    )
     files.write(result, error_picture)
     return result
 
 
-def _sizes(rows: int | str | Iterable[int], variables: int) -> tuple[int, ...]:
-    words = rows.split(",") if isinstance(rows, str) else rows if isinstance(rows, Iterable) else [rows]
+def _sizes(rows: Counts, variables: int) -> tuple[int, ...]:
     try:
-        sizes = tuple(dict.fromkeys(int(str(word).removesuffix(".0")) for word in words))
+        sizes = tuple(dict.fromkeys(int(word.removesuffix(".0")) for word in words_of(rows)))
     except ValueError:
         sizes = ()
     if not sizes or min(sizes) < FEWEST_ROWS:
         raise InputError(
-            f"--rows: {rows!r} is not a list of whole numbers from {FEWEST_ROWS} up. Write it as 100,1000."
+            f"{option('rows')}: {rows!r} is not a list of whole numbers from {FEWEST_ROWS} up. "
+            f"Write it as {option('rows', '100,1000')}."
         )
     if max(sizes) * variables > MOST_CELLS:
         raise InputError(
-            f"--rows: {max(sizes):,} rows of {variables} variables pass the limit of {MOST_CELLS:,} cells. Use fewer."
+            f"{option('rows')}: {max(sizes):,} rows of {variables} variables pass the limit of {MOST_CELLS:,} cells. "
+            "Use fewer."
         )
     return sizes
-
-
-def _experiment(
-    opened: Opened, sizes: tuple[int, ...], choice: Choice, options: SimulateOptions
-) -> tuple[Experiment, SourceInfo]:
-    model = opened.model
-    distribution, truth, place = model.content, model.mag if options.latent else model.graph, model.place
-    if model.diagram and model.diagram.selected:
-        raise InputError(
-            f"{place}: under selection no DAG or MAG is the true one, so none can be recovered. Remove `select`."
-        )
-    if model.diagram and not options.latent:
-        raise InputError(f"{place}: with hidden variables the true graph is a MAG. Add --latent.")
-    if not isinstance(distribution, Distribution) or truth is None:
-        raise InputError(
-            f"{place}: a simulation needs a distribution to draw from, and its true graph. Write equations, or a table "
-            "with `graph` lines."
-        )
-    # A first sample settles the test, and refuses one that cannot take these variables.
-    source = DataSource(distribution.table(1000, np.random.default_rng(options.seed)), choice, place)
-    method = replace(opened, source=source).method(options, repair=True)
-    experiment = Experiment(distribution, truth, replace(choice, name=source.test.name), method, sizes, options.seed)
-    return experiment, replace(SourceInfo.of(source), rows=None, complete_rows=None)

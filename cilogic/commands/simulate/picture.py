@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cilogic.commands.simulate.result import SimulateRecord
-from cilogic.discovery.pipeline import ALGORITHMS
+from cilogic.discovery.registry import ALGORITHMS
 from cilogic.report.pictures.figures import ACCENT, INK, MUTED, rendered
 from cilogic.report.wording import method_text
 

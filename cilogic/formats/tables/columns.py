@@ -26,8 +26,7 @@ SAFE_SIZE = 1e100
 """Squares and products of numbers between this and its inverse stay inside the range of a float."""
 
 
-def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions, decimal: str | None = None) -> Model:
-    """`decimal` is the mark that the file itself shows."""
+def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions) -> Model:
     names = [str(label) for label in frame.columns]
     kinds = options.kinds(names)
     if not kinds:
@@ -36,7 +35,7 @@ def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions, de
     chosen = options.chosen("columns", names) or list(dict.fromkeys(needed))
     if chosen:
         frame = frame.iloc[:, [column for name in chosen for column, other in enumerate(names) if other == name]]
-    decimal = options.decimal_mark or decimal or frame.attrs.get(DECIMAL_MARK)
+    decimal = options.decimal_mark or frame.attrs.get(DECIMAL_MARK)
     table = _table(frame, place, kinds, decimal, options.missing_marks)
     left_out = in_name_order(set(names) - set(table.names))
     return Model(tuple(chosen or names), place, replace(table, left_out=left_out))

@@ -32,10 +32,6 @@ SUMMARIES = ("total", "totals", "grand total", "sum", "mean")
 """What spreadsheets call a last row that sums up the others."""
 
 
-def read_text_table(path: Path, options: TableOptions) -> tuple[pd.DataFrame, None]:
-    return read_delimited(path, options), None
-
-
 def read_delimited(path: Path, options: TableOptions) -> pd.DataFrame:
     """Return the table in a text file, with each row under the number of its line."""
     try:

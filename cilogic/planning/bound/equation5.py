@@ -9,14 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cilogic.core.clock import Clock
 from cilogic.planning.bound.conditioning import log_moment
-from cilogic.planning.bound.logarithms import ZERO, as_log10, log_of, log_sum
-from cilogic.planning.bound.settled import Settled, settled_by
+from cilogic.planning.bound.logarithms import ZERO, log_of, log_sum
+from cilogic.planning.bound.settled import Settled
 from cilogic.planning.bound.workload import Batch, Workload
-from cilogic.sources.knowledge import Knowledge
 
 GAMMA = 1 - 5 / (2 * math.e)
+"""The paper's γ."""
 
 
 def total_weight(batches: Sequence[Batch]) -> float:
@@ -28,31 +27,13 @@ def log_rate(constant: float) -> float:
     return math.log(16 / GAMMA) + math.log(constant)
 
 
-def log10_error_bound(
-    levels: Sequence[int],
-    epsilon: float,
-    rows: float,
-    knowledge: Knowledge,
-    constant: float = 1.0,
-    clock: Clock | None = None,
-) -> float | None:
-    """Return log10 of the α that Equation (5) gives for so many rows, or None if no test is left. α may exceed 1.
-
-    >>> round(10 ** log10_error_bound([2, 2], 0.1, 1_593_995, Knowledge()), 6)
-    0.05
-    """
-    left = Workload([int(level) for level in levels], epsilon, clock or Clock()).left(
-        settled_by(knowledge, len(levels))
-    )
-    return as_log10(log_rate(constant) + total_weight(left) - math.log(rows))
-
-
 def corollary_weight(workload: Workload, settled: Settled) -> tuple[tuple[int, ...], float] | None:
     """Return which closed forms apply, and their bound on Σ h. They need equal level counts, and ignore single facts."""
     if len(set(workload.levels)) > 1:
         return None
     level, size = workload.levels[0], len(workload.levels)
-    numbers = (3,) * (settled.most < size - 2) + (4,) * bool(settled.pairs)
+    applies = {3: settled.most < size - 2, 4: bool(settled.pairs)}
+    numbers = tuple(number for number in applies if applies[number])
     pairs = log_of(math.comb(size, 2) - len(settled.pairs))
     sets = log_moment({level: size - 2}, settled.most, 3 / 8, workload.clock)
     return numbers or (1,), pairs + sets + 2 * (math.log(level) - math.log(workload.epsilon))
@@ -85,6 +66,7 @@ class SummedErrors:
         a, log_alpha = self._linear + self._total, math.log(alpha)
         low = log_sum([a, log_sum([2 * a, math.log(4 * alpha) + self._square]) / 2]) - math.log(2 * alpha)
         high = max(low, float(self._strata.max()))
+        # Bisect until no float lies between the ends.
         while low < (middle := (low + high) / 2) < high:
             low, high = (low, middle) if self.at(middle) <= log_alpha else (middle, high)
         return high

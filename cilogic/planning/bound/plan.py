@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from cilogic.core.clock import Clock
 from cilogic.planning.bound.equation5 import SummedErrors, corollary_weight, log_rate, total_weight
 from cilogic.planning.bound.expertise import weights_saved
-from cilogic.planning.bound.logarithms import log_sum, share_of
+from cilogic.planning.bound.logarithms import as_log10, log_sum, share_of
 from cilogic.planning.bound.purchase import Candidate, best_purchase
 from cilogic.planning.bound.settled import settled_by
-from cilogic.planning.bound.workload import Batch, Kind, Workload
+from cilogic.planning.bound.workload import Batch, Kind, Regime, Workload
 from cilogic.sources.knowledge import Knowledge, Quote
 
 
@@ -19,7 +20,7 @@ class Group(NamedTuple):
     """The tests of one kind of pair in one regime, with their part of α."""
 
     kind: Kind
-    regime: int
+    regime: Regime
     tests: int
     share: float
     alpha: float
@@ -35,7 +36,23 @@ class Worth(NamedTuple):
     lines: list[tuple[Quote, float, float]]
 
 
+class Spending(NamedTuple):
+    """The best questions under a cost limit."""
+
+    worth: Worth
+    cost: float
+    optimal: bool
+    after: float
+    """The samples that are still needed once they are answered."""
+
+
 class Plan:
+    """The bounds for a chance of error of `alpha`, with the paper's C′ as `constant`.
+
+    >>> round(math.exp(Plan(Workload([2, 2], 0.1, Clock()), Knowledge(), 0.05, 1).equation5))
+    1593995
+    """
+
     def __init__(self, workload: Workload, knowledge: Knowledge, alpha: float, constant: float) -> None:
         self.workload, self._knowledge, self._alpha = workload, knowledge, alpha
         self._settled = settled_by(knowledge, len(workload.levels))
@@ -56,7 +73,7 @@ class Plan:
         return self._rate + self._weight - math.log(rows), self._errors.at(math.log(rows))
 
     def allocation(self) -> list[Group]:
-        batches: dict[tuple[Kind, int], list[Batch]] = defaultdict(list)
+        batches: dict[tuple[Kind, Regime], list[Batch]] = defaultdict(list)
         for batch in self._left:
             batches[batch.kind, batch.regime].append(batch)
         unit, groups = math.log(self._alpha) - self._weight, []
@@ -67,19 +84,25 @@ class Plan:
         return groups
 
     def expertise(self) -> Worth | None:
-        if not (weights := weights_saved(self.workload, self._knowledge, self._settled)):
+        weights = weights_saved(self.workload, self._knowledge, self._settled)
+        if not weights:
             return None
         whole = self.workload.weight_up_to(len(self.workload.levels) - 2)
         return self._worth(sorted(weights.items(), key=lambda line: -line[1]), whole)
 
-    def purchase(self, candidates: Sequence[Candidate], limit: float) -> tuple[Worth, float, bool, float]:
-        """Return the best questions' worth and cost, whether they are proven the best, and the samples that they leave."""
+    def purchase(self, candidates: Sequence[Candidate], limit: float) -> Spending:
         chosen, optimal, settled = best_purchase(self.workload, self._settled, candidates, Fraction(str(limit)))
         worth = self._worth([(candidates[index].quote, weight) for index, weight in chosen.items()], self._weight)
         cost = float(sum(candidates[index].cost for index in chosen))
-        return worth, cost, optimal, self._scale + total_weight(self.workload.left(settled))
+        return Spending(worth, cost, optimal, self._scale + total_weight(self.workload.left(settled)))
 
     def _worth(self, weights: Sequence[tuple[Quote, float]], whole: float) -> Worth:
         saved = log_sum(weight for _, weight in weights)
         lines = [(quote, self._scale + weight, share_of(weight, whole)) for quote, weight in weights]
         return Worth(self._scale + whole, self._scale + saved, share_of(saved, whole), lines)
+
+
+def log10_error_of_one_row(levels: Sequence[int], epsilon: float, knowledge: Knowledge, clock: Clock) -> float | None:
+    """Return log10 of the α that Equation (5) gives for one row, or None if no test is left. α falls as 1/rows."""
+    left = Workload(levels, epsilon, clock).left(settled_by(knowledge, len(levels)))
+    return as_log10(log_rate(1) + total_weight(left))

@@ -16,12 +16,14 @@ from cilogic.planning.bound.workload import Workload
 from cilogic.sources.knowledge import Quote
 
 RESOLUTION = 1 << 40
-"""The solver's weights are whole numbers, of which the largest is this."""
+"""The solver's weights are whole numbers, of which the largest is this: 12 digits, with room in 64 bits for their sum."""
 Shares = Mapping[frozenset[int], float]
 """The logarithm of the weight of the tests that exactly these candidates settle."""
 
 
 class Candidate(NamedTuple):
+    """A question or an experiment, with the pairs and the single statements that it would settle."""
+
     cost: Fraction
     pairs: tuple[Edge, ...]
     statements: tuple[Statement, ...]
@@ -40,6 +42,7 @@ def best_purchase(workload: Workload, settled: Settled, candidates: Sequence[Can
     """Return the affordable set that settles the most weight, or the best one found when the clock runs out."""
     shares = _shares(workload, settled, candidates, limit)
     chosen, optimal = _cover(shares, [c.cost for c in candidates], limit, workload.clock) if shares else (set(), True)
+    # The solver may spend what is left on candidates that add nothing.
     for index in sorted(chosen, key=lambda index: -candidates[index].cost):
         if all(len(owners & chosen) > 1 for owners in shares if index in owners):
             chosen.remove(index)
@@ -67,14 +70,16 @@ def _shares(workload: Workload, settled: Settled, candidates: Sequence[Candidate
                 by_claim[claim].add(index)
     parts, apart = defaultdict(list), defaultdict(list)
     for claim in (*settled.statements, *by_claim):
-        apart[claim.x, claim.y].append(weight := workload.weight_of(claim, settled.most))
+        weight = workload.weight_of(claim, settled.most)
+        apart[claim.x, claim.y].append(weight)
         if claim in by_claim:
             parts[frozenset(by_claim[claim] | by_pair.get((claim.x, claim.y), set()))].append(weight)
     for pair, owners in by_pair.items():
         sets = workload.sets(workload.kind(*pair), settled.most)
         if len(apart[pair]) < sets.tests:
             parts[frozenset(owners)].append(log_less(sets.weight, log_sum(apart[pair])))
-    return {owners: total for owners, weights in parts.items() if (total := log_sum(weights)) > ZERO}
+    totals = {owners: log_sum(weights) for owners, weights in parts.items()}
+    return {owners: total for owners, total in totals.items() if total > ZERO}
 
 
 def _cover(shares: Shares, costs: Sequence[Fraction], limit: Fraction, clock: Clock) -> tuple[set[int], bool]:

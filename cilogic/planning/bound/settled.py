@@ -27,7 +27,8 @@ def settled_by(knowledge: Knowledge, size: int) -> Settled:
     most = size - 2 if knowledge.most is None else min(size - 2, knowledge.most)
     pairs: dict[Edge, Quote] = {}
     for required, relation, a, b, quote in knowledge.rules:
-        if relation != "~>" if required else knowledge.removing(a, b):
+        settles = relation != "~>" if required else knowledge.removing(a, b)
+        if settles:
             pairs.setdefault(undirected(a, b), quote)
     for pair in _tiered_pairs(knowledge):
         if quotes := knowledge.removing(*pair):

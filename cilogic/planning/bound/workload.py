@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations_with_replacement
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement
@@ -20,17 +20,18 @@ from cilogic.planning.bound.settled import Settled
 
 Kind = tuple[int, int]
 """The level counts of a pair, the smaller first."""
+Regime = Literal[1, 2, 3]
 ALL_STRATA = 5_000
 """With no more kinds of set than this, each M is counted, however large."""
 ROOM = 1_000_000
-"""How many kinds of set are counted, over all kinds of pair."""
+"""How many kinds of set are counted, over all kinds of pair. Each is an entry in a dict of long integers."""
 
 
 class Batch(NamedTuple):
     """Tests of one kind of pair: those with one M, or all those past the last M that is counted."""
 
     kind: Kind
-    regime: int
+    regime: Regime
     tests: int
     weight: float
     """Σ h."""
@@ -43,12 +44,13 @@ class Batch(NamedTuple):
     mixed: bool = False
 
 
-class Sets:
+class PairTests:
     """The tests of any one pair of a kind."""
 
     def __init__(self, kind: Kind, pool: Pool, most: int, epsilon: float, room: int, clock: Clock) -> None:
         self.kind, self._pool, self._most, self._clock = kind, pool, most, clock
         self.log_e = math.log(epsilon) - math.log(kind[0] * kind[1]) / 2
+        # The third regime starts past M = e⁻⁸, which is computed exactly, since M may lie on the boundary.
         self._third = math.floor(Fraction(kind[0] * kind[1]) ** 4 / Fraction(str(epsilon)) ** 8)
         self._largest = most_strata(pool, most)
         few = math.prod(min(size, most) + 1 for size in pool.values()) <= min(room, ALL_STRATA)
@@ -70,7 +72,7 @@ class Sets:
         for strata, sets in self._counts.items():
             if tests := pairs * sets - known[strata]:
                 log_m, log_h = math.log(strata), self.log_h(strata)
-                regime = 3 if strata > self._third else 2 if strata**3 > self._third else 1
+                regime: Regime = 3 if strata > self._third else 2 if strata**3 > self._third else 1
                 weight = math.log(tests) + log_h
                 yield Batch(self.kind, regime, tests, weight, weight + log_h + log_m, weight + log_m / 2, log_m)
         beyond = {strata: count for strata, count in known.items() if strata > self._cap}
@@ -106,7 +108,7 @@ class Workload:
         kinds = combinations_with_replacement(sorted(pool), 2)
         counts = {(a, b): math.comb(pool[a], 2) if a == b else pool[a] * pool[b] for a, b in kinds}
         self.pairs = +Counter(counts)
-        self._sets: dict[tuple[Kind, int], Sets] = {}
+        self._sets: dict[tuple[Kind, int], PairTests] = {}
 
     @property
     def exact(self) -> bool:
@@ -120,11 +122,11 @@ class Workload:
     def strata(self, claim: Statement) -> int:
         return math.prod(self.levels[v] for v in claim.given)
 
-    def sets(self, kind: Kind, most: int) -> Sets:
+    def sets(self, kind: Kind, most: int) -> PairTests:
         if (kind, most) not in self._sets:
             self.clock.tick("counting tests", len(self._sets))
             room = max(200, ROOM // max(10, len(self.pairs)))
-            self._sets[kind, most] = Sets(kind, self._pool - Counter(kind), most, self.epsilon, room, self.clock)
+            self._sets[kind, most] = PairTests(kind, self._pool - Counter(kind), most, self.epsilon, room, self.clock)
         return self._sets[kind, most]
 
     def weight_of(self, claim: Statement, most: int) -> float:

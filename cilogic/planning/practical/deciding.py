@@ -9,12 +9,14 @@ from itertools import takewhile
 from cilogic.core.errors import CilogicError
 from cilogic.core.facts import Statement, statement
 from cilogic.discovery.lons.labels import Label
-from cilogic.discovery.outcome import Outcome
+from cilogic.discovery.pipeline import algorithm_for
+from cilogic.discovery.solution import Solution
 from cilogic.graphs.marked import Edge, undirected
 from cilogic.planning.practical.strengths import Effect
 from cilogic.sources.source import Source
 
 MOST_STATEMENTS = 50_000
+"""Each one has its effect measured, and enters every step of the search for the rows."""
 Answers = dict[Statement, bool | None]
 
 
@@ -59,10 +61,11 @@ class Demands:
         return sorted({claim for group in self.reject for claim in group})
 
 
-def demands_of(outcome: Outcome, rehearsal: Rehearsal) -> Demands:
+def demands_of(solution: Solution, rehearsal: Rehearsal) -> Demands:
     """Return the demands of learning from the rehearsal. What an expert settles makes none."""
-    knowledge, algorithm = outcome.method.knowledge, outcome.method.algorithm
-    edges, stated, demands = set(outcome.edges), knowledge.answers, Demands()
+    problem, labels = solution.problem, solution.evidence.labels
+    knowledge, rule = problem.knowledge, algorithm_for(problem).label_rule
+    edges, stated, demands = set(solution.edges), knowledge.answers, Demands()
     by_pair: defaultdict[Edge, Answers] = defaultdict(dict)
     for claim, answer in (stated | rehearsal.asked).items():
         by_pair[claim.x, claim.y][claim] = answer
@@ -72,10 +75,10 @@ def demands_of(outcome: Outcome, rehearsal: Rehearsal) -> Demands:
         elif pair not in edges and not knowledge.removing(*pair):
             demands.accept.update([claim for claim, answer in answers.items() if answer][:1])
     openings: defaultdict[Edge, set[Statement]] = defaultdict(set)
-    guards = _guards(outcome.labels, by_pair, rehearsal) if algorithm == "melons" else {}
-    for label in outcome.labels:
+    guards = _guards(labels, by_pair, rehearsal) if rule == "opening" else {}
+    for label in labels:
         i, k, j = label.triple
-        if algorithm == "melons" and label.kind == "collider":
+        if rule == "opening" and label.kind == "collider":
             before, after = _best_opening(k, by_pair[i, j], stated, rehearsal)
             demands.accept.add(before)
             # A collider that the tests miss is left unassigned, which is harmless if others direct both its edges.
@@ -83,7 +86,7 @@ def demands_of(outcome: Outcome, rehearsal: Rehearsal) -> Demands:
                 openings[end, k].add(after)
         else:
             guard = guards.get((k, i), guards.get((k, j)))
-            _demand_label(demands, label, by_pair[undirected(i, j)], algorithm in ("pc", "ic"), guard)
+            _demand_label(demands, label, by_pair[undirected(i, j)], rule == "first_set", guard)
     pinned = set(knowledge.pinned(openings))
     demands.reject.update(frozenset(group) for arrow, group in openings.items() if arrow not in pinned)
     reject = {group for group in demands.reject if group.isdisjoint(stated)}

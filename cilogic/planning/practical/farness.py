@@ -12,10 +12,13 @@ from cilogic.sources.distributions.discrete import DiscreteDistribution
 
 Farness = Literal["holds", "fails", "undecided"]
 MOST_STATEMENTS = 5_000
+"""Enough for every statement on 9 variables."""
 MOST_CELLS = 1 << 22
+"""The tables of one statement are held whole, in several copies of 32 MiB each."""
 MOST_WORK = 20_000_000
-"""Statements times outcomes."""
+"""Statements times outcomes: seconds of work, for what is only a remark on the budget."""
 ROUNDING = 1e-12
+"""A distance that equals ε must not fall to either side by the error of floats."""
 
 
 def distance_bounds(outcomes: Outcomes, claim: Statement) -> tuple[float, float]:
@@ -41,12 +44,12 @@ def distance_bounds(outcomes: Outcomes, claim: Statement) -> tuple[float, float]
 
 def assumption_1(model: DiscreteDistribution, outcomes: Outcomes, epsilon: float, clock: Clock) -> Farness:
     """Decide by the bounds. On a model too large to go through, it can only fail or stay undecided."""
-    claims, verdict = all_statements(range(len(model.names))), True
+    claims, all_far = all_statements(range(len(model.names))), True
     for done, claim in enumerate(islice(claims, min(MOST_STATEMENTS, MOST_WORK // len(outcomes.chances)))):
         clock.tick("checking Assumption 1", done)
         if not model.independent(claim):
             lower, upper = distance_bounds(outcomes, claim)
             if upper < epsilon - ROUNDING:
                 return "fails"
-            verdict = verdict and lower > epsilon + ROUNDING
-    return "holds" if verdict and next(claims, None) is None else "undecided"
+            all_far = all_far and lower > epsilon + ROUNDING
+    return "holds" if all_far and next(claims, None) is None else "undecided"

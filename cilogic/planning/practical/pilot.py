@@ -3,6 +3,9 @@
 from cilogic.planning.practical.strengths import Effect
 
 ASSURANCE = 0.95
+"""The usual level of a confidence limit."""
+NORMAL_FROM = 1e4
+"""Past this a statistic is normal with variance 4·noncentrality, and the exact inverse is slow."""
 
 
 def p_value(seen: Effect, rows: int) -> float:
@@ -27,10 +30,8 @@ def least_plausible(seen: Effect, rows: int) -> Effect:
     if p_value(seen, rows) >= 1 - ASSURANCE:
         return seen._replace(strength=0.0)
     statistic = seen.statistic(rows)
-    # Far from zero the statistic is normal with variance 4·noncentrality, and the exact inverse is slow.
-    least = (
-        statistic - seen.freedom - 3.29 * statistic**0.5
-        if statistic > 1e4
-        else float(chndtrinc(statistic, seen.freedom, ASSURANCE))
-    )
+    if statistic > NORMAL_FROM:
+        least = statistic - seen.freedom - 1.645 * 2 * statistic**0.5  # 1.645 is the normal's quantile at `ASSURANCE`.
+    else:
+        least = float(chndtrinc(statistic, seen.freedom, ASSURANCE))
     return seen._replace(strength=max(0.0, least) / (rows - seen.spent))

@@ -15,12 +15,16 @@ from cilogic.planning.practical.deciding import Demands
 from cilogic.planning.practical.strengths import Effect
 
 FEWEST_ROWS, MOST_ROWS = 10, 10**12
+"""Below the first no χ² approximation holds, and nobody collects the second."""
 MOST_INFLATION = 1.25
 """Williams's correction grows without end as a stratum gets rare, though a stratum with no rows adds nothing."""
 LEVELS_TRIED = 9
+"""They span nearly two powers of ten, and a still stricter level only costs power."""
 
 
-class Plan(NamedTuple):
+class Design(NamedTuple):
+    """A study: its rows, and the level of its tests."""
+
     rows: int
     alpha: float
 
@@ -72,15 +76,14 @@ class ErrorCurve:
             low, high = (low, middle) if self.error(middle, alpha) <= risk else (middle, high)
         return high
 
-    def best_plan(self, risk: float, clock: Clock, level: float | None = None) -> Plan | None:
+    def best_design(self, risk: float, clock: Clock, level: float | None = None) -> Design | None:
         """Try `level`, or else the round levels just below that at which false alarms alone would use up the risk."""
         ceiling = risk / max(1, self._absent.shape[1])
         rounded = (float(f"{digit}e-{power}") for power in count(1) for digit in (7, 5, 3, 2, 1))
         below = (alpha for alpha in rounded if alpha <= min(0.2, ceiling * (1 + 1e-9)))
         levels = [next(below) for _ in range(LEVELS_TRIED)] if level is None else [level]
-        return min(
-            (Plan(rows, alpha) for alpha in levels if (rows := self.least_rows(alpha, risk, clock))), default=None
-        )
+        needed = {alpha: self.least_rows(alpha, risk, clock) for alpha in levels}
+        return min((Design(rows, alpha) for alpha, rows in needed.items() if rows), default=None)
 
 
 @cache

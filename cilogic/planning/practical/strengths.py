@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.facts import Statement
-
-SINGULAR = 1e-11
-"""As in the test on data, a variable with less than this share of its variance left is determined."""
+from cilogic.numeric.covariance import SINGULAR, Floats, conditioned
+from cilogic.sources.distributions.gaussian import GaussianDistribution
 
 
 class Effect(NamedTuple):
@@ -27,6 +27,9 @@ class Effect(NamedTuple):
     def statistic(self, rows: int) -> float:
         """Return the test's statistic, where the effect was measured on `rows` rows."""
         return max(0, rows - self.spent) * self.strength
+
+
+UNTESTABLE = Effect(0.0, 0)
 
 
 class Outcomes(NamedTuple):
@@ -55,7 +58,7 @@ class Outcomes(NamedTuple):
         codes = self.codes[[claim.x, claim.y, *claim.given]]
         whole = (codes >= 0).all(axis=0) & (self.chances > 0)
         if not whole.any():
-            return Effect(0.0, 0)
+            return UNTESTABLE
         kept = Outcomes(codes[:, whole], self.chances[whole])
         z = kept.cells(range(2, len(codes)))
         xz, yz = kept.split(z, 0), kept.split(z, 1)
@@ -69,22 +72,28 @@ class Outcomes(NamedTuple):
         return Effect(max(0.0, 2 * information), int(height @ width), 0, max(0.0, excess))
 
 
-def correlation_effect(covariance: Sequence[Sequence[Any]], claim: Statement) -> Effect:
-    """Return the effect for Fisher-z. Rational entries give an exact partial correlation. Cubic in the set's size.
+def correlation_effect(correlation: Floats, claim: Statement) -> Effect:
+    """Return the effect for Fisher-z. A singular matrix is untestable, even where the cause is a perfect dependence:
 
-    A singular matrix is untestable, even where the cause is a perfect dependence:
-
-    >>> correlation_effect([[1, 2], [2, 4]], Statement(0, 1, ())).freedom
+    >>> correlation_effect(np.ones((2, 2)), Statement(0, 1, ())).freedom
     0
     """
-    order = [claim.x, claim.y, *claim.given]
-    block = [[covariance[a][b] for b in order] for a in order]
-    square = 0.0
-    for v in reversed(order):
-        *last, pivot = block.pop()
-        if not (pivot > 0 and pivot / covariance[v][v] > SINGULAR):
-            return Effect(0.0, 0)
-        if v == claim.y and block[0][0] > 0:
-            square = float(last[0] ** 2 / (block[0][0] * pivot))
-        block = [[a - row[-1] * b / pivot for a, b in zip(row, last, strict=False)] for row in block]
-    return Effect(math.atanh(math.sqrt(square)) ** 2, 1, len(claim.given) + 3)
+    order = [*claim.given, claim.x, claim.y]
+    pair, rank, _ = conditioned(correlation[np.ix_(order, order)], len(claim.given))
+    if rank + conditioned(pair, 2).rank < len(order):
+        return UNTESTABLE
+    return _fisher_effect(pair[0, 1] ** 2 / (pair[0, 0] * pair[1, 1]), claim)
+
+
+def gaussian_effect(model: GaussianDistribution, claim: Statement) -> Effect:
+    """Return the same for a model, in exact arithmetic, since paths that nearly cancel would leave only rounding."""
+    x, y, given = claim
+    order, covariance = (*given, x, y), model.partial_covariance
+    if any(covariance(v, v, order[:at]) <= Fraction(SINGULAR) * covariance(v, v, ()) for at, v in enumerate(order)):
+        return UNTESTABLE
+    square = covariance(x, y, given) ** 2 / (covariance(x, x, given) * covariance(y, y, given))
+    return _fisher_effect(float(square), claim)
+
+
+def _fisher_effect(squared_correlation: float, claim: Statement) -> Effect:
+    return Effect(math.atanh(math.sqrt(squared_correlation)) ** 2, 1, len(claim.given) + 3)

@@ -105,10 +105,6 @@ class DiscreteDistribution(Distribution):
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return DiscreteDistribution, (self.names, Support(self._columns, self._weights.astype(object)))
 
-    @property
-    def level_counts(self) -> tuple[int, ...]:
-        return self.levels
-
     def marginal(self, variables: Sequence[int]) -> dict[tuple[int, ...], Fraction]:
         """Return the positive probabilities of the codes of `variables`, which keep the order given."""
         margin = self._margin(mask_of(set(variables)))

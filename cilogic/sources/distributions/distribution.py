@@ -14,11 +14,8 @@ class Distribution(Source):
     """A distribution with rational parameters, which decides every statement with no tolerance."""
 
     kind = "distribution"
-
-    @property
-    @abstractmethod
-    def level_counts(self) -> tuple[int, ...]:
-        """How many values each variable takes; 0 for a continuous one."""
+    levels: tuple[int, ...]
+    """How many values each variable takes; 0 for a continuous one."""
 
     @abstractmethod
     def independent(self, claim: Statement) -> bool: ...
@@ -30,5 +27,5 @@ class Distribution(Source):
     def table(self, rows: int, rng: np.random.Generator) -> Table:
         """Draw a sample to test. Its codes may be used as numbers."""
         values, none = self.sample(rows, rng), np.zeros(len(self.names), dtype=np.bool_)
-        levels, constant = np.array(self.level_counts, dtype=np.int64), values.min(axis=1) == values.max(axis=1)
+        levels, constant = np.array(self.levels, dtype=np.int64), values.min(axis=1) == values.max(axis=1)
         return Table(self.names, values, levels, none, constant, none)

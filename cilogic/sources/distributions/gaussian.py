@@ -36,15 +36,12 @@ class GaussianDistribution(Distribution):
 
     def __init__(self, names: Sequence[str], equations: Sequence[LinearEquation]) -> None:
         super().__init__(names)
+        self.levels = (0,) * len(names)
         self.equations = tuple(equations)
         self._minor = lru_cache(maxsize=1 << 19)(self._eliminate)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return GaussianDistribution, (self.names, self.equations)
-
-    @property
-    def level_counts(self) -> tuple[int, ...]:
-        return (0,) * len(self.names)
 
     @cached_property
     def covariance(self) -> tuple[tuple[Fraction, ...], ...]:
@@ -57,6 +54,10 @@ class GaussianDistribution(Distribution):
                 row[v] = matrix[v][u] = sum((weight * row[p] for p, weight in weights.items() if row[p]), zero)
             matrix[v][v] += variance
         return tuple(map(tuple, matrix))
+
+    def partial_covariance(self, a: int, b: int, given: Given) -> Fraction:
+        """Return the covariance of a ≤ b given a set."""
+        return Fraction(self._minor(given, a, b), self._last_pivot(given) * self._scale)
 
     def independent(self, claim: Statement) -> bool:
         x, y, given = claim
@@ -77,10 +78,13 @@ class GaussianDistribution(Distribution):
         return drawn
 
     @cached_property
+    def _scale(self) -> int:
+        return math.lcm(*{entry.denominator for row in self.covariance for entry in row})
+
+    @cached_property
     def _whole(self) -> list[list[int]]:
         """The covariance with its denominators cleared, which keeps the same minors at zero."""
-        scale = math.lcm(*{entry.denominator for row in self.covariance for entry in row})
-        return [[entry.numerator * (scale // entry.denominator) for entry in row] for row in self.covariance]
+        return [[entry.numerator * (self._scale // entry.denominator) for entry in row] for row in self.covariance]
 
     def _eliminate(self, given: Given, a: int, b: int) -> int:
         """Return a positive multiple of the covariance of a ≤ b given a set, by one step of Bareiss's elimination.

@@ -36,10 +36,6 @@ class Network(Distribution):
         self.values = tuple(table.states for table in tables)
         self.levels = tuple(map(len, self.values))
 
-    @property
-    def level_counts(self) -> tuple[int, ...]:
-        return self.levels
-
     def independent(self, claim: Statement) -> bool:
         raise InputError(self._refusal)
 

@@ -57,6 +57,7 @@ class ParametricGaussian(Distribution):
         selected: Collection[int] = (),
     ) -> None:
         super().__init__(names)
+        self.levels = (0,) * len(names)
         self.parameters, self._place, self._ring = tuple(parameters), place, ring(len(parameters))
         self._precision = [[self._ring.constant(0) for _ in equations] for _ in equations]
         self._varying = [v for v in range(len(equations)) if v not in selected]
@@ -67,10 +68,6 @@ class ParametricGaussian(Distribution):
         self._minors: dict[tuple[Given, Given], Polynomial] = {((), ()): self._ring.constant(1)}
         self._terms = 0
         self._factors: dict[str, Factor | None] = {}
-
-    @property
-    def level_counts(self) -> tuple[int, ...]:
-        return (0,) * len(self.names)
 
     def independent(self, claim: Statement) -> bool:
         return self._condition(claim).is_zero()
