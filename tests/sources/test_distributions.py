@@ -25,7 +25,7 @@ def independencies(source):
 
 def arrows(model):
     names = model.content.names
-    return " ".join(sorted(names[a][1:] + names[b][1:] for a, b in model.graph.arrows))
+    return " ".join(sorted(names[a][1:] + names[b][1:] for a, b in model.dag.arrows))
 
 
 def table_twin(table, n):

@@ -74,7 +74,7 @@ def test_a_code_for_a_missing_cell_is_noticed():
     warning = notes(CASES / "sentinel.csv")
     assert "height, income" in warning and "--missing=-999." in warning
     result = cilogic.learn(CASES / "sentinel.csv", missing="-999")
-    assert result.graph == cilogic.Graph((), ()) and "--missing" not in " ".join(result.warnings)
+    assert not result.graph.edges and "--missing" not in " ".join(result.warnings)
 
 
 @pytest.mark.parametrize(

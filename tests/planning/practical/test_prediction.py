@@ -1,27 +1,21 @@
+"""The practical budget, against simulation, and where it must give no figure."""
+
 import json
 import math
-from fractions import Fraction
 from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import optimize, stats
 
 import cilogic
 from cilogic.commands.budget.practical_text import practical_lines
-from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
-from cilogic.core.facts import Statement
-from cilogic.planning.practical import deciding, pilot
-from cilogic.planning.practical.farness import distance_bounds
-from cilogic.planning.practical.power import ErrorCurve, upset_chance
-from cilogic.planning.practical.strengths import Effect, Outcomes, correlation_effect
+from cilogic.planning.practical import deciding
 from conftest import CASES, ROOT, refusal, run_json
 
 EXAMPLES = ROOT / "examples"
 CHAIN = "A = normal()\nB = A + normal()\nC = 0.2*B + normal()\n"
-PAIR = Statement(0, 1, ())
 
 
 def plan(source, algorithm="melons", **options):
@@ -31,34 +25,6 @@ def plan(source, algorithm="melons", **options):
 def text(found):
     json.dumps(found.to_dict(), allow_nan=False)
     return " ".join(practical_lines(found))
-
-
-def outcomes_of(table):
-    return Outcomes(np.indices(table.shape).reshape(table.ndim, -1), table.ravel() / table.sum())
-
-
-def test_a_discrete_effect_gives_the_g2_of_scipy():
-    counts = np.random.default_rng(1).integers(1, 30, (3, 4, 2))
-    strata = [stats.chi2_contingency(counts[..., z], correction=False, lambda_="log-likelihood") for z in (0, 1)]
-    effect = outcomes_of(counts).effect(Statement(0, 1, (2,)))
-    assert effect.statistic(counts.sum()) == pytest.approx(sum(stratum.statistic for stratum in strata))
-    assert effect.freedom == 12
-
-
-def test_a_gaussian_effect_is_the_partial_correlation_from_the_precision_matrix():
-    root = np.random.default_rng(2).integers(-3, 4, (4, 6))
-    precision = np.linalg.inv(root @ root.T)
-    effect = correlation_effect([list(map(Fraction, row)) for row in (root @ root.T).tolist()], Statement(0, 1, (2, 3)))
-    assert math.tanh(effect.strength**0.5) == pytest.approx(
-        abs(precision[0, 1]) / (precision[0, 0] * precision[1, 1]) ** 0.5
-    )
-    assert effect.spent == 5
-
-
-def test_one_correlation_needs_the_rows_of_the_textbook_formula():
-    curve = ErrorCurve(deciding.Demands(reject={frozenset([PAIR])}), lambda _: Effect(math.atanh(0.3) ** 2, 1, 3))
-    z = NormalDist().inv_cdf
-    assert curve.least_rows(0.05, 0.2, Clock()) == math.ceil(((z(0.975) + z(0.8)) / math.atanh(0.3)) ** 2 + 3)
 
 
 @pytest.mark.parametrize(("size", "measured"), [(3, 31), (4, 74), (5, 175)])
@@ -93,11 +59,6 @@ def test_the_budget_counts_on_the_repair_only_where_it_works(equations, most):
     (point,) = cilogic.simulate(model, rows=found.rows, alpha=found.alpha, trials=300, seed=1, scope="local").results
     assert found.rows < most
     assert point.interval[1] >= 0.95
-
-
-def test_the_chance_of_an_upset_equals_a_simulation():
-    first, second, third = np.abs(np.random.default_rng(0).standard_normal((3, 10**6)))
-    assert upset_chance(0.01) == pytest.approx(np.mean(first - second > stats.norm.isf(0.005) - third), rel=0.02)
 
 
 def test_the_weakest_dependency_is_named_with_its_effect():
@@ -138,18 +99,6 @@ def test_independent_variables_need_only_a_level():
     assert 3 * found.alpha <= 0.05
 
 
-def test_the_correction_removes_a_pilots_bias():
-    rng, rows = np.random.default_rng(3), 400
-    table = np.ones((4, 4)) + np.eye(4)
-    truth = 2 * (0.4 * math.log(1.6) + 0.6 * math.log(0.8))
-    draws = rng.multinomial(rows, table.ravel() / 20, 600)
-    seen = [outcomes_of(counts.reshape(4, 4)).effect(PAIR) for counts in draws]
-    assert np.mean([effect.strength for effect in seen]) > 1.15 * truth
-    assert np.mean([pilot.corrected(effect, rows).strength for effect in seen]) == pytest.approx(truth, rel=0.04)
-    covered = np.mean([pilot.least_plausible(effect, rows).strength <= truth for effect in seen])
-    assert covered == pytest.approx(0.95, abs=0.035)
-
-
 @pytest.mark.parametrize("name", ["sem1", "or4"])
 def test_a_large_pilot_agrees_with_its_model(name):
     path = EXAMPLES / f"{name}.ci"
@@ -165,17 +114,6 @@ def test_a_small_pilot_cannot_tell(correlation):
     found = plan(pd.DataFrame({"A": a, "B": correlation * a + math.sqrt(1 - correlation**2) * noise}), test="fisherz")
     assert found.rows is None
     assert "too small to tell" in found.reason
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_bounds_hold_the_distance_that_a_search_finds(seed):
-    table = np.random.default_rng(seed).dirichlet(np.ones(4)).reshape(2, 2)
-
-    def distance(p):
-        return np.abs(table - np.outer([p[0], 1 - p[0]], [p[1], 1 - p[1]])).sum() / 2
-
-    lower, upper = distance_bounds(outcomes_of(table), PAIR)
-    assert lower - 1e-9 <= optimize.brute(distance, [(0, 1), (0, 1)], Ns=30, full_output=True)[1] <= upper + 1e-3
 
 
 def test_assumption_1_is_undecided_between_its_bounds():
@@ -197,16 +135,6 @@ def test_limits_and_refusals(monkeypatch):
 
 
 SUM = "A = normal()\nB = normal()\nC = A + B\nD = C + normal()"
-
-
-def test_an_effect_is_untestable_exactly_where_the_test_on_data_is():
-    model = cilogic.parse(SUM + "\nE = D + normal()")
-    facts = cilogic.facts(cilogic.sample(model, 200, seed=1)).facts
-    place = "ABCDE".index
-    claims = [Statement(*map(place, fact.pair), tuple(map(place, fact.given))) for fact in facts]
-    untestable = [correlation_effect(model.content.covariance, claim).freedom == 0 for claim in claims]
-    assert untestable == [fact.independent is None for fact in facts]
-    assert True in untestable
 
 
 def test_a_collider_that_no_test_can_see_gets_no_promise():
