@@ -23,9 +23,9 @@ def pag_lines(pag: Sequence[MarkedEdge]) -> list[str]:
     ]
 
 
-def rival_lines(mag: Sequence[MarkedEdge], rival: Sequence[MarkedEdge]) -> list[str]:
+def rival_lines(title: str, mag: Sequence[MarkedEdge], rival: Sequence[MarkedEdge]) -> list[str]:
     first, second = (columns([*map(str, edges)] or ["no edges"]) for edges in (mag, rival))
-    return ["Two MAGs that are sparsest and are not equivalent. The first:", *first, "The second:", *second]
+    return [f"{title}. The first:", *first, "The second:", *second]
 
 
 def why_lines(found: Explanation, pag: Sequence[MarkedEdge]) -> list[str]:

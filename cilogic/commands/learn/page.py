@@ -19,6 +19,7 @@ def learn_page(result: LearnRecord, command: str, weakest: Iterable[NamedFact] =
         "learn",
         result,
         command,
+        algorithm=first_lines.algorithm_used(result),
         headline=first_lines.headline(result),
         cautions=list(first_lines.cautions(result)),
         picture=embedded(learn_picture(result, "svg")) if len(result.variables) <= MOST_VARIABLES else None,

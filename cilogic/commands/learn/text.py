@@ -173,7 +173,7 @@ def rivals_title(result: LearnRecord) -> str:
 
 def _rivals(result: LearnRecord) -> list[str]:
     if result.mag is not None and result.rival_mag is not None:
-        return ancestral.rival_lines(result.mag, result.rival_mag)
+        return ancestral.rival_lines(rivals_title(result), result.mag, result.rival_mag)
     if result.dag is None or result.rival is None:
         return []
     first, second = set(result.dag), set(result.rival)
