@@ -61,7 +61,10 @@ RESULTS_PAGE = """# Results
 
 Each field is an attribute in Python and a key under `--json`, where stdout holds only JSON. Variables are their names, and an
 edge is `[from, to]`. `variables` keeps the input's order, and other lists are in an order that depends only on the names.
-`enumerate` prints one graph a line. Every other result also has these fields."""
+
+A DAG or a class of them has the keys `directed` and `undirected`, and any other graph has `edges`, each a `pair` with `marks`.
+`enumerate` prints one graph a line. `find --all` prints one example a line, with `variables`, `independent` (each a `pair` and
+`given`) and `graphs`. Every other result also has these fields."""
 
 
 def table(headings, rows):

@@ -9,7 +9,7 @@ from cilogic.core.names import written
 Given = tuple[int, ...]
 Key = tuple[int, int, int]
 """A statement as (x, y, mask), with x < y, for work on all the statements of a few variables."""
-Origin = Literal["data", "distribution", "graph", "listed", "oracle", "expert", "axioms"]
+Origin = Literal["data", "distribution", "graph", "listed", "oracle", "expert", "axioms", "completion"]
 
 
 class Statement(NamedTuple):

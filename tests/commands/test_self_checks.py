@@ -6,7 +6,7 @@ import pytest
 
 import cilogic
 from cilogic.solve.sat import SatSolver
-from cilogic.solve.solver import Core, Solution
+from cilogic.solve.solver import Assignment, Core
 
 pytestmark = pytest.mark.usefixtures("counted_time")
 
@@ -28,7 +28,7 @@ def solver_says(monkeypatch):
         def solve(solver, assumptions):
             found = Core([]) if len(told) == times else honest(solver, assumptions)
             variables = {meaning: v for v, meaning in solver.cnf.meanings().items()}
-            if isinstance(found, Solution) and values.keys() <= variables.keys():
+            if isinstance(found, Assignment) and values.keys() <= variables.keys():
                 told.append(found)
                 for meaning, value in values.items():
                     found.literals[variables[meaning] - 1] = variables[meaning] * (1 if value else -1)
@@ -89,7 +89,7 @@ def test_a_solver_that_ignores_a_lemma(monkeypatch):
 
     def repeat(solver, assumptions):
         literals = first.setdefault(solver, honest(solver, assumptions)).literals
-        return Solution(literals + [-v for v in range(len(literals) + 1, solver.cnf.size + 1)])
+        return Assignment(literals + [-v for v in range(len(literals) + 1, solver.cnf.size + 1)])
 
     monkeypatch.setattr(SatSolver, "_solve", repeat)
     with caught("a lemma did not rule out"):
