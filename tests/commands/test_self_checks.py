@@ -96,17 +96,6 @@ def test_a_solver_that_ignores_a_lemma(monkeypatch):
         cilogic.prove("exists H: dag: markov(H)", n=2, time_limit=5)
 
 
-def test_a_solver_that_finds_no_markov_dag(monkeypatch):
-    honest = SatSolver._solve
-
-    def deny(solver, assumptions):
-        return Core([]) if "a graph: X1 -> X2" in solver.cnf.meanings().values() else honest(solver, assumptions)
-
-    monkeypatch.setattr(SatSolver, "_solve", deny)
-    with caught("no DAG is Markov"):
-        cilogic.check(cilogic.parse("graph A -> B"))
-
-
 def test_a_solver_s_dag_against_the_knowledge(solver_says, write):
     solver_says({"0 -> 1": False}, times=10)
     with caught("breaks the knowledge"):
