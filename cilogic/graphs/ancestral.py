@@ -11,18 +11,12 @@ from cilogic.core.facts import Given, members_of
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 
 
-class Admg(MarkedGraph):  # SHIM
-    def __init__(self, size: int, arrows: Iterable[Edge], two_headed: Iterable[Edge] = ()) -> None:
-        graph = MarkedGraph.mixed(size, arrows, two_headed)
-        super().__init__(graph.edges, graph.heads, bows=graph.bows, size=size)
-
-
-class Mag(Admg):
+class Mag(MarkedGraph):
     """A maximal ancestral graph with no selection. A → B says that A causes B, and A ↔ B that neither causes the other."""
 
     def __init__(self, size: int, arrows: Iterable[Edge], two_headed: Iterable[Edge] = ()) -> None:
         graph = MarkedGraph.mixed(size, arrows, two_headed)
-        MarkedGraph.__init__(self, graph.edges, graph.heads, bows=graph.bows, size=size)
+        super().__init__(graph.edges, graph.heads, bows=graph.bows, size=size)
         if not is_mag(self):
             raise InternalError("a graph that should be a MAG is not ancestral, or not maximal")
 
@@ -71,14 +65,11 @@ def covering_dag(graph: MarkedGraph) -> Dag:
     return Dag(graph.size, arrows)
 
 
-def is_ancestral(graph: MarkedGraph) -> bool:
-    """Return whether no two-headed edge joins a variable to its ancestor."""
-    return not any(above & beside for above, beside in zip(graph.ancestors, graph.siblings, strict=True))
-
-
 def is_mag(graph: MarkedGraph) -> bool:
-    """Return whether the graph is ancestral, and each missing edge is a separation."""
-    return is_ancestral(graph) and (not graph.two_headed or MarkedGraph.of(inseparable(graph)).edges == graph.edges)
+    """Return whether no two-headed edge joins a variable to its ancestor, and each missing edge is a separation."""
+    if any(above & beside for above, beside in zip(graph.ancestors, graph.siblings, strict=True)):
+        return False
+    return not graph.two_headed or MarkedGraph.of(inseparable(graph)).edges == graph.edges
 
 
 def mag_of(graph: MarkedGraph) -> Mag:
@@ -121,13 +112,3 @@ def _union(masks: Sequence[int], chosen: int) -> int:
     for v in members_of(chosen):
         union |= masks[v]
     return union
-
-
-# SHIM
-from cilogic.graphs.marked import masks_into  # noqa
-
-for _name, _method in dict(
-    blanket=blanket, inseparable=inseparable, separator=separator, covering_dag=covering_dag, is_ancestral=is_ancestral,
-    is_mag=is_mag, mag=mag_of, over_first=projection, pairs=property(lambda graph: graph.two_headed),
-).items():  # fmt: skip
-    setattr(MarkedGraph, _name, _method)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cilogic.core.names import counted, listing, printable, written
 from cilogic.core.record import Result
+from cilogic.graphs.graph import edge_texts
 from cilogic.report import wording
 from cilogic.report.pictures.scenes import MOST_VARIABLES
 
@@ -50,7 +51,7 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(counted=counted, edge_texts=wording.edge_texts, most_variables=MOST_VARIABLES)
+    environment.globals.update(counted=counted, edge_texts=edge_texts, most_variables=MOST_VARIABLES)
     environment.filters.update(
         fact=wording.fact_text,
         label=wording.label_text,

@@ -7,8 +7,7 @@ from typing import Any
 from cilogic.core.facts import Fact, Origin
 from cilogic.core.record import Record
 from cilogic.discovery.lons.labels import WEIGHT_UNIT, Kind, Label
-from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges  # noqa SHIM
-from cilogic.graphs.marked import Dag
+from cilogic.graphs.graph import NamedEdge
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
@@ -122,10 +121,3 @@ class SourceInfo(Record):
             return SourceInfo(source.kind)
         test, table = source.test, source.test.table
         return SourceInfo("data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows)
-
-
-def named_arrows(dag: Dag | None, names: Sequence[str]) -> tuple[NamedEdge, ...] | None:
-    return named_edges(dag.directed, names) if dag else None
-
-
-GraphRecord, marked_networkx = Graph, None  # SHIM

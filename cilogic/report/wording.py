@@ -73,9 +73,6 @@ def label_text(triple: LabelledTriple) -> str:
     return triple_text(triple) + (f" because {link.join(facts)}" if facts else "")
 
 
-marked_text = str  # SHIM
-
-
 def reading(edge: MarkedEdge) -> str:
     """Say what an edge of a MAG or PAG means."""
     return EDGE_KINDS[edge.marks].reading.format(*map(written, edge.pair))

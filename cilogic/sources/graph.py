@@ -26,8 +26,3 @@ class GraphOracle(Source):
 
     def warnings(self) -> list[str]:
         return [self.graph.fault] if self.graph.fault else super().warnings()
-
-    dag = property(lambda self: self.graph.dag)  # SHIM
-
-
-class NoExtension(GraphOracle): ...  # SHIM

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cilogic.core.errors import InputError, option
-from cilogic.data.citests.registry import Choice
+from cilogic.data.citests.registry import Testing
 from cilogic.data.table import Table
 from cilogic.graphs.ancestral import Mag, projection
 from cilogic.graphs.graph import Graph
@@ -99,14 +99,14 @@ def as_its_graph(model: Model) -> Model:
     return replace(model, content=GraphOracle(model.graph))
 
 
-def source_of(model: Model, choice: Choice) -> Source:
+def source_of(model: Model, testing: Testing) -> Source:
     """Return what answers the statements."""
     content = model.content
     if isinstance(content, Table):
-        return DataSource(content, choice, model.place)
-    if choice.name is not None:
+        return DataSource(content, testing, model.place)
+    if testing.test is not None:
         raise InputError(
-            f"{option('test', choice.name)}: {model.place} holds exact facts, and no data to test. "
+            f"{option('test', testing.test)}: {model.place} holds exact facts, and no data to test. "
             f"Leave {option('test')} out."
         )
     if isinstance(content, PartialList) and len(content.names) > MOST_VARIABLES:

@@ -4,27 +4,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated
 
-from cilogic.commands.draw.picture import draw_picture
-from cilogic.commands.draw.result import DrawRecord
-from cilogic.commands.draw.text import draw_text
+from cilogic.commands.draw.result import DrawResult, draw_picture
 from cilogic.commands.shared.inputs import Input, load
 from cilogic.commands.shared.options import Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock
 from cilogic.core.options import Help, Timed, command
-from cilogic.report.pictures import scenes as pictures
-
-
-@dataclass(frozen=True, repr=False)
-class DrawResult(DrawRecord):
-    """A graph as it stands. A notebook shows its picture."""
-
-    def __str__(self) -> str:
-        return draw_text(self)
-
-    def _repr_svg_(self) -> str | None:
-        fits = len(self.variables + self.hidden) <= pictures.MOST_VARIABLES
-        return draw_picture(self, "svg").decode() if fits else None
 
 
 @dataclass(frozen=True, kw_only=True)

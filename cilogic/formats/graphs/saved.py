@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from cilogic.core.errors import InputError, option
 from cilogic.formats.grammars import line_at
-from cilogic.formats.models.drawings import SIGNS
+from cilogic.formats.models.drawings import SIGNS, signed_edges
 from cilogic.formats.models.model_file import build_model
 from cilogic.formats.models.syntax import Draft
 from cilogic.graphs.graph import Graph
@@ -34,10 +34,7 @@ def read_saved(text: str, place: str) -> Model:
 
 def graph_model(graph: Graph) -> Model:
     """Return a graph as a model, having checked it as if a file drew it."""
-    edges = [(a, "->", b) for a, b in graph.directed] + [(a, "--", b) for a, b in graph.undirected]
-    edges += [(a, "<->", b) for a, b in graph.bidirected]
-    edges += [(edge.pair[0], SIGNS[edge.marks], edge.pair[1]) for edge in graph.circled]
-    draft, line = _draft("the Graph", graph.nodes, edges), line_at("the Graph", 1)
+    draft, line = _draft("the Graph", graph.nodes, signed_edges(graph)), line_at("the Graph", 1)
     if graph.kind == "mag" or graph.kind == "pag":
         draft.kind = graph.kind
     for name in graph.latent:

@@ -3,46 +3,27 @@
 import html
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import written
 from cilogic.formats.graphs.attributes import MARK_KEYS
-from cilogic.formats.models.drawings import MARKS, SIGNS
+from cilogic.formats.models.drawings import MARKS, signed_edges
 from cilogic.graphs.graph import Graph
 
 _NOT_TEXT = r"^\Z|[\ud800-\udfff]"
 _CONTROL = _NOT_TEXT + r"|[\x00-\x1f\x7f-\x9f\ufffe\uffff]"
 
 
-class _Listing(NamedTuple):
-    names: Sequence[str]
-    edges: Sequence[tuple[str, str, str]]
-    """Each with its sign, as a model file has it, between its ends. A lone head comes last."""
-    kind: str
-    """As dagitty names it."""
-
-
 class _Format(NamedTuple):
     title: str
-    lines: Callable[[_Listing], list[str]]
+    lines: Callable[[Graph, Sequence[str]], list[str]]
     refused: str = _CONTROL
     reason: str = "control characters"
 
 
-@dataclass(frozen=True)
-class GraphWriter:
-    format: _Format
-    variables: tuple[str, ...]
-
-    def __call__(self, graph: Graph) -> str:
-        listing = _Listing(self.variables, _signed(graph), _kind(graph))
-        return "\n".join(self.format.lines(listing)) + "\n"
-
-
-def graph_writer(option: str, path: Path, variables: Sequence[str]) -> GraphWriter:
+def graph_writer(option: str, path: Path, variables: Sequence[str]) -> Callable[[Graph], str]:
     """Return what turns a graph into the text for `path`, if its format can carry the names. They keep this order.
 
     >>> graph = Graph(undirected=[("A", "B")], nodes=["C"])
@@ -60,35 +41,22 @@ def graph_writer(option: str, path: Path, variables: Sequence[str]) -> GraphWrit
                 f"{option}: {chosen.title} cannot carry the name {name!r}, since its names have no {chosen.reason}. "
                 "Rename the variable, or choose another format."
             )
-    return GraphWriter(chosen, tuple(variables))
-
-
-def _signed(graph: Graph) -> list[tuple[str, str, str]]:
-    plain = (("->", graph.directed), ("--", graph.undirected), ("<->", graph.bidirected))
-    return [
-        *((a, sign, b) for sign, pairs in plain for a, b in pairs),
-        *((edge.pair[0], SIGNS[edge.marks], edge.pair[1]) for edge in graph.circled),
-    ]
-
-
-def _kind(graph: Graph) -> str:
-    if graph.kind in ("mag", "pag"):
-        return graph.kind
-    return "pdag" if graph.undirected else "dag"
+    return lambda graph: "\n".join(chosen.lines(graph, variables)) + "\n"
 
 
 def _quoted(name: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
 
 
-def _tetrad(listing: _Listing) -> list[str]:
-    edges = (f"{n}. {a} {sign:->3} {b}" for n, (a, sign, b) in enumerate(listing.edges, 1))
-    return ["Graph Nodes:", ";".join(listing.names), "", "Graph Edges:", *edges]
+def _tetrad(graph: Graph, names: Sequence[str]) -> list[str]:
+    edges = (f"{n}. {a} {sign:->3} {b}" for n, (a, sign, b) in enumerate(signed_edges(graph), 1))
+    return ["Graph Nodes:", ";".join(names), "", "Graph Edges:", *edges]
 
 
-def _dagitty(listing: _Listing) -> list[str]:
-    edges = (f"{_quoted(a)} {sign.replace('o', '@')} {_quoted(b)}" for a, sign, b in listing.edges)
-    return [listing.kind + " {", *map(_quoted, listing.names), *edges, "}"]
+def _dagitty(graph: Graph, names: Sequence[str]) -> list[str]:
+    edges = (f"{_quoted(a)} {sign.replace('o', '@')} {_quoted(b)}" for a, sign, b in signed_edges(graph))
+    kind = graph.kind if graph.kind in ("mag", "pag") else "pdag" if graph.undirected else "dag"
+    return [kind + " {", *map(_quoted, names), *edges, "}"]
 
 
 _DOT_STYLES = {
@@ -101,23 +69,23 @@ _DOT_STYLES = {
 }
 
 
-def _dot(listing: _Listing) -> list[str]:
+def _dot(graph: Graph, names: Sequence[str]) -> list[str]:
     # Graphviz expands entities such as `&lt;` in what it draws.
-    labels = {name: f" [label={_quoted(name.replace('&', '&amp;'))}]" for name in listing.names if "&" in name}
+    labels = {name: f" [label={_quoted(name.replace('&', '&amp;'))}]" for name in names if "&" in name}
     return [
         "digraph {",
-        *(f"  {_quoted(name)}{labels.get(name, '')};" for name in listing.names),
-        *(f"  {_quoted(a)} -> {_quoted(b)}{_DOT_STYLES[sign]};" for a, sign, b in listing.edges),
+        *(f"  {_quoted(name)}{labels.get(name, '')};" for name in names),
+        *(f"  {_quoted(a)} -> {_quoted(b)}{_DOT_STYLES[sign]};" for a, sign, b in signed_edges(graph)),
         "}",
     ]
 
 
-def _graphml(listing: _Listing) -> list[str]:
+def _graphml(graph: Graph, names: Sequence[str]) -> list[str]:
     """networkx refuses a mixed graph, so an undirected edge is two opposite arcs, each marked `undirected`."""
-    marked = any(sign not in ("->", "--") for _, sign, _ in listing.edges)
+    marked = any(sign not in ("->", "--") for _, sign, _ in signed_edges(graph))
     keys = dict.fromkeys(MARK_KEYS if marked else (), "string")
     arcs = []
-    for a, sign, b in listing.edges:
+    for a, sign, b in signed_edges(graph):
         data = {"undirected": "true" if sign == "--" else "false"} | dict(zip(keys, MARKS[sign], strict=False))
         inside = "".join(f'<data key="{key}">{value}</data>' for key, value in data.items())
         for source, target in [(a, b), (b, a)] if sign == "--" else [(a, b)]:
@@ -130,19 +98,19 @@ def _graphml(listing: _Listing) -> list[str]:
             for key, kind in ({"undirected": "boolean"} | keys).items()
         ),
         '  <graph edgedefault="directed">',
-        *(f'    <node id="{html.escape(name)}"/>' for name in listing.names),
+        *(f'    <node id="{html.escape(name)}"/>' for name in names),
         *arcs,
         "  </graph>",
         "</graphml>",
     ]
 
 
-def _model_file(listing: _Listing) -> list[str]:
-    joined = {name for a, _, b in listing.edges for name in (a, b)}
+def _model_file(graph: Graph, names: Sequence[str]) -> list[str]:
+    joined = {name for a, _, b in signed_edges(graph) for name in (a, b)}
     return [
-        "variables " + ", ".join(map(written, listing.names)),
-        *(f"graph {written(a)} {sign} {written(b)}" for a, sign, b in listing.edges),
-        *(f"graph {written(name)}" for name in listing.names if name not in joined),
+        "variables " + ", ".join(map(written, names)),
+        *(f"graph {written(a)} {sign} {written(b)}" for a, sign, b in signed_edges(graph)),
+        *(f"graph {written(name)}" for name in names if name not in joined),
     ]
 
 

@@ -32,6 +32,13 @@ SIGNS: dict[tuple[Mark, Mark], str] = {
 MARKS = {sign: marks for marks, sign in SIGNS.items()}
 
 
+def signed_edges(graph: Graph) -> list[tuple[str, str, str]]:
+    """Return each edge with its sign between its ends. A lone head comes last."""
+    plain = (("->", graph.directed), ("--", graph.undirected), ("<->", graph.bidirected))
+    circled = [(edge.pair[0], SIGNS[edge.marks], edge.pair[1]) for edge in graph.circled]
+    return [(a, sign, b) for sign, pairs in plain for a, b in pairs] + circled
+
+
 def true_graph(draft: Draft, names: Sequence[str]) -> Graph | None:
     """Return the one graph that is drawn, or else that of the equations. `names` has the hidden variables too."""
     index = {name: v for v, name in enumerate(names)}

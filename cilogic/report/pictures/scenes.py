@@ -3,16 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from cilogic.graphs.graph import Graph, MarkedEdge, notebook_picture
-from cilogic.report.pictures.drawing import (
-    ARROW,
-    LINE,
-    Edge,
-    Fill,
-    Scene,
-    Stroke,
-    picture,
-)
+from cilogic.graphs.graph import Graph as Graph  # Users get it from here, so that it comes with its picture.
+from cilogic.graphs.graph import MarkedEdge, notebook_picture
+from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Fill, Scene, Stroke, picture
 from cilogic.report.wording import EDGE_KINDS
 
 MOST_VARIABLES = 150
@@ -23,15 +16,16 @@ SELECTED = Fill("the cases were selected by it", "#e5e7eb", 2.2)
 
 
 def scene_picture(scene: Scene, kind: str) -> bytes:
-    return picture(_legible(scene), kind)
+    """Edges past what can be followed, as in a skeleton that was cut short, are left out with a note."""
+    if len(scene.edges) > MOST_EDGES:
+        note = f"The {len(scene.edges):,} edges are not drawn: a picture holds {MOST_EDGES}. --json has them all."
+        scene = replace(scene, edges=[], notes=[note, *scene.notes])
+    return picture(scene, kind)
 
 
 def graph_scene(graph: Graph) -> Scene:
     """Show a graph as it stands, with its hidden nodes."""
     return drawn_scene(graph.observed, graph.latent, graph.selected, graph.edges)
-
-
-drawing_scene = graph_scene  # SHIM
 
 
 def drawn_scene(
@@ -55,14 +49,6 @@ def marked_strokes(edges: Iterable[MarkedEdge]) -> list[Edge]:
     """Give each kind of edge of a MAG or PAG its own line of the legend. A two-headed one is dashed."""
     dashes = {("arrow", "arrow"): (4.0, 2.0)}
     return [Edge(e.pair, e.marks, Stroke(EDGE_KINDS[e.marks].legend, dashes=dashes.get(e.marks, ()))) for e in edges]
-
-
-def _legible(scene: Scene) -> Scene:
-    """Leave out edges past what can be followed, as in a skeleton that was cut short, and say so."""
-    if len(scene.edges) <= MOST_EDGES:
-        return scene
-    note = f"The {len(scene.edges):,} edges are not drawn: a picture holds {MOST_EDGES}. --json has them all."
-    return replace(scene, edges=[], notes=[note, *scene.notes])
 
 
 def plain_edges(pairs: Iterable[Sequence[str]], stroke: Stroke, *, directed: bool = False) -> list[Edge]:

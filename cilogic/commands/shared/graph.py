@@ -1,4 +1,0 @@
-# SHIM
-from cilogic.report.pictures.scenes import Graph  # noqa
-
-MixedGraph = Graph

@@ -1,2 +1,0 @@
-# SHIM
-from cilogic.graphs.graph import Graph as Drawing  # noqa
