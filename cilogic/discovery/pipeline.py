@@ -69,7 +69,7 @@ def _require_source(algorithm: Algorithm, problem: Problem, place: str, has_pena
     if has_penalty and not data:
         raise InputError(f"{option('penalty')}: {place} holds exact facts, which put no cost on edges. Leave it out.")
     # A linear score would drop the very edges that such a test was chosen to find.
-    if data and not data.test.has_likelihood and (algorithm.needs_score or has_penalty):
+    if data and not problem.score_type and (algorithm.needs_score or has_penalty):
         raise InputError(
             f"{chosen if algorithm.needs_score else option('penalty')} needs a score of whole graphs, and "
             f"{option('test', data.test.name)} has none. Leave it out, or use {option('test', 'rank')}, whose score "

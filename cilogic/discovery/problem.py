@@ -3,7 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
+from cilogic.core.clock import Clock
+from cilogic.core.errors import InternalError
 from cilogic.core.facts import Statement
+from cilogic.data.scores.base import Score
+from cilogic.data.scores.registry import SCORES, score_for
 from cilogic.graphs.graph import Graph
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import with_expert, without_expert
@@ -50,6 +56,17 @@ class Problem:
         """The DAG or class of DAGs whose oracle the source is. A class may have a `fault`, and so no DAG."""
         graph = self.source.graph
         return graph if graph and graph.kind in ("dag", "class") else None
+
+    @property
+    def score_type(self) -> type[Score] | None:
+        """The kind of score that sees what the test on data sees, if there is one."""
+        return SCORES.get(self.data.test.name) if self.data else None
+
+    def score(self, rng: np.random.Generator, clock: Clock) -> Score:
+        """Make the score, which carries the penalty. With missing cells that is slow, so an algorithm asks only once."""
+        if not (self.data and self.score_type):
+            raise InternalError("an algorithm asked for a score that it had not said it needs")
+        return score_for(self.data.test, self.penalty, rng, clock)
 
     def on(self, source: Source) -> "Problem":
         """Return the same problem for another sample of the variables, with the expert's facts laid over it."""

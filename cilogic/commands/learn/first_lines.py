@@ -7,7 +7,7 @@ from cilogic.commands.learn.result import LearnRecord
 from cilogic.commands.shared.fit import UNMET
 from cilogic.core.names import counted
 from cilogic.data.citests.curves import pair_listing
-from cilogic.data.citests.registry import TESTS
+from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import Algorithm, Ground
 from cilogic.discovery.registry import algorithm_of
 from cilogic.graphs.graph import NamedEdge, edge_texts
@@ -78,7 +78,7 @@ def ground_of(result: LearnRecord) -> Ground:
 
 
 def _is_unscored(result: LearnRecord) -> bool:
-    return not TESTS[result.source.test or ""].has_likelihood
+    return result.source.test not in SCORES
 
 
 def _strong_clash(result: LearnRecord) -> tuple[NamedEdge, LabelledTriple, LabelledTriple] | None:

@@ -72,7 +72,7 @@ def learn(options: LearnOptions) -> LearnResult:
     resampling = (
         None
         if options.bootstrap is None
-        else Resampling.of(model, opened.choice, problem, options.bootstrap, options.seed)
+        else Resampling.of(model, opened.testing, problem, options.bootstrap, options.seed)
     )
 
     algorithm, solution, found = pipeline.algorithm_for(problem), pipeline.learn(problem, clock), Findings()

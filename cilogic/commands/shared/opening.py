@@ -13,7 +13,7 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import listing
 from cilogic.core.options import Options
-from cilogic.data.citests.registry import Choice
+from cilogic.data.citests.registry import Testing
 from cilogic.data.table import Table
 from cilogic.discovery.options import Learning
 from cilogic.discovery.pipeline import pose
@@ -37,7 +37,7 @@ class Opened:
     model: Model
     source: Source
     knowledge: Knowledge
-    choice: Choice
+    testing: Testing
     """On data it names the test, even if the user did not."""
     clock: Clock
 
@@ -70,19 +70,20 @@ class Opened:
 
 def open_input(source: Input, options: Questioning) -> Opened:
     knowledge, epsilon = options.knowledge, options.epsilon
-    clock, choice = Clock(options.time_limit), Choice(options.test, options.alpha, epsilon)
+    clock, testing = Clock(options.time_limit), options.part(Testing)
     model = model_of(source, options.part(TableOptions))
     model = as_its_graph(model) if options.graph_only else model
     model, known = (model, model.knowledge) if knowledge is None else _with_knowledge(model, knowledge)
     require_consistent(known, len(model.content.names), Clock())
-    answers = source_of(model, choice)
+    answers = source_of(model, testing)
     if epsilon is not None and SourceInfo.of(answers).epsilon is None:
         raise InputError(
             f"{option('epsilon')}: {epsilon} is for {option('test', 'canonne')} alone. "
             f"Add that, or use {option('alpha')}."
         )
-    choice = replace(choice, name=answers.test.name) if isinstance(answers, DataSource) else choice
-    return Opened(model, with_expert(answers, known), known, choice, clock)
+    if isinstance(answers, DataSource):
+        testing = replace(testing, test=answers.test.name)
+    return Opened(model, with_expert(answers, known), known, testing, clock)
 
 
 def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:
@@ -92,8 +93,7 @@ def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:
         return model, model.knowledge + read_knowledge(stated, content.names)
     names = content.names + content.left_out
     whole = read_knowledge(stated, names)
-    rules = tuple(rule for rule in whole.rules if max(rule.a, rule.b) < size)
-    tiers = tuple(order._replace(rank={v: r for v, r in order.rank.items() if v < size}) for order in whole.tiers)
+    kept = whole.rules_on(names, content.names)
     facts = {claim: fact for claim, fact in whole.facts.items() if max(claim.x, claim.y, *claim.given) < size}
     mentioned = {
         *(v for rule in whole.rules for v in (rule.a, rule.b)),
@@ -105,4 +105,4 @@ def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:
         subject = stated if isinstance(stated, str | os.PathLike) else "the knowledge"
         note = f"What {subject} says of the columns that --columns leaves out is not used: {listing(unused)}."
         model = replace(model, content=replace(content, notes=(*content.notes, note)))
-    return model, model.knowledge + replace(whole, rules=rules, tiers=tiers, facts=facts)
+    return model, model.knowledge + replace(whole, rules=kept.rules, tiers=kept.tiers, facts=facts)

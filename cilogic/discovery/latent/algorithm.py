@@ -106,11 +106,11 @@ def _on_data(problem: Problem, data: DataSource, clock: Clock) -> Iterator[Solut
 def _mags(problem: Problem, data: DataSource, clock: Clock) -> Iterator[tuple[Mag, Search]]:
     """The search starts from the sparsest DAG, which is the best MAG in hand until it has a better one."""
     dag = None
-    for start in by_score(problem, clock) if data.test.has_likelihood else tested_dags(problem, data, clock):
+    for start in by_score(problem, clock) if problem.score_type else tested_dags(problem, data, clock):
         dag, search = start.member, start.evidence.search
         if dag and search:
             mag = Mag(dag.size, dag.directed)
             if not breaches(mag, problem.knowledge):
                 yield mag, search._replace(optimal=False, loss=None)
     if isinstance(dag, Dag):
-        yield from improving_mags(problem.source, dag, problem, clock)
+        yield from improving_mags(problem, dag, clock)

@@ -71,11 +71,10 @@ def say_if_long(tests: int, pools: Pools, problem: Problem, clock: Clock) -> Non
     seconds = seconds_for(tests, problem)
     if seconds > LONG_SECONDS and clock.remaining > LONG_SECONDS:
         width, source = max(pools.widths), problem.source
-        has_score = problem.data and problem.data.test.has_likelihood
         clock.monitor.notice_once(
             f"This may take {'hours' if seconds > 7200 else 'many minutes'}: the sets for "
             f"{written(source.names[pools.widths.index(width)])} draw on {width:,} variables, and each one doubles the "
-            f"tests. {'--algorithm sp has no such cost. ' if has_score else ''}To bound the sets, put "
+            f"tests. {'--algorithm sp has no such cost. ' if problem.score_type else ''}To bound the sets, put "
             "`max conditioning 3` in a --knowledge file. Ctrl-C or --time-limit gives the best so far.",
             topic="long search",
         )

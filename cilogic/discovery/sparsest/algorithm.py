@@ -7,11 +7,12 @@ from functools import partial
 from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
+from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
 from cilogic.discovery.lons.stages import stages as by_labels
 from cilogic.discovery.problem import Problem, Scope
 from cilogic.discovery.solution import Evidence, Search, Solution
-from cilogic.discovery.sparsest.likelihood import MOST_FLOATS, BestDags, floats_needed, is_cheap
+from cilogic.discovery.sparsest.likelihood import MOST_FOR_ALL, BestDags, can_prove, is_cheap
 from cilogic.discovery.sparsest.markov import MOST_VARIABLES, Markov
 from cilogic.discovery.sparsest.paths import unshown_facts
 from cilogic.graphs.marked import Dag, adjacency
@@ -19,8 +20,6 @@ from cilogic.sources.data import DataSource
 from cilogic.sources.knowledge import breaches
 from cilogic.sources.partial import closed
 
-MOST_FOR_ALL = 20
-"""Scoring every subset keeps an array of 2ⁿ numbers for each of the n variables."""
 WEAK_EDGE = "The cause may be an edge too weak to pay for itself (lower --penalty)"
 WORDING = Wording(
     answers={
@@ -97,24 +96,24 @@ class SparsestDag(Algorithm):
 
 
 def _scope_on_data(data: DataSource, asked: Scope | None, place: str) -> Scope:
-    if not data.test.has_likelihood:
+    if data.test.name not in SCORES:
         if asked == "all":
             raise InputError(
                 f"{option('scope', 'all')}: {option('test', data.test.name)} has no score for every subset. "
                 f"Leave {option('scope')} out."
             )
         return "local"
-    if asked == "all" and (len(data.names) > MOST_FOR_ALL or floats_needed(data) > 4 * MOST_FLOATS):
+    if asked == "all" and not can_prove(data.test):
         raise InputError(
             f"{option('scope', 'all')}: {place} has too many variables or levels to score every subset; the limit is "
             f"{MOST_FOR_ALL} variables. Leave {option('scope')} out, and the best graph is searched for."
         )
-    return asked or ("all" if is_cheap(data) else "local")
+    return asked or ("all" if is_cheap(data.test) else "local")
 
 
 def by_score(problem: Problem, clock: Clock) -> Iterator[Solution]:
     """Yield the DAGs of the best score, or at a time limit the best so far."""
-    knowledge, best = problem.knowledge, BestDags(problem.data, problem, problem.scope == "all", clock)
+    knowledge, best = problem.knowledge, BestDags(problem, clock)
     try:
         found = best.find()
         if found is None:
@@ -123,7 +122,7 @@ def by_score(problem: Problem, clock: Clock) -> Iterator[Solution]:
             classes, proved = found
             solution = Solution.best(problem, classes, best.search(next(classes()), proved), clock)
     except TimeLimitError:
-        dag = best.climb.best
+        dag = best.best
         if dag and not breaches(dag, knowledge):
             graph = None if knowledge.constrains_graph else dag.cpdag()
             yield Solution(problem, Evidence(search=best.search(dag, False)), "best_found", member=dag, graph=graph)
