@@ -72,3 +72,8 @@ def test_networkx_reads_our_graphml(graph):
 def test_a_writer_refuses_before_the_work(file, name, message):
     with pytest.raises(InputError, match=message):
         graph_writer("--output", Path(file), [name])
+
+
+def test_the_variables_keep_the_order_of_the_input(tmp_path):
+    cilogic.learn(cilogic.parse("graph C -> A <- B"), output=tmp_path / "g.dot")
+    assert cilogic.load(tmp_path / "g.dot").variables == ("C", "A", "B")
