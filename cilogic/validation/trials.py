@@ -127,7 +127,7 @@ class Tester:
         return Finding(fact._replace(p=p_of(score)), adjusted, effect_size(self.data, claim, score))
 
     def _first_scores(self, implied: Implied, data: DataSource) -> Scores:
-        # At a level of 1 the threshold is 0, so no kernel rounds a low score down.
+        # This source tests at a level of 1, where the threshold is 0, so no kernel rounds a low score down.
         scores = scores_of(implied, data.stricter(self.level), self.clock)
         self._known |= {claim: float(scores[end]) for end, claim in implied.others.items()}
         self.work += self._cost() * (implied.size if data.test.scores_against(0, ()) is not None else implied.count)

@@ -70,7 +70,7 @@ class EffectRecord(Result):
     outcome: str
     """The variable that responds."""
     status: answer.Status
-    """One set serves, no effect, the graphs disagree, no set is valid, no graph fits, or a limit was reached."""
+    """In that order: one set serves; no effect; the graphs disagree; no set is valid; none fits; a limit was reached."""
     identified: bool | None
     """Whether one set serves every graph that fits. None if that is not known."""
     sets: tuple[Names, ...]
