@@ -5,11 +5,11 @@ from typing import cast
 
 import numpy as np
 
-from cilogic.data.citests.formulas import SINGULAR
-from cilogic.data.citests.moments import conditioned, design_of
+from cilogic.data.design import design_of
 from cilogic.data.table import Covariance, Table
 from cilogic.graphs.ancestral import separator
 from cilogic.graphs.marked import Edge, MarkedGraph
+from cilogic.numeric.covariance import SINGULAR, conditioned
 
 
 def edge_signs(graph: MarkedGraph, table: Table) -> dict[Edge, int]:
@@ -26,7 +26,7 @@ def edge_signs(graph: MarkedGraph, table: Table) -> dict[Edge, int]:
             continue
         chosen = [*separator(graph, a, b), a, b]
         moments = design.moments(chosen)[0] if design else cast(Covariance, table).correlation[np.ix_(chosen, chosen)]
-        pair = conditioned(moments, len(moments) - 2)[0]
+        pair = conditioned(moments, len(moments) - 2).covariance
         if abs(pair[0, 1]) > SINGULAR:
             signs[a, b] = 1 if pair[0, 1] > 0 else -1
     return signs

@@ -16,7 +16,7 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option
 from cilogic.core.names import listing
 from cilogic.core.options import Help, Timed, command
-from cilogic.data.citests.registry import TESTS, Choice, TestChoice
+from cilogic.data.citests.registry import TESTS, TestChoice, Testing
 from cilogic.data.table import Table
 from cilogic.formats.tables.options import Reading, TableOptions
 from cilogic.graphs.graph import Graph
@@ -56,7 +56,7 @@ def validate(options: ValidateOptions) -> ValidateResult:
     >>> result.rejected, result.suggestions[0].kind, result.suggestions[0].pair
     (True, 'turn', ('C', 'B'))
     """
-    files, clock, testing = Outputs("validate", options), Clock(options.time_limit), Choice(options.test, options.alpha)
+    files, clock, testing = Outputs("validate", options), Clock(options.time_limit), options.part(Testing)
     if options.test is not None and not TESTS[options.test].has_p_values:
         raise InputError(
             f"{option('test', options.test)} gives no p-values, and the correction for many tests needs them. Use chi2."

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from cilogic.core.facts import Given
 from cilogic.core.names import counted, written
-from cilogic.data.citests.moments import conditioned
 from cilogic.data.table import Covariance, Table
+from cilogic.numeric.covariance import partial_covariance
 from cilogic.sources.distributions.discrete import DiscreteDistribution
 from cilogic.sources.distributions.distribution import Distribution
 from cilogic.sources.distributions.gaussian import GaussianDistribution
@@ -142,7 +142,7 @@ def _from_correlations(table: Covariance, x: int, y: int, adjust: Given) -> Esti
     degrees = rows - len(adjust) - 2
     if degrees < SPARE_ROWS:
         return Estimate(rows=rows, note=f"{counted(rows, 'row')} cannot fit {len(adjust) + 2:,} coefficients")
-    left = conditioned(table.correlation[np.ix_([*adjust, x, y], [*adjust, x, y])], len(adjust))[0]
+    left = partial_covariance(table.correlation, [x, y], adjust)
     if left[0, 0] <= NOISE:
         return Estimate(rows=rows, note=DETERMINED)
     slope = float(left[0, 1] / left[0, 0])
