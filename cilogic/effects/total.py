@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.facts import Given
+from cilogic.data.table import Table
 from cilogic.discovery.solution import Solution
 from cilogic.effects.estimate.doubts import curves, fit_of_drawn
-from cilogic.effects.estimate.estimates import Estimate, Numbers, best_estimate, no_effect
+from cilogic.effects.estimate.estimates import Effect, Numbers, best_estimate
 from cilogic.effects.identify.answer import Answer, answer_of
+from cilogic.effects.identify.cases import Cases, of_drawn, of_learnt
 from cilogic.effects.identify.criterion import Question
-from cilogic.effects.identify.fitting import Cases, of_drawn, of_learnt
 from cilogic.graphs.graph import NamedEdge
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.model import Model
@@ -40,7 +41,7 @@ class TotalEffect(NamedTuple):
 
     answer: Answer = Answer()
     fit: Fit | None = None
-    estimates: Sequence[Estimate] = ()
+    estimates: Sequence[Effect] = ()
     """One for each possibility, if there are numbers."""
     curved: Sequence[NamedEdge] = ()
     sets: Sequence[Given] = ()
@@ -80,13 +81,13 @@ def _cases_and_fit(study: Study, graphs: Model | Solution, most: int, clock: Clo
     return learnt, fit_of(graphs.member, study.source, clock) if graphs.member and not study.source.exact else None
 
 
-def _estimates(study: Study, answer: Answer, clock: Clock) -> Iterator[Estimate]:
+def _estimates(study: Study, answer: Answer, clock: Clock) -> Iterator[Effect]:
     numbers, names = study.numbers, study.names
     if numbers is None:
         return
     for found in clock.watched(answer.possibilities):
         if found.kind == "zero":
-            yield no_effect(numbers)
+            yield Effect(estimate=0.0, fraction=None if isinstance(numbers, Table) else "0")
         else:
             sets = [tuple(names[v] for v in adjust) for adjust in found.sets]
             yield best_estimate(numbers, names[study.question.cause], names[study.question.outcome], sets)

@@ -88,7 +88,7 @@ def test_results_and_graphs_are_inputs(write):
     learnt = cilogic.learn(truth := cilogic.parse("graph A -> C <- B, D"))
     for graph in (learnt, learnt.graph, write(json.dumps(learnt.to_dict()), "saved.txt")):
         assert cilogic.compare(truth, graph).same
-    assert cilogic.compare(truth, cilogic.Graph(nodes=("A", "B", "C", "D"), kind="dag")).edges.recall == 0
+    assert cilogic.compare(truth, cilogic.parse("graph A, B, C, D").graph).edges.recall == 0
     hidden = ROOT / "examples" / "hidden-cause.ci"
     for graph in (cilogic.learn(hidden, latent=True), next(cilogic.iter_classes(hidden, latent=True))):
         assert cilogic.compare(hidden, graph).equivalent

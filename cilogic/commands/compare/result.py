@@ -19,9 +19,8 @@ class Agreement(Record):
     """How many the two have in common, as a count and as shares."""
 
     shared: int
-    """How many are in both."""
     precision: float | None
-    """Their share of the second graph's. None if it has none."""
+    """The shared ones as a share of the second graph's. None if it has none."""
     recall: float | None
     """Their share of the reference's. None if it has none."""
 
@@ -36,7 +35,6 @@ class WitnessFact(NamedFact):
     """An independence that only one of the two graphs implies."""
 
     implied_by: Literal["reference", "other"] = "reference"
-    """The graph that implies it."""
 
     def to_dict(self) -> dict[str, Any]:
         return NamedFact.to_dict(self) | {"implied_by": self.implied_by}
@@ -51,9 +49,7 @@ class ComparedGraph(Record):
     own_variables: tuple[str, ...]
     """Its observed variables that the other graph lacks. They count as hidden."""
     hidden: tuple[str, ...]
-    """Its hidden nodes."""
     drawn: tuple[MarkedEdge, ...]
-    """Its edges as they were drawn."""
     compared: tuple[MarkedEdge, ...]
     """The marks common to its class, on the shared variables."""
 
@@ -103,9 +99,7 @@ class CompareRecord(Result):
     variables: tuple[str, ...]
     """The observed variables that the graphs share."""
     reference: ComparedGraph
-    """The first graph."""
     other: ComparedGraph
-    """The second graph."""
 
     @classmethod
     def of(cls, found: Comparison, witness: tuple[Statement, int] | None, warnings: Sequence[str]) -> Self:

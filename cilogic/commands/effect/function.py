@@ -6,10 +6,9 @@ from typing import Annotated
 
 from cilogic.commands.effect.picture import effect_picture
 from cilogic.commands.effect.result import EffectRecord
-from cilogic.commands.effect.setting import setting_of
+from cilogic.commands.effect.setting import drawn_warnings, open_with_graph, study_of
 from cilogic.commands.effect.text import effect_text
 from cilogic.commands.shared.inputs import Input
-from cilogic.commands.shared.opening import Opened
 from cilogic.commands.shared.options import OneInput, Plotted
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import solution_warnings
@@ -55,29 +54,24 @@ def effect(options: EffectOptions) -> EffectResult:
     """
     require_at_least("limit", options.limit, 1)
     files = Outputs("effect", options)
-    setting = setting_of(options, options.graph, options.algorithm is not None or options.latent)
-    opened, study = setting.opened, setting.study(options.cause, options.outcome)
+    opened, drawn = open_with_graph(options, options.graph, options.algorithm is not None or options.latent)
+    study = study_of(opened, drawn, options.cause, options.outcome)
     files.require_room(study.names)
-    if setting.drawn:
-        _refuse_learning_options(options)
-    graphs = setting.drawn or _learnt(opened, options)
-    learnt = graphs if isinstance(graphs, Solution) else None
-    warnings = solution_warnings(learnt, opened.clock) if learnt else list(setting.warnings())
-    found = total_effect(study, graphs, options.limit, opened.clock)
-    result = EffectResult.of(found, study, graphs, opened.model, warnings)
-    files.write(result, partial(effect_picture, graphs))
-    return result
-
-
-def _learnt(opened: Opened, options: EffectOptions) -> Solution:
-    return pipeline.learn(opened.problem(options, repair=options.repair or not opened.source.exact), opened.clock)
-
-
-def _refuse_learning_options(options: EffectOptions) -> None:
     unused = [name for name in options.part(Learning).changed() if name not in ("seed", "solver")]
-    if unused:
+    if drawn and unused:
         fix = f"add {option('algorithm')}" if options.graph is None else f"leave out {option('graph')}"
         raise InputError(
             f"{option(unused[0])}: it says how to learn a graph, and here one is taken as drawn. "
             f"Leave it out, or {fix}."
         )
+
+    repair = options.repair or not opened.source.exact
+    graphs = drawn or pipeline.learn(opened.problem(options, repair=repair), opened.clock)
+    if isinstance(graphs, Solution):
+        warnings = solution_warnings(graphs, opened.clock)
+    else:
+        warnings = list(drawn_warnings(opened, graphs, study.knowledge))
+    found = total_effect(study, graphs, options.limit, opened.clock)
+    result = EffectResult.of(found, study, graphs, opened.model, warnings)
+    files.write(result, partial(effect_picture, graphs))
+    return result

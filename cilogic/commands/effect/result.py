@@ -8,7 +8,7 @@ from cilogic.commands.shared.fit import Fit
 from cilogic.core.record import Record, Result
 from cilogic.discovery import solution
 from cilogic.discovery.solution import Solution
-from cilogic.effects.estimate.estimates import Estimate, levels_of
+from cilogic.effects.estimate.estimates import Effect, levels_of
 from cilogic.effects.identify import answer
 from cilogic.effects.total import Study, TotalEffect
 from cilogic.graphs.graph import MarkedEdge, NamedEdge, marked_edges, named_edges
@@ -40,35 +40,10 @@ class Possibility(Record):
         return Possibility(found.kind, adjust, marked_edges(found.shared(settling), names), path or None)
 
 
-@dataclass(frozen=True)
-class Effect(Record):
-    """The size of the effect under one possibility."""
-
-    adjust: Names | None
-    """The set that was adjusted for. None under `zero` and `open`."""
-    estimate: float | None
-    """The change in the outcome's mean for one unit more of the cause. Two levels count as 0 and 1."""
-    interval: tuple[float, float] | None
-    """On data, its 95% interval."""
-    rows: int | None
-    """How many rows are complete in the variables used."""
-    fraction: str | None
-    """On an exact model, the exact value."""
-    note: str | None
-    """Why the estimate or the interval is missing."""
-
-    @staticmethod
-    def of(found: Estimate) -> "Effect":
-        fraction = None if found.fraction is None else str(found.fraction)
-        return Effect(found.adjust, found.value, found.interval, found.rows, fraction, found.note)
-
-
 @dataclass(frozen=True, repr=False)
 class EffectRecord(Result):
     cause: str
-    """The variable that is changed."""
     outcome: str
-    """The variable that responds."""
     status: answer.Status
     """In that order: one set serves; no effect; the graphs disagree; no set is valid; none fits; a limit was reached."""
     identified: bool | None
@@ -122,7 +97,7 @@ class EffectRecord(Result):
             all_sets=found.all_sets,
             optimal=None if said.optimal is None else _named(said.optimal, names),
             possibilities=tuple(Possibility.of(one, said.settling, names) for one in said.possibilities),
-            effects=tuple(map(Effect.of, found.estimates)),
+            effects=tuple(found.estimates),
             all_graphs=said.exhaustive,
             settle=named_edges(said.settling, names),
             cause_levels=levels_of(numbers, cause) if numbers else None,

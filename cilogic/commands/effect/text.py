@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from cilogic.commands.effect.result import Effect, EffectRecord, Possibility
+from cilogic.commands.effect.result import EffectRecord, Possibility
 from cilogic.commands.shared.fit import UNMET
 from cilogic.core.names import counted, listing, written
 from cilogic.data.citests.curves import pair_listing
+from cilogic.effects.estimate.estimates import Effect
 from cilogic.graphs.graph import MarkedEdge
 from cilogic.report.wording import fact_text, left_out, paragraphs, source_text, table, wrapped
 

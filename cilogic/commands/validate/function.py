@@ -61,7 +61,9 @@ def validate(options: ValidateOptions) -> ValidateResult:
         raise InputError(
             f"{option('test', options.test)} gives no p-values, and the correction for many tests needs them. Use chi2."
         )
-    drawn = _with_own_graph(options) if options.graph is None else load(options.graph)
+    drawn = model_of(options.source, options.part(TableOptions)) if options.graph is None else load(options.graph)
+    if options.graph is None and drawn.graph is None:
+        raise InputError(f"{drawn.place} holds no graph to test. Add {option('graph', 'FILE')}, or `learn` one.")
     graph = drawn.require_graph()
     graph.require_member()
     files.require_room(graph.nodes)
@@ -79,15 +81,6 @@ def validate(options: ValidateOptions) -> ValidateResult:
     picture = partial(validate_picture, graph)
     files.write(result, picture, partial(validate_page, picture=picture))
     return result
-
-
-def _with_own_graph(options: ValidateOptions) -> Model:
-    model = model_of(options.source, options.part(TableOptions))
-    if model.graph is None:
-        raise InputError(
-            f"{model.place} holds no graph to test. Add {option('graph', 'FILE')}, or find one with `learn`."
-        )
-    return model
 
 
 def _warnings(found: Validation, graph: Graph, whole: Model) -> Iterator[str]:

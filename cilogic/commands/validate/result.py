@@ -10,9 +10,11 @@ from cilogic.report.records import NamedFact, SourceInfo
 from cilogic.sources.data import DataSource
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
-from cilogic.validation.mending import Link, Mend, best
+from cilogic.validation.mending import Mend, best
 from cilogic.validation.trials import Finding
 from cilogic.validation.validation import Validation
+
+Kind = Literal["add", "turn", "hidden"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class TestedFact(NamedFact):
 class Suggestion(Record):
     """A single change to the graph."""
 
-    kind: Literal["add", "turn", "hidden"]
+    kind: Kind
     """`add` an arrow, `turn` an edge into this arrow, or put in a `hidden` common cause."""
     pair: NamedEdge
     """The new edge."""
@@ -55,18 +57,9 @@ class Suggestion(Record):
     @staticmethod
     def of(mend: Mend, names: Sequence[str]) -> "Suggestion":
         new, old = mend.change
-        return Suggestion(
-            kind="hidden" if new.hidden else "turn" if old else "add",
-            pair=(names[new.a], names[new.b]),
-            replaces=_edge(old, names) if old else None,
-            mends=mend.mends,
-            share=mend.share,
-            remaining=mend.remaining,
-        )
-
-
-def _edge(link: Link, names: Sequence[str]) -> MarkedEdge:
-    return MarkedEdge((names[link.a], names[link.b]), ("arrow" if link.hidden else "tail", "arrow"))
+        kind: Kind = "hidden" if new.hidden else "turn" if old else "add"
+        gone = old and MarkedEdge((names[old.a], names[old.b]), ("arrow" if old.hidden else "tail", "arrow"))
+        return Suggestion(kind, (names[new.a], names[new.b]), gone, mend.mends, mend.share, mend.remaining)
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,7 +83,6 @@ class ValidateRecord(Result):
     suggestions: tuple[Suggestion, ...]
     """Up to five changes that mend most, the best first."""
     changes_tried: int
-    """How many changed graphs were tested."""
     member: tuple[MarkedEdge, ...] | None
     """For a class, the graph that was tested, and to which the suggestions apply."""
     curved: tuple[NamedEdge, ...]

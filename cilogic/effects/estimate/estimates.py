@@ -3,14 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.facts import Given
 from cilogic.core.names import counted, written
+from cilogic.core.record import Record
 from cilogic.data.table import Covariance, Table
 from cilogic.numeric.covariance import partial_covariance
 from cilogic.sources.distributions.discrete import DiscreteDistribution
@@ -32,14 +33,22 @@ Floats = NDArray[np.float64]
 Numbers = Table | Distribution
 
 
-class Estimate(NamedTuple):
-    value: float | None = None
-    interval: tuple[float, float] | None = None
-    rows: int | None = None
-    fraction: Fraction | None = None
-    note: str | None = None
-    """Why the value or the interval is missing."""
+@dataclass(frozen=True)
+class Effect(Record):
+    """The size of the effect under one possibility."""
+
     adjust: tuple[str, ...] | None = None
+    """The set that was adjusted for. None under `zero` and `open`."""
+    estimate: float | None = None
+    """The change in the outcome's mean for one unit more of the cause. Two levels count as 0 and 1."""
+    interval: tuple[float, float] | None = None
+    """On data, its 95% interval."""
+    rows: int | None = None
+    """How many rows are complete in the variables used."""
+    fraction: str | None = None
+    """On an exact model, the exact value."""
+    note: str | None = None
+    """Why the estimate or the interval is missing."""
 
 
 def levels_of(numbers: Numbers, name: str) -> tuple[str, str] | None:
@@ -54,23 +63,18 @@ def levels_of(numbers: Numbers, name: str) -> tuple[str, str] | None:
     return low, high
 
 
-def no_effect(numbers: Numbers) -> Estimate:
-    return Estimate(0.0, fraction=None if isinstance(numbers, Table) else Fraction(0))
-
-
-def best_estimate(numbers: Numbers, cause: str, outcome: str, sets: Iterable[tuple[str, ...]]) -> Estimate:
+def best_estimate(numbers: Numbers, cause: str, outcome: str, sets: Iterable[tuple[str, ...]]) -> Effect:
     """Take the first set that gives an interval, or else a value: the rows may be too few for the optimal one."""
     place, found = numbers.names.index, []
     for adjust in sets:
         size = _estimate(numbers, place(cause), place(outcome), tuple(map(place, adjust)))
-        found.append(size._replace(adjust=adjust))
+        found.append(replace(size, adjust=adjust))
         if found[-1].note is None:
             return found[-1]
-    return min(found, key=lambda one: one.value is None, default=Estimate(note="no set is valid"))
+    return min(found, key=lambda one: one.estimate is None, default=Effect(note="no set is valid"))
 
 
-def _estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
-    """Return the change in y's mean for one unit of x. A variable of two levels counts as 0 and 1."""
+def _estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Effect:
     if isinstance(numbers, Covariance):
         return _from_correlations(numbers, x, y, adjust)
     if isinstance(numbers, Table):
@@ -80,53 +84,53 @@ def _estimate(numbers: Numbers, x: int, y: int, adjust: Given) -> Estimate:
     if isinstance(numbers, DiscreteDistribution):
         return _from_probabilities(numbers, x, y, adjust)
     if isinstance(numbers, ParametricGaussian):
-        return Estimate(note="the weights are parameters; put numbers in their place")
-    return Estimate(note="the network is too large to sum over; use a sample of it")
+        return Effect(note="the weights are parameters; put numbers in their place")
+    return Effect(note="the network is too large to sum over; use a sample of it")
 
 
-def _from_rows(table: Table, x: int, y: int, adjust: Given) -> Estimate:
+def _from_rows(table: Table, x: int, y: int, adjust: Given) -> Effect:
     for v in (x, y):
         if table.levels[v] > 2:
             fix = "recode it to two" if table.nominal[v] else "if they are amounts, name it with --continuous"
-            return Estimate(note=f"{written(table.names[v])} has {table.levels[v]:,} levels; {fix}")
+            return Effect(note=f"{written(table.names[v])} has {table.levels[v]:,} levels; {fix}")
     values = table.values[[x, y, *adjust]]
     values = values[:, ~np.isnan(values).any(axis=0)]
     rows = values.shape[1]
     codes = [np.unique(row)[1:] if table.levels[v] else None for v, row in zip(adjust, values[2:], strict=True)]
     width = 2 + sum(1 if levels is None else len(levels) for levels in codes)
     if rows < width + SPARE_ROWS:
-        return Estimate(rows=rows, note=f"{counted(rows, 'complete row')} cannot fit {width:,} coefficients")
+        return Effect(rows=rows, note=f"{counted(rows, 'complete row')} cannot fit {width:,} coefficients")
     if rows * width > MOST_CELLS:
-        return Estimate(rows=rows, note=f"{width:,} coefficients on {rows:,} rows are past the limit")
+        return Effect(rows=rows, note=f"{width:,} coefficients on {rows:,} rows are past the limit")
     scales = []
     for v, row in zip((x, y), values, strict=False):
         span = float(np.ptp(row))
         if not span:
-            return Estimate(rows=rows, note=f"{written(table.names[v])} never varies in the complete rows")
+            return Effect(rows=rows, note=f"{written(table.names[v])} never varies in the complete rows")
         scales.append(1 / span if table.levels[v] else table.units.get(table.names[v], 1.0))
     blocks = [row[None] if at is None else row == at[:, None] for row, at in zip(values[2:], codes, strict=True)]
     return _scaled(_least_squares(values[0], values[1], blocks), scales[1] / scales[0])
 
 
-def _least_squares(x: Floats, y: Floats, blocks: Sequence[NDArray[np.generic]]) -> Estimate:
+def _least_squares(x: Floats, y: Floats, blocks: Sequence[NDArray[np.generic]]) -> Effect:
     """The interval allows unequal variances, as a two-level outcome has: it is HC2, with Satterthwaite's degrees."""
     rows, basis = len(x), _basis(np.vstack([np.empty((0, len(x))), *blocks], dtype=np.float64))
     x, y = x - x.mean(), y - y.mean()
     x_residual, y_residual = x - basis @ (x @ basis), y - basis @ (y @ basis)
     spread = float(x_residual @ x_residual)
     if spread <= NOISE * (x @ x):
-        return Estimate(rows=rows, note=DETERMINED)
+        return Effect(rows=rows, note=DETERMINED)
     slope, weights = float(x_residual @ y_residual) / spread, x_residual**2 / spread
     errors = y_residual - slope * x_residual
     # One less each row's leverage.
     free = 1 - 1 / rows - (basis**2).sum(axis=1) - weights
     if (weights[free < NOISE] > NOISE).any():
-        return Estimate(slope, rows=rows, note="it rests on a single row")
+        return Effect(estimate=slope, rows=rows, note="it rests on a single row")
     variance = float((weights * errors**2 / np.maximum(free, NOISE)).sum()) / spread
     if variance * spread * rows <= NOISE**2 * (y @ y):
-        return Estimate(slope, rows=rows, note="the regression leaves no noise to measure")
+        return Effect(estimate=slope, rows=rows, note="the regression leaves no noise to measure")
     degrees = min(rows - basis.shape[1] - 2, max(1.0, 1 / float(weights @ weights) - 1))
-    return Estimate(slope, _interval(slope, variance, degrees), rows)
+    return Effect(estimate=slope, interval=_interval(slope, variance, degrees), rows=rows)
 
 
 def _basis(columns: Floats) -> Floats:
@@ -137,18 +141,18 @@ def _basis(columns: Floats) -> Floats:
     return np.asarray(vectors[:, sizes > NOISE], dtype=np.float64)
 
 
-def _from_correlations(table: Covariance, x: int, y: int, adjust: Given) -> Estimate:
+def _from_correlations(table: Covariance, x: int, y: int, adjust: Given) -> Effect:
     rows = table.rows
     degrees = rows - len(adjust) - 2
     if degrees < SPARE_ROWS:
-        return Estimate(rows=rows, note=f"{counted(rows, 'row')} cannot fit {len(adjust) + 2:,} coefficients")
+        return Effect(rows=rows, note=f"{counted(rows, 'row')} cannot fit {len(adjust) + 2:,} coefficients")
     left = partial_covariance(table.correlation, [x, y], adjust)
     if left[0, 0] <= NOISE:
-        return Estimate(rows=rows, note=DETERMINED)
+        return Effect(rows=rows, note=DETERMINED)
     slope = float(left[0, 1] / left[0, 0])
     variance = max(0.0, float(left[1, 1] / left[0, 0]) - slope**2) / degrees
     scale = table.units.get(table.names[y], 1.0) / table.units.get(table.names[x], 1.0)
-    return _scaled(Estimate(slope, _interval(slope, variance, degrees), rows), scale)
+    return _scaled(Effect(estimate=slope, interval=_interval(slope, variance, degrees), rows=rows), scale)
 
 
 def _interval(centre: float, variance: float, degrees: float) -> tuple[float, float]:
@@ -158,41 +162,41 @@ def _interval(centre: float, variance: float, degrees: float) -> tuple[float, fl
     return centre - half, centre + half
 
 
-def _scaled(found: Estimate, scale: float) -> Estimate:
-    if found.value is None:
+def _scaled(found: Effect, scale: float) -> Effect:
+    if found.estimate is None:
         return found
-    value, interval = found.value * scale, found.interval and (found.interval[0] * scale, found.interval[1] * scale)
+    value, interval = found.estimate * scale, found.interval and (found.interval[0] * scale, found.interval[1] * scale)
     if not scale or not all(map(math.isfinite, (value, *(interval or ())))):
-        return Estimate(rows=found.rows, note=OUT_OF_RANGE)
-    return found._replace(value=value, interval=interval)
+        return Effect(rows=found.rows, note=OUT_OF_RANGE)
+    return replace(found, estimate=value, interval=interval)
 
 
-def _from_equations(covariance: Sequence[Sequence[Fraction]], x: int, y: int, adjust: Given) -> Estimate:
+def _from_equations(covariance: Sequence[Sequence[Fraction]], x: int, y: int, adjust: Given) -> Effect:
     order = [x, y, *adjust]
     matrix = [[covariance[a][b] for b in order] for a in order]
     while len(matrix) > 2:
         *last, pivot = matrix.pop()
         matrix = [[a - row[-1] * b / pivot if pivot else a for a, b in zip(row, last, strict=False)] for row in matrix]
-    return _exactly(matrix[0][1] / matrix[0][0]) if matrix[0][0] else Estimate(note=DETERMINED)
+    return _exactly(matrix[0][1] / matrix[0][0]) if matrix[0][0] else Effect(note=DETERMINED)
 
 
-def _from_probabilities(joint: DiscreteDistribution, x: int, y: int, adjust: Given) -> Estimate:
+def _from_probabilities(joint: DiscreteDistribution, x: int, y: int, adjust: Given) -> Effect:
     """Return the average over the strata of the difference in y's mean, which needs no straight line."""
     amounts = [0, 1] if joint.levels[y] == 2 else [v for v in joint.values[y] if isinstance(v, int | Fraction)]
     for v, usable in ((x, 2), (y, len(amounts))):
         if joint.levels[v] != usable:
-            return Estimate(note=f"{written(joint.names[v])} has {counted(joint.levels[v], 'level')}, not two")
+            return Effect(note=f"{written(joint.names[v])} has {counted(joint.levels[v], 'level')}, not two")
     probabilities, sums = (defaultdict[Given, list[Fraction]](lambda: [Fraction(0)] * 2) for _ in range(2))
     for (level, code, *stratum), probability in joint.marginal([x, y, *adjust]).items():
         probabilities[tuple(stratum)][level] += probability
         sums[tuple(stratum)][level] += probability * amounts[code]
     if not all(map(all, probabilities.values())):
-        return Estimate(note="in some stratum of the adjustment set the cause takes only one value")
+        return Effect(note="in some stratum of the adjustment set the cause takes only one value")
     parts = ((a + b) * (sums[stratum][1] / b - sums[stratum][0] / a) for stratum, (a, b) in probabilities.items())
     return _exactly(sum(parts, Fraction(0)))
 
 
-def _exactly(value: Fraction) -> Estimate:
+def _exactly(value: Fraction) -> Effect:
     if abs(value) > 1e300:
-        return Estimate(note=OUT_OF_RANGE)
-    return Estimate(float(value), fraction=value)
+        return Effect(note=OUT_OF_RANGE)
+    return Effect(estimate=float(value), fraction=str(value))

@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Given, mask_of, members_of
-from cilogic.effects.identify.cases import Case
+from cilogic.effects.identify.cases import Case, Cases
 from cilogic.effects.identify.criterion import Path
-from cilogic.effects.identify.fitting import Cases
 from cilogic.effects.identify.minimal import minimal_sets
 from cilogic.graphs.marked import Edge, MarkedGraph
 from cilogic.graphs.walks import DESCENDANTS, POSSIBLE_ANCESTORS, POSSIBLE_DESCENDANTS, UP, reach

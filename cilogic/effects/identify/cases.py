@@ -1,19 +1,26 @@
-"""The graphs that fit, split on as few edges as it takes for one member to speak for each piece.
+"""The graphs that fit, drawn or learnt, split on as few edges as it takes for one member to speak for each piece.
 
 For DAGs this is the enumeration of Guo and Perković (2021). Each piece is amenable (Perković, Kalisch and Maathuis,
 2017), and all the DAGs of such a piece have the same valid sets.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, cast
 
+from cilogic.classes.dag_set import DagSet
+from cilogic.classes.graph_set import GraphSet
 from cilogic.classes.mag_class import MagClass
+from cilogic.classes.mag_set import MagSet
 from cilogic.classes.members import Members
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InternalError
+from cilogic.core.errors import InputError, InternalError, option
+from cilogic.discovery.pipeline import algorithm_for
+from cilogic.discovery.solution import Solution
 from cilogic.effects.identify.criterion import Criterion, Path, Question, path_along
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.extension import extension
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, adjacency
 from cilogic.graphs.walks import (
     DESCENDANTS,
@@ -25,7 +32,7 @@ from cilogic.graphs.walks import (
     reach,
     walk,
 )
-from cilogic.sources.knowledge import Quote, Rule
+from cilogic.sources.knowledge import Knowledge, Quote, Rule
 
 SUPPOSED = Quote("effect", "one of the cases")
 """The origin of a rule that splits a class. No user sees it."""
@@ -48,7 +55,52 @@ class Case(NamedTuple):
         return self.unseen or self.criterion.open_path
 
 
-def relevant(graphs: Sequence[MarkedGraph], question: Question) -> set[int]:
+class Cases(NamedTuple):
+    listed: Iterator[Case]
+    whole: bool = True
+    """False if there were too many classes, and some were left out."""
+    common: MarkedGraph | None = None
+    """The edges that any of the DAGs has, with the arrows that all have, where that is known."""
+
+
+def of_drawn(graph: Graph, knowledge: Knowledge, question: Question, most: int, clock: Clock) -> Cases:
+    """The knowledge narrows a class. One graph stands as it is."""
+    member = graph.require_member()
+    if not graph.is_class:
+        # In a MAG, an arrow may hide a common cause unless it is visible (Zhang, 2008).
+        unseen = _unseen(member, question) if isinstance(member, Mag) else ()
+        return Cases(iter([Case(member, Criterion(member, question), unseen)]))
+    graphs = (
+        MagSet.of_class(member, knowledge, clock)
+        if isinstance(member, Mag)
+        else DagSet.of_class(member.dag, knowledge, clock)
+    )
+    if graphs is None:
+        raise InputError(
+            f"{graph.place}: no graph of this class obeys the knowledge. `learn` on it, with the same "
+            f"{option('knowledge')}, shows the conflict. Correct a rule or an edge."
+        )
+    return _of_set(graphs, None, question, most, clock)
+
+
+def of_learnt(solution: Solution, question: Question, most: int, clock: Clock) -> Cases | None:
+    """Cover every class that fits, and every optimal repair. Return None if no graph fits."""
+    if solution.graphs is None:
+        return None
+    shows_one_class = algorithm_for(solution.problem).shows_one_class
+    return _of_set(solution.graphs, None if shows_one_class else solution.graph, question, most, clock)
+
+
+def _of_set(graphs: GraphSet, common: MarkedGraph | None, question: Question, most: int, clock: Clock) -> Cases:
+    if isinstance(graphs, MagSet):
+        classes = list(islice(clock.watched(graphs.mag_classes()), most + 1))
+        return Cases(_mag_cases(classes[:most], question, clock), len(classes) <= most)
+    nodes = _relevant([common], question) if common else range(question.observed)
+    cells = list(islice(clock.watched(cast(DagSet, graphs).cells(nodes)), most + 1))
+    return Cases(_dag_cases(cells[:most], question, clock), len(cells) <= most, common)
+
+
+def _relevant(graphs: Sequence[MarkedGraph], question: Question) -> set[int]:
     """Return the variables that may lead to the cause or the outcome, through the edges of any of the graphs."""
     union = graphs[0] if len(graphs) == 1 else _union(graphs)
     return reach(union, question.cause, POSSIBLE_ANCESTORS) | reach(union, question.outcome, POSSIBLE_ANCESTORS)
@@ -66,14 +118,9 @@ def _within(graph: MarkedGraph, nodes: Collection[int]) -> MarkedGraph:
     return MarkedGraph.of(*([(a, b) for a, b in part if a in nodes and b in nodes] for part in parts))
 
 
-def one_case(graph: MarkedGraph, question: Question) -> Case:
-    """Return the case of one graph. In a MAG, an arrow may hide a common cause unless it is visible (Zhang, 2008)."""
-    return Case(graph, Criterion(graph, question), _unseen(graph, question) if isinstance(graph, Mag) else ())
-
-
-def dag_cases(cells: Sequence[MarkedGraph], question: Question, clock: Clock) -> Iterator[Case]:
+def _dag_cases(cells: Sequence[MarkedGraph], question: Question, clock: Clock) -> Iterator[Case]:
     """Each cell is the arrows common to the DAGs of one class that hold some required arrows."""
-    nodes = relevant(cells, question)
+    nodes = _relevant(cells, question)
     for number, cell in enumerate(dict.fromkeys(_within(cell, nodes) for cell in clock.watched(cells))):
         stack = [cell]
         while stack:
@@ -132,8 +179,8 @@ def _causal_length(graph: MarkedGraph, start: int, goal: int) -> int | None:
     return None
 
 
-def mag_cases(classes: Sequence[MagClass], question: Question, clock: Clock) -> Iterator[Case]:
-    nodes = relevant([whole.pag for whole in classes], question)
+def _mag_cases(classes: Sequence[MagClass], question: Question, clock: Clock) -> Iterator[Case]:
+    nodes = _relevant([whole.pag for whole in classes], question)
     return (case for whole in classes for case in _cases_of_class(whole, nodes, question, clock))
 
 
@@ -186,7 +233,7 @@ def _telling_circle(marks: MarkedGraph, member: Mag, question: Question) -> Edge
     # The class is amenable. If one set serves all its members, they have one effect, and so the same valid sets.
     below = set[int]().union(*(reach(marks, v, POSSIBLE_DESCENDANTS, [x]) for v in starts))
     cut = MarkedGraph.mixed(member.size, set(member.directed).difference((x, v) for v in starts), member.two_headed)
-    nodes = relevant([marks], question)
+    nodes = _relevant([marks], question)
     if not Criterion(cut, question).open_walk(nodes - below - {x, y}):
         return None
     return min(_within(marks, nodes).circles, key=lambda end: (end[1] not in below, end), default=None)
