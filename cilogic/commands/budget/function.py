@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from cilogic.commands.budget.page import budget_page
-from cilogic.commands.budget.result import BudgetRecord, Expertise, Questions
+from cilogic.commands.budget.result import BudgetRecord
 from cilogic.commands.budget.text import budget_text
 from cilogic.commands.shared.inputs import Input, PathLike, model_of
 from cilogic.commands.shared.opening import Opened, open_input
@@ -16,7 +16,7 @@ from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option, require_at_least, require_share
 from cilogic.core.options import Help, Timed, command
 from cilogic.data.citests.registry import TestChoice
-from cilogic.discovery.options import Scoped
+from cilogic.discovery.problem import Scope
 from cilogic.discovery.registry import ALGORITHMS
 from cilogic.discovery.rules import require_consistent
 from cilogic.formats.knowledge import read_knowledge
@@ -45,7 +45,7 @@ class BudgetResult(BudgetRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BudgetOptions(Scoped, Informed, GraphOnly, TestChoice, Reported, Reading, Timed):
+class BudgetOptions(Informed, GraphOnly, TestChoice, Reported, Reading, Timed):
     source: Annotated[Input | None, INPUT] = field(default=None, kw_only=False)
     levels: Annotated[Counts | None, Help("Each variable's level count, or one for all.", "L,…")] = None
     variables: Annotated[int | None, Help("The number of variables: X1, X2, …", "N")] = None
@@ -59,6 +59,9 @@ class BudgetOptions(Scoped, Informed, GraphOnly, TestChoice, Reported, Reading, 
     algorithm: Annotated[Literal["melons", "pc", "cpc", "ic"], Help("The algorithm to plan for.", words=BY_TESTS)] = (
         "melons"
     )
+    scope: Annotated[
+        Scope | None, Help("Plan to try every set, or as by default the neighbours' only.", words=get_args(Scope))
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -113,10 +116,9 @@ def budget(options: BudgetOptions) -> BudgetResult:
         if levels:
             plan = Plan(Workload(levels, options.epsilon, clock), knowledge, 1 - options.confidence, options.constant)
             result = result.with_bounds(plan, options.rows)
-            if worth := plan.expertise():
-                result = replace(result, expertise=Expertise.of(worth))
+            result = replace(result, expertise=plan.expertise())
             if options.cost_limit is not None:
-                questions = Questions.of(plan.purchase(candidates, options.cost_limit), options.cost_limit)
+                questions = plan.purchase(candidates, options.cost_limit)
                 result = replace(result, questions=questions, complete=questions.optimal)
         if opened:
             result = replace(result, practical=_practical(opened, options, clock))

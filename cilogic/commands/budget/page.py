@@ -1,6 +1,5 @@
 """The report of `budget`."""
 
-from cilogic.commands.budget import practical_text as practical
 from cilogic.commands.budget import text as budgeting
 from cilogic.commands.budget.picture import budget_chart, compared_figures
 from cilogic.commands.budget.result import BudgetRecord
@@ -17,5 +16,4 @@ def budget_page(result: BudgetRecord, command: str) -> str:
         picture=embedded(budget_chart(figures)) if figures else None,
         figures=figures,
         budgeting=budgeting,
-        practical=practical,
     )

@@ -1,12 +1,18 @@
 """`sample`: rows drawn from an exact distribution."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cilogic.commands.shared.inputs import Input, load
 from cilogic.core.errors import InputError, option, require_at_least
+from cilogic.sources.distributions.discrete import DiscreteDistribution, Value
 from cilogic.sources.distributions.distribution import Distribution
-from cilogic.sources.distributions.sampling import drawn_columns
+from cilogic.sources.distributions.network import Network
 
 if TYPE_CHECKING:
     import pandas
@@ -42,7 +48,22 @@ def sample(source: Input, /, rows: int, *, seed: int) -> "pandas.DataFrame":
             f"{option('rows')}: {rows:,} rows pass the limit of {MOST_CELLS:,} values in all. Draw fewer at a time."
         )
     try:
-        columns = drawn_columns(distribution, rows, seed)
+        with np.errstate(over="raise"):
+            columns = list(distribution.sample(rows, np.random.default_rng(seed)))
     except (OverflowError, FloatingPointError):
         raise InputError(f"{model.place}: its values are too large for floating point. Use smaller numbers.") from None
-    return pd.DataFrame({name: columns[name] for name in model.variables})
+    if isinstance(distribution, DiscreteDistribution | Network):
+        columns = [_labels(v)[codes.astype(np.intp)] for v, codes in zip(distribution.values, columns, strict=True)]
+    by_name = dict(zip(distribution.names, columns, strict=True))
+    return pd.DataFrame({name: by_name[name] for name in model.variables})
+
+
+def _labels(values: Sequence[Value]) -> NDArray[Any]:
+    """Return what a column shows for each of a variable's values."""
+    if any(isinstance(value, tuple) for value in values):
+        return np.arange(len(values))
+    if all(isinstance(value, int) and value.bit_length() < 64 for value in values):
+        return np.array(values, np.int64)
+    if all(isinstance(value, int | Fraction) for value in values):
+        return np.array(values, np.float64)
+    return np.array([str(value) for value in values], object)

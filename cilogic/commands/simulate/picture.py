@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cilogic.commands.simulate.result import SimulateRecord
-from cilogic.discovery.registry import ALGORITHMS
+from cilogic.discovery.registry import algorithm_of
 from cilogic.report.pictures.figures import ACCENT, INK, MUTED, rendered
 from cilogic.report.wording import method_text
 
@@ -38,6 +38,7 @@ def _draw_errors(result: SimulateRecord, figure: "Figure") -> None:
         axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
         axis.set_minor_formatter("")
     axes.set_xticks(rows[:: max(1, len(rows) // 7)])
-    axes.set_title(f"{ALGORITHMS[result.algorithm].title}, by {method_text(result.source)}", fontsize=11)
+    title = algorithm_of(result.algorithm, result.latent).title
+    axes.set_title(f"{title}, by {method_text(result.source)}", fontsize=11)
     axes.grid(alpha=0.3)
     axes.legend(fontsize=9)

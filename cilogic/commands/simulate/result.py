@@ -14,7 +14,6 @@ class Recovery(Record):
     """The trials of one size of sample."""
 
     rows: int
-    """That size."""
     trials: int
     """How many ended. A time limit leaves fewer than were asked for."""
     recovered: float | None
@@ -39,12 +38,10 @@ class SimulateRecord(Result):
     source: SourceInfo
     """The test that was run on the samples."""
     algorithm: str
-    """The algorithm that learnt from them."""
     scope: Scope
     """Which conditioning sets it tried."""
     epsilon: float
     """The ε of Equation (5), and of the test `canonne`."""
     seed: int
-    """The seed of the draws."""
     latent: bool = False
     """Whether hidden causes were allowed, so that the true class is one of MAGs."""

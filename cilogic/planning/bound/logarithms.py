@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 ZERO = -math.inf
+LN_10 = math.log(10)
 
 
 def log_of(number: int) -> float:
@@ -23,7 +24,7 @@ def log_less(whole: float, part: float) -> float:
 
 def as_log10(value: float) -> float | None:
     """Return a logarithm as JSON holds it: to base 10, and None for that of zero."""
-    return None if value == ZERO else value / math.log(10)
+    return None if value == ZERO else value / LN_10
 
 
 def share_of(part: float, whole: float) -> float:

@@ -13,9 +13,7 @@ class Dependency(Record):
     """A dependence that the tests must detect."""
 
     pair: NamedEdge
-    """The two variables."""
     given: tuple[str, ...]
-    """The conditioning set."""
     effect: float
     """The conditional mutual information in nats for G², or the size of the partial correlation for Fisher-z."""
     freedom: int
@@ -35,7 +33,6 @@ class Practical(Record):
     test: str
     """The test that is planned for."""
     algorithm: str
-    """The algorithm that is planned for."""
     scope: Scope
     """Which conditioning sets it tries."""
     confidence: float

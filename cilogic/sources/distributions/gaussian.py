@@ -55,9 +55,17 @@ class GaussianDistribution(Distribution):
             matrix[v][v] += variance
         return tuple(map(tuple, matrix))
 
+    @cached_property
+    def means(self) -> dict[int, Fraction]:
+        means: dict[int, Fraction] = {}
+        for v, weights, mean, _ in self.equations:
+            means[v] = mean + sum(weight * means[parent] for parent, weight in weights.items())
+        return means
+
     def partial_covariance(self, a: int, b: int, given: Given) -> Fraction:
-        """Return the covariance of a ≤ b given a set."""
-        return Fraction(self._minor(given, a, b), self._last_pivot(given) * self._scale)
+        if not given:
+            return self.covariance[a][b]
+        return Fraction(self._minor(given, min(a, b), max(a, b)), self._last_pivot(given) * self._scale)
 
     def independent(self, claim: Statement) -> bool:
         x, y, given = claim
@@ -130,34 +138,14 @@ class ObservedGaussian(GaussianDistribution):
 
     @cached_property
     def covariance(self) -> tuple[tuple[Fraction, ...], ...]:
-        size = len(self.names)
-        matrix = [row[:size] for row in self._model.covariance[:size]]
-        for s, shared in self._regressions:
-            for v, row in enumerate(matrix):
-                if slope := shared[v] / shared[s]:
-                    matrix[v] = tuple(_less(row, slope, shared))
-        return tuple(matrix)
+        observed = range(len(self.names))
+        return tuple(tuple(self._model.partial_covariance(a, b, self._selected) for b in observed) for a in observed)
 
     def sample(self, rows: int, rng: np.random.Generator) -> NDArray[np.float64]:
         """A residual is independent of what it was regressed on, so residuals have the conditional distribution."""
-        drawn, means = self._model.sample(rows, rng), dict[int, Fraction]()
-        for v, weights, mean, _ in self._model.equations if self._selected else ():
-            means[v] = mean + sum(weight * means[parent] for parent, weight in weights.items())
-        for s, shared in self._regressions:
-            drawn -= np.outer([float(entry / shared[s]) for entry in shared], drawn[s] - float(means[s]))
+        model, drawn = self._model, self._model.sample(rows, rng)
+        for done, s in enumerate(self._selected):
+            shared = [model.partial_covariance(v, s, self._selected[:done]) for v in range(len(model.names))]
+            if shared[s]:
+                drawn -= np.outer([float(entry / shared[s]) for entry in shared], drawn[s] - float(model.means[s]))
         return drawn[: len(self.names)]
-
-    @cached_property
-    def _regressions(self) -> list[tuple[int, Sequence[Fraction]]]:
-        """Each selected variable's covariances given the earlier ones, unless those determine it."""
-        found: list[tuple[int, Sequence[Fraction]]] = []
-        for s in self._selected:
-            row: Sequence[Fraction] = self._model.covariance[s]
-            for earlier, shared in found:
-                row = _less(row, shared[s] / shared[earlier], shared)
-            found += [(s, row)] if row[s] else []
-        return found
-
-
-def _less(row: Sequence[Fraction], times: Fraction, other: Sequence[Fraction]) -> list[Fraction]:
-    return [entry - times * part for entry, part in zip(row, other, strict=False)]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import cilogic
-from cilogic.commands.budget.practical_text import practical_lines
+from cilogic.commands.budget.text import practical_lines
 from cilogic.core.errors import InputError
 from cilogic.planning.practical import deciding
 from conftest import CASES, ROOT, refusal, run_json

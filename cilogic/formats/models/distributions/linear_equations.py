@@ -7,14 +7,16 @@ from fractions import Fraction
 from typing import NamedTuple, NoReturn, cast
 
 from cilogic.formats.models.distributions.equation_syntax import Equation, arguments
-from cilogic.formats.models.distributions.exact_numbers import Number, bounded
-from cilogic.formats.models.distributions.weights import combine
+from cilogic.formats.models.distributions.exact_numbers import Number, bounded, calculate
+from cilogic.formats.tokens import Line
 from cilogic.sources.distributions.gaussian import GaussianDistribution, LinearEquation
 from cilogic.sources.distributions.parametric import ParametricEquation, ParametricGaussian
-from cilogic.sources.distributions.polynomials import Weight, ring
+from cilogic.sources.distributions.polynomials import Polynomial, Weight, polynomial, ring
 
 MOST_COVARIANCE_DIGITS = 10_000
 """Every statement multiplies such numbers, many times over."""
+MOST_DEGREE, MOST_TERMS = 4, 10
+"""A minor multiplies many weights together, so each must be small."""
 
 
 class _Form(NamedTuple):
@@ -94,7 +96,7 @@ def _form(equation: Equation, node: ast.expr) -> _Form:
 
 def _combined(equation: Equation, node: ast.BinOp, a: _Form, b: _Form) -> _Form:
     if not a.random and not b.random:
-        return _Form(combine(node.op, a.constant, b.constant, equation.line), {})
+        return _Form(_calculate(node.op, a.constant, b.constant, equation.line), {})
     match node.op:
         case ast.Add():
             return _sum(equation, a, b)
@@ -103,22 +105,22 @@ def _combined(equation: Equation, node: ast.BinOp, a: _Form, b: _Form) -> _Form:
         case ast.Mult() if not (a.random and b.random):
             return _scaled(equation, a, b.constant) if a.random else _scaled(equation, b, a.constant)
         case ast.Div() if not b.random:
-            return _scaled(equation, a, combine(node.op, 1, b.constant, equation.line))
+            return _scaled(equation, a, _calculate(node.op, 1, b.constant, equation.line))
     return _refuse_nonlinear(equation, node)
 
 
 def _sum(equation: Equation, a: _Form, b: _Form) -> _Form:
     line = equation.line
-    added = {name: combine(ast.Add(), a.weights.get(name, 0), weight, line) for name, weight in b.weights.items()}
+    added = {name: _calculate(ast.Add(), a.weights.get(name, 0), weight, line) for name, weight in b.weights.items()}
     return _Form(
-        combine(ast.Add(), a.constant, b.constant, line), a.weights | added, bounded(a.variance + b.variance, line)
+        _calculate(ast.Add(), a.constant, b.constant, line), a.weights | added, bounded(a.variance + b.variance, line)
     )
 
 
 def _scaled(equation: Equation, form: _Form, factor: Weight) -> _Form:
     line = equation.line
-    weights = {name: combine(ast.Mult(), weight, factor, line) for name, weight in form.weights.items()}
-    scaled = _Form(combine(ast.Mult(), form.constant, factor, line), weights)
+    weights = {name: _calculate(ast.Mult(), weight, factor, line) for name, weight in form.weights.items()}
+    scaled = _Form(_calculate(ast.Mult(), form.constant, factor, line), weights)
     if isinstance(factor, int | Fraction):
         return scaled._replace(variance=bounded(form.variance * factor * factor, line))
     return _refuse_variance(equation) if form.variance else scaled
@@ -137,3 +139,41 @@ def _refuse_nonlinear(equation: Equation, node: ast.expr) -> NoReturn:
         "is not linear, so the model would not be Gaussian. Add up numbers times variables, as in "
         "`2*X - Y/3 + normal()`, or use `bernoulli` and `choice` throughout.",
     )
+
+
+def _calculate(operation: ast.operator, a: Weight, b: Weight, line: Line) -> Weight:
+    """Calculate with numbers or with polynomials in the parameters."""
+    if not isinstance(a, int | Fraction):
+        return _bounded_weight(_symbolic(operation, a, b, line), line)
+    if not isinstance(b, int | Fraction):
+        return _bounded_weight(_symbolic(operation, polynomial(a, b.context()), b, line), line)
+    return calculate(operation, a, b, line)
+
+
+def _symbolic(operation: ast.operator, a: Polynomial, b: Weight, line: Line) -> Polynomial:
+    match operation:
+        case ast.Add():
+            return a + polynomial(b, a.context())
+        case ast.Sub():
+            return a - polynomial(b, a.context())
+        case ast.Mult():
+            return a * polynomial(b, a.context())
+        case ast.Div() if isinstance(b, int | Fraction):
+            return a * polynomial(calculate(operation, 1, b, line), a.context())
+        case ast.Pow() if isinstance(b, int) and 0 <= b <= MOST_DEGREE:
+            return a**b
+    return line.fail(
+        f"{line.text[:60]!r} has a weight that is not a polynomial of degree {MOST_DEGREE} or less. With parameters, "
+        f"use + - *, division by a number, and ** with an exponent from 0 to {MOST_DEGREE}."
+    )
+
+
+def _bounded_weight(weight: Polynomial, line: Line) -> Weight:
+    """Return a weight that is within the limits, as a number if its parameters cancel."""
+    if weight.total_degree() > MOST_DEGREE or len(weight) > MOST_TERMS:
+        line.fail(
+            f"{line.text[:60]!r} has a weight past the limit of degree {MOST_DEGREE} or {MOST_TERMS} terms. "
+            "Give the weight a parameter of its own."
+        )
+    numbers: list[Number] = [bounded(Fraction(int(term.p), int(term.q)), line) for term in weight.coeffs()]
+    return sum(numbers) if weight.is_constant() else weight
