@@ -56,7 +56,6 @@ class ClaimGrounder(Grounder):
     def __init__(self, circuit: Circuit, size: int, facts: Mapping[Key, int], clock: Clock) -> None:
         super().__init__(circuit, size, facts, clock)
         self.claims: dict[int, Claim] = {}
-        self._claimed: dict[object, int] = {}
         self._named: list[DagTerm] = []
         self._spare: dict[tuple[int, str], DagTerm] = {}
         self._terms: dict[object, DagTerm] = {}
@@ -68,15 +67,6 @@ class ClaimGrounder(Grounder):
     @abstractmethod
     def example(self, quantifier: Node, env: Env) -> Sequence[Graph] | None:
         """With everything else known, return DAGs that are a case of the quantifier."""
-
-    def claim(self, quantifier: Node, env: Env) -> int:
-        """Return the literal of a claim. A question that is asked again gets the same, or no lemma would be used."""
-        key = (quantifier, *env.values())
-        if key not in self._claimed:
-            literal = self.circuit.cnf.fresh()
-            self._claimed[key] = literal
-            self.claims[literal] = Claim(literal, quantifier, dict(env))
-        return self._claimed[key]
 
     def is_case(self, quantifier: Node, env: Env, dags: Sequence[Graph]) -> bool:
         return self.case(quantifier, bound(quantifier, env, [self.term(dag) for dag in dags])) == TRUE

@@ -3,7 +3,7 @@
 Tests hold each of these to its definition in `encodings/graphs.cil`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import combinations, permutations
 
@@ -225,10 +225,5 @@ def _both_ways(edges: Mapping[Edge, int]) -> dict[Edge, int]:
 
 
 TERMS: Mapping[str, type[DagTerm]] = {"dag": DagTerm, "ug": UgTerm, "mag": MagTerm}
-SHORTCUTS: Mapping[str, Callable[..., int | Number]] = {
-    "adjacent": lambda graph, a, b: graph.adjacent(a, b),
-    "head_to_head": lambda graph, a, middle, b: graph.head_to_head(a, middle, b),
-    "ancestor": lambda graph, a, b: graph.ancestor(a, b),
-    "separated": lambda graph, a, b, given: graph.separated(a, b, given),
-    "edges": DagTerm.edges,
-}
+SHORTCUTS = frozenset({"adjacent", "head_to_head", "ancestor", "separated", "edges"})
+"""The built-in definitions that are answered by the method of that name of their first argument."""

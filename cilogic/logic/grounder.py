@@ -37,7 +37,7 @@ class Grounder(ABC):
         value = self._calls.get((definition, arguments))
         if value is None:
             if definition.built_in and definition.name in self.shortcuts:
-                value = self.shortcuts[definition.name](*arguments)
+                value = getattr(arguments[0], definition.name)(*arguments[1:])
             else:
                 value = self.ground(definition.body, environment(definition, arguments))
             self._calls[definition, arguments] = value

@@ -11,7 +11,7 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Key, all_statements, key_of, members_of
 from cilogic.logic.circuit import FALSE, TRUE, Circuit
-from cilogic.logic.claims import ClaimGrounder, bound
+from cilogic.logic.claims import Claim, ClaimGrounder, bound
 from cilogic.logic.graphs import DagTerm, Graph
 from cilogic.logic.grounder import Env
 from cilogic.logic.refinement import Refinement, asks_facts
@@ -36,6 +36,7 @@ class World(ClaimGrounder):
         self.solver = SatSolver(circuit.cnf, clock)
         self._last: tuple[dict[Key, bool] | None, World] = None, self
         self._finders = {} if finders is None and self.unknown and not known else finders
+        self._claimed: dict[object, int] = {}
         self._cases: dict[object, int] = {}
         self._decided: dict[object, list[Graph] | None] = {}
 
@@ -62,15 +63,19 @@ class World(ClaimGrounder):
     def some_dags(self, quantifier: Node, env: Env) -> int:
         if not self.unknown and all(value.known for value in env.values() if isinstance(value, DagTerm)):
             return FALSE if self.example(quantifier, env) is None else TRUE
-        return self.claim(quantifier, env)
+        # A question that is asked again must get the same claim, or no lemma about it would ever be used.
+        key = (quantifier, *env.values())
+        if key not in self._claimed:
+            self._claimed[key] = literal = self.circuit.cnf.fresh()
+            self.claims[literal] = Claim(literal, quantifier, dict(env))
+        return self._claimed[key]
 
     def example(self, quantifier: Node, env: Env) -> Sequence[Graph] | None:
         """With everything else known, return DAGs that are a case of the quantifier. Plain evaluation confirms them."""
         key = (quantifier, *(value.known if isinstance(value, DagTerm) else value for value in env.values()))
         if key not in self._decided:
-            dags = (
-                self._found_by_finder(quantifier, env) if self._has_finder(env) else self._found_here(quantifier, env)
-            )
+            find = self._found_by_finder if self._has_finder(env) else self._found_here
+            dags = find(quantifier, env)
             if dags is not None and not self.is_case(quantifier, env, dags):
                 raise InternalError("a solver's DAG is no case of its quantifier")
             self._decided[key] = dags

@@ -8,14 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from keyword import iskeyword
 from typing import Literal, NamedTuple
 
 from cilogic.core.errors import suggestion
 from cilogic.formats.models.distributions.equation_syntax import Equation, read_equation
 from cilogic.formats.models.distributions.probability_table import StatedTable, cells_in
-from cilogic.formats.models.hidden import VALUE, Hidden, Role, read_hidden
 from cilogic.formats.models.knowledge_syntax import StatedKnowledge
 from cilogic.formats.tokens import Line
 
@@ -30,9 +28,21 @@ MOST_WITH_PARAMETERS = 10
 _NEVER_ROWS = ("variables", "graph", "markov", "otherwise", "table", "require", "forbid", "tiers", "max")
 """A row of a table may start with any keyword but these. Stored tables rely on that, so this list cannot grow."""
 _NUMBER = r"[-−+.\d][-−+.\d\s/eE%_]*"
-_SETTING = rf'(?:"(?:[^"\\]|\\.)*"|[^\s,=]+)\s*=\s*(?:{VALUE})'
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_VALUE = rf"""{_QUOTED}|'[^']*'|(?:[^\s,/()]|\s*/\s*)+"""
+_SETTING = rf"(?:{_QUOTED}|[^\s,=]+)\s*=\s*(?:{_VALUE})"
 # A variable may be named `o`, so `<-o` is a mark only before another name.
 _CIRCLED = r'o(?:->|→|-o(?![\w.])|--)|(?:<-|←|--)o(?=\s+[\w."]|")'
+
+
+Role = Literal["latent", "selection"]
+
+
+class Hidden(NamedTuple):
+    role: Role
+    line: Line
+    value: str | None = None
+    """The value that is selected, as it was written."""
 
 
 class StatedFact(NamedTuple):
@@ -169,9 +179,21 @@ def _graph(draft: Draft, line: Line) -> None:
         last = name
 
 
-def _hidden(keyword: str, draft: Draft, line: Line) -> None:
-    for name, hidden in read_hidden(keyword, line):
-        draft.hide(name, *hidden)
+def _latent(draft: Draft, line: Line) -> None:
+    for name in line.names():
+        draft.hide(name, "latent", line)
+
+
+def _select(draft: Draft, line: Line) -> None:
+    while True:
+        name, value = line.name(), None
+        if line.take("="):
+            value = line.take_text(_VALUE)
+            if value is None:
+                line.fail(f"{line.text[:60]!r} lacks a value. Give a number or text, as in `select S = 1`.")
+        draft.hide(name, "selection", line, value)
+        if not line.take(","):
+            return
 
 
 def _markov(draft: Draft, line: Line) -> None:
@@ -261,7 +283,7 @@ _STATEMENTS: dict[str, Callable[[Draft, Line], None]] = {
     "tiers": lambda draft, line: draft.knowledge.read_tiers(line),
     "max": lambda draft, line: draft.knowledge.read_bound(line),
     "parameter": _parameter,
-    "latent": partial(_hidden, "latent"),
-    "select": partial(_hidden, "select"),
+    "latent": _latent,
+    "select": _select,
 }
 """Each keyword, with what reads the rest of its line."""

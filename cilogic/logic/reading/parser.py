@@ -15,7 +15,6 @@ MOST_CHARACTERS = 100_000
 """Far more than all the built-in definitions have together, and still read in a second or two."""
 MOST_DEPTH = 60
 """Later stages recurse a few calls for each level, and must stay within Python's stack."""
-_TOO_DEEP = f"this nests deeper than the limit of {MOST_DEPTH}. Name a part with `define`."
 _WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARE": "a comparison", "_OF_KIND": "`: dag`", "EMPTY": "`{}`"}
 
 
@@ -41,7 +40,6 @@ def parse_formula(text: str, file: str) -> tuple[tuple[Binder, ...], Node]:
 def _parse(text: str, file: str, start: str) -> Any:
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"{file}: {len(text):,} characters is past the limit of {MOST_CHARACTERS:,}. Shorten it.")
-    _refuse_deep_brackets(text, file)
     try:
         return _lark().parse(text, start=start)
     except UnexpectedCharacters as error:
@@ -50,15 +48,6 @@ def _parse(text: str, file: str, start: str) -> Any:
         )
     except UnexpectedToken as error:
         _refuse_token(error.token, set(error.accepts or error.expected), file)
-
-
-def _refuse_deep_brackets(text: str, file: str) -> None:
-    depth = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        for bracket in re.finditer(r"[()]", line.partition("#")[0]):
-            depth += 1 if bracket[0] == "(" else -1
-            if depth > MOST_DEPTH:
-                Place(file, number, bracket.end()).fail(_TOO_DEEP)
 
 
 def _refuse_token(token: Token, expected: set[str], file: str) -> NoReturn:
@@ -99,7 +88,7 @@ class _Builder:
         token = next(part for part in parts if isinstance(part, Token))
         place = self.place(token)
         if depth > MOST_DEPTH:
-            place.fail(_TOO_DEEP)
+            place.fail(f"this nests deeper than the limit of {MOST_DEPTH}. Name a part with `define`.")
 
         def nodes(trees: Any) -> list[Node]:
             return [self.node(part, depth + 1) for part in trees if isinstance(part, Tree)]

@@ -36,7 +36,7 @@ def status(claim, n=3, **options):
         ("define markov: true", "built-in assumption"),
         ("define a: forall i, j: forall C: indep(i, j | C) or true", "1:34: a statement needs two different variables"),
         ("define a:\n  forall i: true\n  and false", "3:3: this line belongs to the `forall` on line 2"),
-        ("define a: " + "(" * 10_000 + "true" + ")" * 10_000, "the limit of 60"),
+        ("define a: " + "(true and " * 5_000 + "true" + ")" * 5_000, "the limit of 60"),
         ("define a: " + "not " * 10_000 + "true", "the limit of 60"),
         ("".join(f"define d{n}: d{n + 1}\n" for n in range(900)) + "define d900: true", "the limit of 120"),
         ("define d0: true\n" + "".join(f"define d{n + 1}: d{n}\n" for n in range(900)), "the limit of 120"),
@@ -64,6 +64,10 @@ def test_the_words_for_mags_are_still_free(write):
 def test_the_words_for_undirected_graphs_are_still_free(write):
     words = "define ug: true\ndefine graph: forall i: ug\ndefine size(C): false\ndefine edge: (forall i: graph)\n"
     assert status("edge and forall C: not size(C)", definitions=write(words, "own.cil")) == "proved"
+
+
+def test_brackets_alone_are_no_nesting():
+    assert parse_formula("(" * 10_000 + "true" + ")" * 10_000, "formula")[1].operator == "true"
 
 
 @pytest.mark.parametrize(
