@@ -1,10 +1,11 @@
-"""The PySAT back end."""
+"""The PySAT back end, and its proofs in the DRAT format."""
 
 from collections.abc import Callable, Mapping, Sequence
 
 from pysat.solvers import Glucose4
 
 from cilogic.core.clock import Clock
+from cilogic.core.errors import InternalError
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.maxsat import keep_optimal
 from cilogic.solve.solver import Assignment, Clash, Core, LazyClauses, Solver
@@ -57,3 +58,17 @@ class SatSolver(Solver):
         literals = self._engine.get_model() or []
         # The engine has not heard of variables that no clause mentions.
         return Assignment(literals + [-v for v in range(len(literals) + 1, self.cnf.size + 1)])
+
+
+def drat_text(clauses: Sequence[Clause], clock: Clock) -> str:
+    """Refute the clauses afresh, since a log of solving under assumptions does not end in the empty clause."""
+    with Glucose4(bootstrap_with=clock.watched(clauses), with_proof=True) as engine:
+        satisfiable = None
+        while satisfiable is None:
+            clock.tick("writing a proof")
+            engine.conf_budget(CONFLICTS_PER_SLICE)
+            satisfiable = engine.solve_limited(expect_interrupt=True)
+        if satisfiable:
+            raise InternalError("the clauses of a proved claim have a solution")
+        # Glucose logs no empty clause where loading the clauses already refutes them.
+        return "".join(f"{step}\n" for step in engine.get_proof() if step != "0") + "0\n"

@@ -31,9 +31,6 @@ class Assignment:
         return [literals[variable - 1] for variable in variables]
 
 
-Solution = Assignment
-
-
 class Core(NamedTuple):
     """Assumptions that cannot all hold."""
 

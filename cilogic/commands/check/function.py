@@ -23,8 +23,7 @@ from cilogic.graphs.graph import Graph
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.syntax import Definition
 from cilogic.sources.model import Model
-from cilogic.verify.check.assumptions import known_assumptions, why_not
-from cilogic.verify.check.examination import examine
+from cilogic.verify.check.examination import examine, known_assumptions, why_not
 
 MOST_VARIABLES = 12
 """Twelve have 67,584 statements, and each further variable more than doubles them."""

@@ -14,8 +14,7 @@ from cilogic.commands.shared.inputs import PathLike
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, command
-from cilogic.formats.certificates import certificate_writer
-from cilogic.formats.dimacs import dimacs_text
+from cilogic.formats.dimacs import certificate_writer, dimacs_text
 from cilogic.formats.models.writing import example_text
 from cilogic.formats.output import writable, write_whole
 from cilogic.formats.text import read_text

@@ -8,15 +8,40 @@ from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.verdict import Verdict
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.graph import Graph
+from cilogic.logic.library import ASSUMPTIONS, built_in
 from cilogic.logic.syntax import Definition
 from cilogic.sources.distributions.parametric import ParametricGaussian, SpecialCase
 from cilogic.sources.expert import with_expert, without_expert
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
-from cilogic.verify.check.assumptions import why_not
-from cilogic.verify.check.cases import Case, changed_findings, special_cases
+from cilogic.verify.check.cases import Case, special_cases
 from cilogic.verify.check.recovery import Recovery, checked_algorithms, recovery
 from cilogic.verify.check.verdicts import TOO_MANY_MAGS, Correction, Finding, Judge
+
+OF_AN_OUTPUT = ("admissible", "lons_consistent")
+
+
+def known_assumptions(own: Mapping[str, Definition]) -> dict[str, Definition]:
+    """Return the built-in assumptions, and the user's formulas with no parameter or with one that takes a DAG."""
+    return {name: built_in()[name] for name in ASSUMPTIONS} | {
+        name: definition
+        for name, definition in own.items()
+        if definition.type == "formula"
+        and [binder.type for binder in definition.parameters] in ([], ["dag"], ["mag"], ["graph"])
+    }
+
+
+def why_not(definition: Definition, truth: Graph | None) -> str | None:
+    """Say why an assumption does not apply where variables are hidden, if it does not."""
+    if truth is None or truth.dag or not definition.parameters:
+        return None
+    if truth.selected:
+        return "under selection there is no true DAG or MAG"
+    if definition.built_in and definition.name in OF_AN_OUTPUT:
+        return "the output of a LoNS algorithm is a DAG, and the true graph is a MAG"
+    if definition.parameters[0].type == "dag":
+        return "defined for a `dag` only; with `mag` in its place it takes both"
+    return None
 
 
 @dataclass
@@ -69,6 +94,10 @@ def examine(
                 if case.factor.decided:
                     with clock.step("special cases", at, len(cases)):
                         special = Judge(with_expert(SpecialCase(model, case.added), knowledge), clock)
-                        cases[at] = case._replace(changed=changed_findings(special, chosen, graph, found.findings))
+                        new = {name: special.decide(chosen[name], graph) for name in clock.watched(chosen)}
+                    changed = {
+                        name: one for name, one in new.items() if one.verdict is not found.findings[name].verdict
+                    }
+                    cases[at] = case._replace(changed=changed)
         found.complete = True
     return found

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from cilogic.classes.dag_set import ListedClasses
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Key, mask_of, statement_of
 from cilogic.discovery.sparsest.markov import Markov
@@ -78,8 +79,9 @@ class KnownWorld(World):
                 dag = env["G"].known
                 if not any(self.arrays.independent[arrow].any() for arrow in dag.arrows):
                     return []
-                members = list(islice(self.clock.watched(_members(dag)), MOST_MEMBERS + 1))
-                return self._thinned(members) if len(members) <= MOST_MEMBERS else None
+                own, number = ListedClasses(dag, NO_KNOWLEDGE, self.clock), self.names.index
+                members = (Dag(self.size, [(number(a), number(b)) for a, b in one]) for one in own.members(self.names))
+                return self._thinned(members) if own.count() <= MOST_MEMBERS else None
             case "frugal" | "smr":
                 return self._sparsest
         return None
@@ -95,16 +97,3 @@ class KnownWorld(World):
 def _is_within(part: Node, node: Node) -> bool:
     """A quantifier whose kinds were settled is a copy, with the same operands."""
     return part.operands is node.operands or any(_is_within(part, operand) for operand in node.operands)
-
-
-def _members(dag: Dag) -> Iterator[Dag]:
-    """Yield the DAG's class. Reversals of covered arrows lead to every member (Chickering, 1995)."""
-    queue, seen = [dag], {frozenset(dag.arrows)}
-    for member in queue:
-        yield member
-        for a, b in sorted(member.arrows):
-            if set(member.parents[b]) == {a, *member.parents[a]}:
-                arrows = frozenset(member.arrows) ^ {(a, b), (b, a)}
-                if arrows not in seen:
-                    seen.add(arrows)
-                    queue.append(Dag(dag.size, arrows))

@@ -1,16 +1,47 @@
-"""A claim on 1, 2, … n variables, until an example turns up."""
+"""A claim on 1, 2, … n variables, until an example turns up. A size that is proved can leave a certificate."""
 
 from contextlib import suppress
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.logic.syntax import Definition
-from cilogic.solve.drat import drat_text
+from cilogic.solve.cnf import Clause
+from cilogic.solve.sat import drat_text
 from cilogic.verify.inference.classes import ClassName
-from cilogic.verify.prove.certificates import Certificate, Encoded
 from cilogic.verify.prove.exhibits import Exhibit, exhibit
 from cilogic.verify.prove.search import Search, with_free_graphs
 from cilogic.verify.prove.vacuity import Vacuity
+
+
+class Encoded(NamedTuple):
+    """The clauses of a counterexample to the claim `name` on `size` variables."""
+
+    name: str
+    size: int
+    over: ClassName
+    variables: int
+    clauses: list[Clause]
+    meanings: dict[int, str]
+    lemmas: dict[int, str]
+    """Why each clause that no formula states is sound, by its place."""
+    ordered: bool
+    """Whether the first DAG follows the order of the variables."""
+
+    @staticmethod
+    def of(search: Search) -> "Encoded":
+        """Return a copy of the clauses so far, with the goal as the last."""
+        world, circuit = search.world, search.world.circuit
+        goal = circuit.wired(search.goal)
+        meanings = circuit.cnf.meanings() | {variable: str(claim) for variable, claim in world.claims.items()}
+        clauses, lemmas = [*circuit.cnf.clauses, [goal]], dict(circuit.lemmas)
+        return Encoded(
+            search.definition.name, world.size, search.over, circuit.cnf.size, clauses, meanings, lemmas, search.ordered
+        )
+
+
+class Certificate(NamedTuple):
+    encoded: Encoded
+    drat: str
 
 
 class Reach(NamedTuple):

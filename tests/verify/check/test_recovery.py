@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 
 import cilogic
-from discovery.lons.test_on_facts import assert_minimal, assert_optimal_repair
+from discovery.lons.agreement import assert_minimal, assert_optimal_repair
 from oracles import brute
 from oracles import brute_assumptions as twin
 from verify.check.worked_cases import (

@@ -6,7 +6,7 @@ from dratify import check_proof, parse_dimacs
 import cilogic
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
-from cilogic.solve.drat import drat_text
+from cilogic.solve.sat import drat_text
 from conftest import refusal, run
 
 pytestmark = pytest.mark.usefixtures("counted_time")

@@ -12,7 +12,7 @@ from cilogic.core.clock import Monitor, monitored
 from cilogic.core.errors import InternalError
 from cilogic.solve import counter
 from conftest import run
-from discovery.lons.test_partial import model, random_cases
+from discovery.lons.partial_oracles import model, random_cases
 from oracles import brute
 from oracles import brute_knowledge as twin
 
