@@ -117,8 +117,9 @@ def pybnesian(frame, alpha, test):
 
 def cilogic_verdicts(frame, alpha):
     from cilogic.commands.shared.opening import open_input
+    from cilogic.commands.shared.options import Questioning
 
-    opened = open_input(frame, alpha=alpha)
+    opened = open_input(frame, Questioning(alpha=alpha))
     verdicts = opened.source.verdicts(opened.clock)
     return lambda: {"tests": len(verdicts)}
 
@@ -134,9 +135,10 @@ def causal_learn_tests(frame, alpha):
 def cilogic_kernel(frame):
     """Test x against y given the other columns, from a cold start."""
     from cilogic.commands.shared.opening import open_input
+    from cilogic.commands.shared.options import Questioning
     from cilogic.core.facts import statement
 
-    p = open_input(frame, test="kernel").source.fact(statement(0, 1, range(2, frame.shape[1]))).p
+    p = open_input(frame, Questioning(test="kernel")).source.fact(statement(0, 1, range(2, frame.shape[1]))).p
     return lambda: {"p": p}
 
 

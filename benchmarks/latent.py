@@ -8,8 +8,8 @@ import pandas as pd
 
 from benchmarks.accuracy import network
 from benchmarks.harness import has_public_data, heading, race, row
-from cilogic.graphs.ancestral import Admg, Mag
-from cilogic.graphs.marked import MarkedGraph
+from cilogic.graphs.ancestral import Mag, mag_of, projection
+from cilogic.graphs.marked import Dag, MarkedGraph
 from cilogic.graphs.pags import mag_in, pag_of
 from oracles import brute_mags
 
@@ -33,7 +33,7 @@ def hidden_model(size, seed, share=HIDDEN, degree=3):
 
 
 def true_pag(weights, size):
-    return pag_of(Admg(len(weights), map(tuple, np.argwhere(weights).tolist())).over_first(size).mag())
+    return pag_of(mag_of(projection(Dag(len(weights), map(tuple, np.argwhere(weights).tolist())), size)))
 
 
 def names(size):

@@ -7,6 +7,7 @@ import numpy as np
 from benchmarks.curved import network, triple
 from benchmarks.harness import heading, race, row
 from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import Questioning
 from cilogic.core.clock import Clock
 from cilogic.core.facts import statement
 from cilogic.graphs.marked import Dag
@@ -33,7 +34,7 @@ def level(kinds=KINDS):
 
 
 def _p(frame):
-    return open_input(frame, test="kernel").source.fact(statement(0, 1, range(2, frame.shape[1]))).p
+    return open_input(frame, Questioning(test="kernel")).source.fact(statement(0, 1, range(2, frame.shape[1]))).p
 
 
 def beside_kci(samples=40, rows=400):
@@ -66,7 +67,9 @@ def fit(
         for seed in range(1000, 1000 + samples):
             frame, arrows = network(size, rows, seed, noise)
             for test in rejected:
-                rejected[test] += bool(fit_of(Dag(size, arrows), open_input(frame, test=test).source, Clock()).worst)
+                rejected[test] += bool(
+                    fit_of(Dag(size, arrows), open_input(frame, Questioning(test=test)).source, Clock()).worst
+                )
         row(f"{size} × {rows:,}", noise, samples, *rejected.values())
 
 

@@ -40,3 +40,15 @@ def categorical(size, rows, seed):
                 (chances > 0.3 * place) & (chances < 0.3 * place + 0.3), values[parent], values[child]
             )
     return pd.DataFrame(values.T).add_prefix("X")
+
+
+def numbered(kind, size, rows, seed):
+    """Return a sample on the variables 1, 2, …"""
+    frame = gaussian(size, rows, seed)[0].rename(columns=lambda name: name[1:])
+    for name, levels in zip(frame.columns[: {"gaussian": 0, "mixed": 2}.get(kind)], [3, 2, 4] * size, strict=False):
+        frame[name] = pd.qcut(frame[name], levels, labels=list("abcd")[:levels]).astype(str)
+    return frame
+
+
+def with_gaps(frame):
+    return frame.mask(np.random.default_rng(0).random(frame.shape) < 0.1)

@@ -66,7 +66,10 @@ def of_codes(names: tuple[str, ...], codes: NDArray[np.int32], levels: NDArray[n
     identifier = (levels > codes.shape[1] / 2) & (levels > 10)
     warnings = [_determined([names[v] for v in group]) for group in copies_among(codes, (levels > 1) & ~identifier)]
     if identifier.any():
-        warnings.append(_identifiers([names[v] for v in np.flatnonzero(identifier)]))
+        named = listing([names[v] for v in np.flatnonzero(identifier)])
+        warnings.append(
+            f"Nearly every row has its own value, as with identifiers, in: {named}. Leave them out with --columns."
+        )
     return warnings
 
 
@@ -81,12 +84,6 @@ def copies_among(codes: NDArray[np.int32], chosen: NDArray[np.bool_]) -> list[li
             twins[tuple(map(first_row.setdefault, codes[v, :rows].tolist(), range(rows)))].append(v)
         groups = [group for group in twins.values() if len(group) > 1]
     return groups
-
-
-def _identifiers(names: Sequence[str]) -> str:
-    return (
-        f"Nearly every row has its own value, as with identifiers, in: {listing(names)}. Leave them out with --columns."
-    )
 
 
 def _determined(names: Sequence[str]) -> str:

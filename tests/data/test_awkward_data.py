@@ -8,7 +8,7 @@ from scipy import stats
 import cilogic
 import samples
 from conftest import CASES, run
-from data.test_kernels import fisher_z
+from oracles.textbook import fisher_z, wilks
 
 
 def learnt(name, **options):
@@ -94,19 +94,6 @@ def mixed_sample(rng, rows):
             "day": rng.integers(4, size=rows),
         }
     )
-
-
-def wilks(frame, x, y, given):
-    frame = frame[[x, y, *given]].dropna()
-    blocks = {
-        v: pd.get_dummies(frame[v], drop_first=True).to_numpy(float) if v in ("group", "day") else frame[[v]].to_numpy()
-        for v in frame
-    }
-    design = np.column_stack([np.ones(len(frame)), *(blocks[v] for v in given)])
-    a, b = (blocks[v] - design @ np.linalg.lstsq(design, blocks[v])[0] for v in (x, y))
-    correlations = np.linalg.svd(np.linalg.qr(a)[0].T @ np.linalg.qr(b)[0], compute_uv=False)
-    factor = len(frame) - design.shape[1] - (a.shape[1] + b.shape[1] + 1) / 2
-    return stats.chi2.sf(-factor * np.log1p(-(correlations**2)).sum(), a.shape[1] * b.shape[1])
 
 
 def test_the_mixed_test_equals_canonical_correlations():

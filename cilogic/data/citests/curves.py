@@ -9,7 +9,9 @@ from cilogic.core.names import counted, written
 from cilogic.data.table import Table
 
 LEVEL = 0.025
+"""The chance that linear data get a warning, for all pairs together. It is low, so that a warning is heeded."""
 CELLS, ROWS_AT_ANY_WIDTH, FEWEST_ROWS = 50_000, 500, 30
+"""The screen runs unasked, so it reads a subsample that costs little beside the tests."""
 LEAST_SHARE = 0.01
 """A curve that explains less of a variance than this is not worth a warning, however sure."""
 Floats = NDArray[np.float32]
@@ -22,17 +24,22 @@ def curved_pairs(table: Table) -> list[tuple[int, int]]:
     A linear model with other noise is curved only against its arrows, so a curve must outweigh the line or show both ways.
     """
     columns = np.flatnonzero(table.continuous | (table.levels == 2))
-    if len(columns) < 2 or (lines := _subsample(table, columns)).shape[1] < FEWEST_ROWS:
+    if len(columns) < 2:
         return []
+    lines = _subsample(table, columns)
     size, rows = lines.shape
+    if rows < FEWEST_ROWS:
+        return []
     bar = max(LEAST_SHARE, 1 - (LEVEL / (size * (size - 1))) ** (2 / (rows - 4)))
     bends, shares, outweighs = _bends(lines), {}, set()
     for start in range(0, size, 256):
         straight, even, odd = ((part[start : start + 256] @ lines.T) ** 2 for part in (lines, *bends))
         curved = even + odd
         for x, y in zip(*np.nonzero(curved > bar * np.maximum(1 - straight, 0.01)), strict=True):
-            shares[pair := (int(columns[start + x]), int(columns[y]))] = float(curved[x, y])
-            outweighs |= {pair} if curved[x, y] > straight[x, y] else set()
+            pair = int(columns[start + x]), int(columns[y])
+            shares[pair] = float(curved[x, y])
+            if curved[x, y] > straight[x, y]:
+                outweighs.add(pair)
     found = sorted((pair for pair in shares if pair in outweighs or pair[::-1] in shares), key=lambda p: -shares[p])
     return list(dict.fromkeys((min(pair), max(pair)) for pair in found))
 

@@ -50,13 +50,19 @@ class Score(ABC):
         """Return the price of the arrows into v. Unless `set_prices` says otherwise it is log n for each, as in BIC."""
         return float(self.prices[v, list(parents)].sum())
 
+    def cost(self, v: int, parents: Collection[int]) -> float:
+        """Return what v costs more than with no parents. `local` is never asked about an arrow that is barred."""
+        if not parents:
+            return 0.0
+        return self.local(v, parents) - self.local(v, ()) if self.price(v, parents) < math.inf else math.inf
+
     def total(self, dag: Dag) -> float:
         """Return what a DAG costs more than the one with no edges."""
-        return sum(self.local(v, parents) - self.local(v, ()) for v, parents in enumerate(dag.parents))
+        return sum(self.cost(v, parents) for v, parents in enumerate(dag.parents))
 
     def loss(self, dag: Dag, u: int, v: int) -> float:
         """Return how much worse the score is with the arrow u → v dropped from the DAG, or added to it."""
-        return self.local(v, set(dag.parents[v]) ^ {u}) - self.local(v, dag.parents[v])
+        return self.cost(v, set(dag.parents[v]) ^ {u}) - self.cost(v, dag.parents[v])
 
     def unpriced(self, v: int, parents: Collection[int]) -> float:
         """Return `local` less the price, since a search sets its own prices by the knowledge.

@@ -17,7 +17,7 @@ from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
 
 SWEEPS = 6
-"""Of the missing cells. Each depends only on its own row's other gaps, so the draws soon forget their start."""
+"""Of the missing cells. Few, since a cell depends mostly on its own row, and each passes over the whole table."""
 MOST_CHEAP, CHEAP_NANOSECONDS = 16, 3e9
 """The variables and the time within which scoring every subset beats waiting for the search to compile."""
 Whole = NDArray[np.int64]

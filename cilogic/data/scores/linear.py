@@ -1,19 +1,23 @@
 """The Gaussian likelihood, for numbers. Among them a category is a block of indicators, as in the mixed test."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
-from cilogic.data.design import design_of
+from cilogic.data.design import Design, design_of
 from cilogic.data.scores.base import SetScore
-from cilogic.data.scores.gaps import expected_covariance
 from cilogic.data.scores.kernels.linear import factor_of
 from cilogic.numeric.covariance import Cholesky, Floats, floats_for_log_determinants, log_determinants
 
+MOST_ROUNDS, TOLERANCE = 60, 0.1
+"""The rounds end once the misfit moves by far less than an edge costs."""
+CELLS_AT_ONCE = 1 << 21
+"""Keeps a batch's arrays to 16 MB each."""
 RIDGE = 1e-8
 """Added to each unit variance, so that columns which determine one another have a finite score."""
 MOST_DIMENSIONS = 1500
@@ -37,7 +41,7 @@ class Linear(SetScore):
         else:
             design = design_of(table, self.aside, indicators=not self.is_gaussian)
             if (table.incomplete & ~self.aside).any():
-                moments, seen = expected_covariance(design, clock), design.seen
+                moments, seen = _expected_covariance(design, clock), design.seen
             else:
                 moments = design.moments(list(range(size)))[0]
             self.moments = moments / np.sqrt(np.outer(moments.diagonal(), moments.diagonal()))
@@ -104,3 +108,42 @@ class DegenerateGaussian(Linear):
     """The score of Andrews, Ramsey and Cooper (2019), for categories among numbers."""
 
     is_gaussian = False
+
+
+def _expected_covariance(design: Design, clock: Clock) -> Floats:
+    """Return the covariances of a table with missing cells, by the EM algorithm (Dempster, Laird and Rubin, 1977).
+
+    Fill each gap with its expected value given the rest of its row, add what that leaves out, and repeat.
+    """
+    owners = np.repeat(np.arange(len(design.seen)), np.diff(design.starts))
+    size, gaps = len(owners), ~design.seen[owners].T
+    filled = (design.values[owners] * (np.arange(size) - design.starts[owners] == design.places[owners].T).T).T
+    filled *= design.scales
+    mean, covariance, last = filled.sum(axis=0) / (~gaps).sum(axis=0), np.eye(size), np.inf
+    # With few rows for each dimension, an exact regression would fill the gaps with noise.
+    ridge = np.eye(size) * (1e-8 if len(filled) > 4 * size else 0.1)
+    for done in range(MOST_ROUNDS):
+        precision, unexplained = np.linalg.inv(covariance + ridge), np.zeros(size * size)
+        pulls = np.where(gaps, 0, filled - mean) @ precision
+        for rows, columns in _alike(gaps):
+            clock.tick("filling in missing cells, rounds", done, MOST_ROUNDS)
+            cells = columns[:, :, None] * size + columns[:, None, :]
+            spread = np.linalg.inv(precision.ravel()[cells])
+            filled[rows, columns] = mean[columns] - np.einsum("rab,rb->ra", spread, pulls[rows, columns])
+            unexplained += np.bincount(cells.ravel(), spread.ravel(), size * size)
+        mean = filled.mean(axis=0)
+        covariance = ((filled - mean).T @ (filled - mean) + unexplained.reshape(size, size)) / len(filled)
+        misfit = len(filled) * np.linalg.slogdet(covariance + ridge).logabsdet
+        if abs(last - misfit) < TOLERANCE:
+            break
+        last = misfit
+    return (covariance + covariance.T) / 2
+
+
+def _alike(gaps: NDArray[np.bool_]) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """Yield batches of rows with equally many gaps, each with the columns of its own."""
+    counts = gaps.sum(axis=1)
+    for count in np.unique(counts[counts > 0]).tolist():
+        rows = np.flatnonzero(counts == count)
+        for batch in np.array_split(rows, min(len(rows), 1 + len(rows) * count**2 // CELLS_AT_ONCE)):
+            yield batch[:, None], np.nonzero(gaps[batch])[1].reshape(len(batch), count)

@@ -11,6 +11,7 @@ Step = tuple[int, int, int]
 """Two variables, and the kind of edge that they get, as the first sees it."""
 KINDS = (INTO, OUT, BOTH, INTO | BOTH, OUT | BOTH)
 MOST_CHILDREN, MOST_CHANGES = 5, 24
+"""A kick must stay local. A hidden cause of five variables already changes ten pairs."""
 
 
 def kick(graph: Any, v: int, rng: Random) -> list[Step]:

@@ -35,7 +35,7 @@ TWO_HEADED, JOINING = 0.65, 0.5
 A hidden cause of k variables has only k weights, but makes an edge for each pair of them.
 """
 KICKS_A_VARIABLE, WORK_A_VARIABLE = 15, 300_000_000
-"""The search ends at either. So many multiplications take about a tenth of a second, alike on every run."""
+"""The search ends at either. Work is counted in multiplications and not in time, so that every run ends alike."""
 TEMPERATURE = 0.2
 """In edges' costs, the loss that is usual for a kick to keep at the start. It falls to nothing."""
 Kinds = NDArray[np.int8]

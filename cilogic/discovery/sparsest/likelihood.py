@@ -25,7 +25,7 @@ MOST_FOR_ALL = 20
 MOST_PARENTS = 100
 """Bounds the kernels' arrays, far above what a sparse graph has."""
 REDRAWS = 3
-"""Of missing cells, each under the best DAG for the last. The DAG seldom changes after the second."""
+"""Of missing cells, each under the best DAG for the last. Few, since each costs a whole search."""
 MOST_TIES = 200
 """So many best classes are tried against the knowledge of paths. Copies of a column make them countless."""
 

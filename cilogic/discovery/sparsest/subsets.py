@@ -14,7 +14,7 @@ from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
 
 TIE = 1e-5
-"""Equivalent DAGs differ by less than this in rounding, even on a million rows."""
+"""Costs this close differ by rounding, as those of equivalent DAGs do."""
 Masks = NDArray[np.int64]
 
 

@@ -10,13 +10,14 @@ from scipy.optimize import minimize
 
 import cilogic
 from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import Questioning
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.discovery.latent import scored
 from cilogic.discovery.latent.data import improving_mags
 from cilogic.discovery.latent.kernels.ricf import district_misfit, fit_of
 from cilogic.discovery.latent.reorient import reoriented
-from cilogic.discovery.method import Method
-from cilogic.graphs.ancestral import Admg
+from cilogic.discovery.problem import Problem
+from cilogic.graphs.ancestral import mag_of, projection, separator
 from cilogic.graphs.marked import Dag, v_configurations
 from cilogic.graphs.pags import pag_of
 from cilogic.sources.knowledge import NO_KNOWLEDGE
@@ -88,10 +89,10 @@ def test_the_separations_of_a_mag_orient_it_again():
     rng = np.random.default_rng(0)
     for _ in range(300):
         arrows = [pair for pair in combinations(rng.permutation(11).tolist(), 2) if rng.random() < 0.3]
-        mag = Admg(11, arrows).over_first(8).mag()
-        triples = [(i, k, j) for i, k, j in v_configurations(mag.edges) if k not in mag.separator(i, j)]
+        mag = mag_of(projection(Dag(11, arrows), 8))
+        triples = [(i, k, j) for i, k, j in v_configurations(mag.edges) if k not in separator(mag, i, j)]
         heads = [(end, k) for i, k, j in triples for end in (i, j)]
-        found = reoriented(8, mag.edges, heads, lambda v, x, y, mag=mag: v in mag.separator(x, y), NO_KNOWLEDGE)
+        found = reoriented(8, mag.edges, heads, lambda v, x, y, mag=mag: v in separator(mag, x, y), NO_KNOWLEDGE)
         assert pag_of(found) == pag_of(mag)
 
 
@@ -176,7 +177,7 @@ def test_at_the_time_limit_the_best_so_far_comes_first():
 
     start, found = Dag(4, [(0, 1), (1, 2), (3, 2), (0, 2)]), []
     with pytest.raises(TimeLimitError):
-        found.extend(improving_mags(open_input(numbers()).source, start, Method("sp"), Brief()))
+        found.extend(improving_mags(Problem(open_input(numbers(), Questioning()).source, "sp"), start, Brief()))
     assert found[-1][0].two_headed == ((1, 2),)
     assert found[-1][1].score < found[0][1].score
 

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from cilogic.data.citests.nonlinear.rank import normal_scores
 from cilogic.data.table import MOST_INTEGER_LEVELS
+from cilogic.numeric.covariance import Floats
 
-Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 SEED = 2019
+"""Any fixed value: the features must be the same on every run, whatever the user's seed."""
 TESTED, MOST_TESTED = 5, 16
 """How many features stand for a tested number, and at most for a tested category."""
 FREQUENCIES = np.array([0.157, 0.489, 0.887, 1.534, 2.4]) * 0.8
@@ -21,6 +22,7 @@ FREQUENCIES = np.array([0.157, 0.489, 0.887, 1.534, 2.4]) * 0.8
 LINE = 0.7
 """The weight of the scores themselves among the waves, without which a weak straight line is mostly missed."""
 CLIP = 3.0
+"""Values within about so many spreads of the median stay as they are, and farther ones are drawn in."""
 
 
 class Column(NamedTuple):

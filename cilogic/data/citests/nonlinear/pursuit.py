@@ -5,10 +5,13 @@ Random waves are spread thin over three or more dimensions, and a sharp effect o
 
 import numpy as np
 
-from cilogic.data.citests.nonlinear.features import Floats, waves
+from cilogic.data.citests.nonlinear.features import waves
+from cilogic.numeric.covariance import Floats
 
 STEPS = 4
+"""Few, since the direction need only be rough and each step passes over all rows."""
 HARMONICS = 0.6 * np.arange(1, 9)[:, None]
+"""The slowest wave spans the usual range of the sum once, and the fastest follows a sharp bend."""
 WIDTH = 2 * len(HARMONICS) + 1
 
 

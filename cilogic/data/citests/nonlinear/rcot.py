@@ -7,25 +7,27 @@ the two residuals, which under independence is a weighted sum of χ² variables.
 import math
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from cilogic.core.facts import Given
 from cilogic.data.citests.base import CITest, Request
+from cilogic.data.citests.formulas import z_of_log_p
 from cilogic.data.citests.mixed import require_few_levels
-from cilogic.data.citests.nonlinear.features import Column, Floats, column_of
+from cilogic.data.citests.nonlinear.features import Column, column_of
 from cilogic.data.citests.nonlinear.regression import BLOCK, FEWEST_ROWS, ROWS_A_MEMBER, Regression, regression_on
-from cilogic.data.citests.nonlinear.tails import z_of_weighted_squares
 from cilogic.data.design import Design, design_of
-from cilogic.numeric.covariance import SINGULAR, conditioned
+from cilogic.numeric.covariance import SINGULAR, Floats, conditioned
 
 LEAST_LEFT = 1e-3
 """A variable whose features keep less of their variance than this, given a set, counts as determined by it."""
 MOST_CELLS = 2e7
 """So many numbers are kept for later statements."""
 CAUTIOUS_RICHNESS = 3
+"""A cautious score takes about so many times the features, which few statements need pay for."""
 FEW_ROWS = 100
+"""With fewer, a set of a few members leaves hardly more rows than features, so the user is warned."""
 
 
 class Residual(NamedTuple):
@@ -78,7 +80,8 @@ class Rcot(CITest):
         given = tuple(sorted(v for v in given if not self.aside[v]))
         gaps = tuple(sorted(v for v in (x, y, *given) if self.table.incomplete[v]))
         key = given, gaps, richness
-        if not (regression := self._recent.get(key, lambda: self._regression(*key))):
+        regression = self._recent.get(key, lambda: self._regression(*key))
+        if regression is None:
             return math.nan
         of_x = self._recent.get((x, key), lambda: self._residual(x, given, regression))
         of_y = self._recent.get((y, key), lambda: self._residual(y, given, regression))
@@ -136,12 +139,7 @@ def _z_of_residuals(x: Residual, y: Residual, spare: Floats) -> float:
     return min(score, z_of_weighted_squares(statistic, weights)) if moments.any() else 0.0
 
 
-class _Sized(Protocol):
-    @property
-    def cells(self) -> int: ...
-
-
-_Kept = TypeVar("_Kept", bound=_Sized)
+_Kept = TypeVar("_Kept", Regression, Residual)
 
 
 class _Recent:
@@ -154,10 +152,36 @@ class _Recent:
     def get(self, key: Hashable, make: Callable[[], _Kept | None]) -> _Kept | None:
         value: _Kept | None = self._values.pop(key, None)
         if value is None:
-            if (value := make()) is None:
+            value = make()
+            if value is None:
                 return None
             self._cells += value.cells
         while self._cells > MOST_CELLS and self._values:
             self._cells -= self._values.pop(next(iter(self._values))).cells
         self._values[key] = value
         return value
+
+
+def z_of_weighted_squares(statistic: float, weights: Floats) -> float:
+    """Return the z whose two tails hold P(Σ wᵢ·χ²₁ > statistic), by the saddlepoint approximation (Kuonen, 1999).
+
+    Matching a few moments, as is usual, makes p-values far in the tail too small.
+    """
+    statistic, weights = statistic / weights.max(), weights[weights > 1e-9 * weights.max()] / weights.max()
+    if len(weights) == 1 or statistic < 1e-6:
+        return math.sqrt(statistic) if len(weights) == 1 else 0.0
+    # The reciprocal of the tilted mean is concave and rises with the gap, so Newton's steps close in from below.
+    gap, step = 1 / statistic, math.inf
+    while abs(step) > 1e-11 * gap:
+        tilted = weights / (1 - weights + gap * weights)
+        mean, half_variance = float(tilted.sum()), float(tilted @ tilted)
+        step = (mean / statistic - 1) * mean / half_variance
+        gap += step
+    squared = (1 - gap) * statistic + float(np.log1p((gap - 1) * weights).sum())
+    if squared < 1e-6:
+        root = float((weights**3).sum() / (weights**2).sum() ** 1.5) * math.sqrt(2) / 3
+    else:
+        root = math.copysign(math.sqrt(squared), 1 - gap)
+        root += math.log((1 - gap) * math.sqrt(half_variance / 2) / root) / root
+    # Past 30 the tail would underflow, and one tail or two hardly moves z.
+    return z_of_log_p(math.log(math.erfc(min(root, 30) / math.sqrt(2)) / 2)) + max(root - 30, 0)

@@ -8,19 +8,22 @@ import numpy as np
 from cilogic.data.citests.nonlinear import pursuit
 from cilogic.data.citests.nonlinear.features import (
     Column,
-    Floats,
     Rows,
     crossed,
     joint_features,
     own_features,
     own_width,
 )
+from cilogic.numeric.covariance import Floats
 
 BLOCK = 1 << 14
+"""Rows at a time: enough for a fast matrix product, in some tens of megabytes."""
 MOST_KEPT = 6e7
 """Past this many numbers, the features are made afresh for each pass."""
 RIDGE = 1e-9
+"""Keeps features that repeat one another from breaking the Cholesky factor, and is too small to bias the fit."""
 ROWS_A_FEATURE, MOST_HARMONICS, MOST_STRATA = 4, 16, 500
+"""The features may use up a quarter of the rows. The other two bound the time, which is quadratic in the features."""
 FEWEST_ROWS, ROWS_A_MEMBER = 40, 10
 """With fewer, even a correlation of 0.7 would often pass for independence."""
 
@@ -40,7 +43,8 @@ def regression_on(columns: Sequence[Column], rows: Rows, richness: int) -> "Regr
     if len(rows) < FEWEST_ROWS + ROWS_A_MEMBER * len(columns):
         return None
     if len(columns) > 1 and all(column.levels for column in columns):
-        if (strata := crossed(columns, rows)).levels <= min(MOST_STRATA, len(rows) / ROWS_A_FEATURE):
+        strata = crossed(columns, rows)
+        if strata.levels <= min(MOST_STRATA, len(rows) / ROWS_A_FEATURE):
             columns = [strata]
         elif any(column.nominal for column in columns):
             return None

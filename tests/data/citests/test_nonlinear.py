@@ -1,7 +1,6 @@
 """`--test rank` and `--test kernel`."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,16 +9,15 @@ from scipy import integrate, stats
 
 import cilogic
 from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.options import Questioning
 from cilogic.core.errors import InputError
 from cilogic.data.citests.nonlinear import rcot, regression
-from cilogic.data.citests.nonlinear.tails import z_of_weighted_squares
-
-ROOT = Path(__file__).parents[2]
-CASES = ROOT / "tests" / "cases"
+from cilogic.data.citests.nonlinear.rcot import z_of_weighted_squares
+from conftest import CASES, ROOT
 
 
 def prepared(columns, test="kernel"):
-    return open_input(pd.DataFrame(columns), test=test).source.test
+    return open_input(pd.DataFrame(columns), Questioning(test=test)).source.test
 
 
 def score(x, y, *given, test="kernel"):
@@ -65,7 +63,7 @@ def test_no_increasing_change_alters_what_rank_learns(options):
 
 
 def test_rank_leaves_the_table_as_read():
-    opened = open_input(frame := collider().assign(id=range(300)), test="rank")
+    opened = open_input(frame := collider().assign(id=range(300)), Questioning(test="rank"))
     assert (opened.model.content.values == frame.to_numpy().T).all()
     assert any("count the rows" in warning for warning in opened.source.warnings())
 

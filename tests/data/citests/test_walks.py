@@ -1,3 +1,5 @@
+"""The loops over conditioning sets give the textbooks' answers, both in plain Python and compiled."""
+
 import math
 import subprocess
 import sys
@@ -7,23 +9,22 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from numba.core import event
 from scipy import stats
 
 import cilogic
 import samples
 from cilogic.commands.shared.inputs import load
-from cilogic.core.clock import Clock, Monitor, TimeLimitError, monitored
+from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.facts import all_statements, mask_of
-from cilogic.data.citests.base import CITest
+from cilogic.data.citests import registry
 from cilogic.data.citests.formulas import surely_beyond
-from cilogic.data.citests.registry import TESTS, Choice
 from cilogic.discovery.lons.pools import Pools, pairs_of
 from cilogic.discovery.lons.sets import SetSearch, set_search
 from cilogic.graphs.marked import v_configurations
-from cilogic.numeric.runner import _CompileWatch
 from cilogic.sources.data import DataSource
 from conftest import CASES, ROOT
+from oracles.textbook import contingency, fisher_z
+from samples import with_gaps
 
 PATHS = {"plain": math.inf, "kernel": 0}
 
@@ -37,32 +38,8 @@ def path(request, monkeypatch):
     force(monkeypatch, request.param)
 
 
-def source_of(frame, **choice):
-    return DataSource(load(frame).content, Choice(**choice), "the frame")
-
-
-def with_gaps(frame):
-    return frame.mask(np.random.default_rng(0).random(frame.shape) < 0.1)
-
-
-def fisher_z(frame, x, y, given):
-    frame = frame[[x, y, *given]].dropna()
-    frame = (frame - frame.mean()) / frame.std()
-    design = np.column_stack([np.ones(len(frame)), frame[list(given)]])
-    residuals = [frame[v] - design @ np.linalg.lstsq(design, frame[v])[0] for v in (x, y)]
-    return 2 * stats.norm.sf(abs(np.arctanh(stats.pearsonr(*residuals)[0])) * np.sqrt(len(frame) - len(given) - 3))
-
-
-def contingency(frame, x, y, given, test):
-    values = frame[list(given)].dropna()
-    if given and len(values) < 10 * len(values.drop_duplicates()):
-        return None
-    frame = frame[[x, y, *given]].dropna()
-    strata = [part for _, part in frame.groupby(list(given))] if given else [frame]
-    tables = [stats.contingency.crosstab(part[x], part[y]).count for part in strata]
-    tests = [stats.chi2_contingency(t, correction=False, lambda_=0 if test == "g2" else 1) for t in tables]
-    freedom = sum(t.dof for t in tests)
-    return stats.chi2.sf(sum(t.statistic for t in tests), freedom) if freedom else None
+def source_of(frame, repeats=1):
+    return DataSource(load(frame).content, registry.Testing(), "the frame", repeats=repeats)
 
 
 @pytest.mark.parametrize("rows", [12, 500])
@@ -189,7 +166,7 @@ TIED = LEVELS.assign(copy=2 - LEVELS["X0"])
 LEARNT = {
     "numbers": (NUMBERS.assign(copy=NUMBERS["X1"], constant=1.0), {}),
     "numbers with gaps": (with_gaps(NUMBERS), {}),
-    "refined": (NUMBERS, {"refine": True}),
+    "sp": (NUMBERS, {"algorithm": "sp"}),
     "mixed": (with_gaps(NUMBERS.assign(X1=pd.qcut(NUMBERS["X1"], 4, labels=list("abcd")))), {}),
     "chi2": (TIED, {}),
     "chi2 with gaps": (with_gaps(TIED), {}),
@@ -230,19 +207,6 @@ def test_work_that_adds_up_takes_the_kernel_for_good():
         assert source.walker.compiled == compiled
 
 
-def test_a_test_needs_no_kernel(monkeypatch):
-    class Neighbours(CITest):
-        name = title = "neighbours"
-
-        def score(self, x, y, given):
-            return 0.0 if any(min(x, y) < v < max(x, y) for v in given) else 9.0
-
-    monkeypatch.setitem(TESTS, "neighbours", Neighbours)
-    force(monkeypatch, "kernel")
-    result = cilogic.learn(NUMBERS, test="neighbours")
-    assert list(result.skeleton) == [(f"X{v}", f"X{v + 1}") for v in range(1, 7)]
-
-
 def test_the_plain_path_hears_the_clock(monkeypatch, counted_time):
     force(monkeypatch, "plain")
     with pytest.raises(TimeLimitError):
@@ -256,16 +220,3 @@ def test_a_small_table_loads_no_compiler(table):
     loaded = {line.split("|")[-1].strip() for line in outcome.stderr.splitlines()}
     assert "pandas" in loaded
     assert loaded.isdisjoint({"numba", "scipy"})
-
-
-def test_compiling_is_said_once_however_many_clocks_see_it():
-    class Listener(Monitor):
-        def notice(self, message):
-            heard.append(message)
-
-    heard = []
-    with monitored(Listener()):
-        for clock in (Clock(), Clock()):
-            with event.install_listener("numba:compile", _CompileWatch(clock)), event.trigger_event("numba:compile"):
-                pass
-    assert [message.split()[0] for message in heard] == ["Compiling"]
