@@ -84,9 +84,9 @@ def _register(function: Callable[..., Any]) -> None:
         register_jitable(**options)(function)
 
 
-@intrinsic
-def _ctpop(typing_context: Any, word: Any) -> Any:
+def _generate_ctpop(typing_context: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
+_ctpop: Any = intrinsic(_generate_ctpop)
 overload(population_count, jit_options=OPTIONS | {"forceinline": True})(lambda word: lambda word: _ctpop(word))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
 from cilogic.data.citests import walks
-from cilogic.data.citests.registry import Choice, Testing, prepare
+from cilogic.data.citests.registry import Testing, prepare
 from cilogic.data.citests.walker import Job, Walker
 from cilogic.data.table import Table
 from cilogic.graphs.marked import Dag
@@ -28,13 +28,13 @@ class DataSource(Source):
     exact = False
 
     def __init__(
-        self, table: Table, testing: Testing | Choice, place: str, expected_rows: int | None = None, repeats: int = 1
+        self, table: Table, testing: Testing, place: str, expected_rows: int | None = None, repeats: int = 1
     ) -> None:
         """`repeats` is how many such tables will be tested, which decides whether a kernel is worth loading."""
         super().__init__(table.names)
         self.test = prepare(table, testing, place, expected_rows)
         self.walker, self.threshold = (
-            Walker(self.test, getattr(testing, "repeats", repeats)),
+            Walker(self.test, repeats),
             _threshold(self.test.alpha),
         )
         self.isolated = np.flatnonzero(self.test.aside).tolist()

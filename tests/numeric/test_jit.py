@@ -10,6 +10,7 @@ from numba.core import event
 from cilogic.core.clock import Clock, Monitor, monitored
 from cilogic.numeric import jit
 from cilogic.numeric.runner import _CompileWatch
+from conftest import ROOT
 
 SOURCES = {
     "loop": """
@@ -82,6 +83,19 @@ def test_a_change_in_any_source_recompiles(package):
         (package / f"{name}.py").write_text(SOURCES[name].replace(" 1", " 2"))
         assert run_afresh() == (expected, False)
     assert run_afresh() == (2222, True)
+
+
+@pytest.mark.parametrize(
+    ("module", "used"),
+    [
+        ("data.citests.kernels.contingency", ["data/citests/formulas", "data/citests/kernels/strata"]),
+        ("discovery.sparsest.kernels.orders", ["discovery/sparsest/kernels/memo"]),
+        ("discovery.latent.kernels.descent", ["discovery/latent/kernels/ricf", "numeric/elimination"]),
+    ],
+)
+def test_the_fingerprint_of_each_real_kernel_reaches_what_it_calls(module, used):
+    sources = set(jit._sources(importlib.import_module(f"cilogic.{module}").__name__, set()))
+    assert {(ROOT / "cilogic" / f"{path}.py").read_bytes() for path in used} <= sources
 
 
 def test_a_kernel_runs_where_no_cache_can_be_written(package, monkeypatch):

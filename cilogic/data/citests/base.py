@@ -38,8 +38,6 @@ class CITest(ABC):
     takes_covariances: ClassVar[bool] = False
     linear: ClassVar[bool] = False
     """Whether it sees only the linear part of a dependence between numbers."""
-    has_likelihood: ClassVar[bool] = True
-    """Going: ask `name in SCORES`."""
     takes_repeats: ClassVar[bool] = True
     """False if the repeated rows of a resample would mostly pass for dependence."""
 

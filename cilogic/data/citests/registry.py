@@ -43,24 +43,7 @@ class Testing(TestChoice):
             require_share("epsilon", self.epsilon, DEFAULT_EPSILON)
 
 
-@dataclass(frozen=True)
-class Choice:
-    """Going: use `Testing`."""
-
-    name: str | None = None
-    alpha: float = 0.05
-    epsilon: float | None = None
-    repeats: int = 1
-
-    def __post_init__(self) -> None:
-        Testing(test=self.test, alpha=self.alpha, epsilon=self.epsilon)  # type: ignore[arg-type]
-
-    @property
-    def test(self) -> str | None:
-        return self.name
-
-
-def prepare(table: Table, testing: Testing | Choice, place: str, expected_rows: int | None = None) -> CITest:
+def prepare(table: Table, testing: Testing, place: str, expected_rows: int | None = None) -> CITest:
     """Return the test that was asked for, or else the one that suits the columns."""
     if table.rows < FEWEST_ROWS:
         raise InputError(

@@ -9,7 +9,7 @@ import numpy as np
 from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
-from cilogic.data.scores.registry import SCORES, score_for
+from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Search
 from cilogic.discovery.sparsest.climb import Climb
@@ -18,7 +18,6 @@ from cilogic.discovery.sparsest.prices import under_rules
 from cilogic.discovery.sparsest.subsets import Cheapest, scored_choices
 from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
-from cilogic.sources.data import DataSource
 
 MOST_FOR_ALL = 20
 """The exact search holds p · 2ᵖ floats, which is then 170 MB."""
@@ -32,7 +31,6 @@ MOST_TIES = 200
 
 def is_cheap(test: CITest) -> bool:
     """Return whether the exact search takes a few seconds at most, under the score of this test."""
-    test = getattr(test, "test", test)
     return SCORES[test.name].subsets_are_cheap(test)
 
 
@@ -41,23 +39,14 @@ def can_prove(test: CITest) -> bool:
     return len(test.table.names) <= MOST_FOR_ALL and SCORES[test.name].subsets_fit(test)
 
 
-MOST_FLOATS = 1
-
-
-def floats_needed(data: DataSource) -> int:
-    return 0 if can_prove(data.test) else 5
-
-
 class BestDags:
     """One search of one table."""
 
-    def __init__(self, problem: Problem, clock: Clock, *old) -> None:
-        if old:
-            problem, clock = clock, old[1]
+    def __init__(self, problem: Problem, clock: Clock) -> None:
         self.knowledge, self.clock, size = problem.knowledge, clock, problem.size
         self.exhaustive, self.is_cheap = problem.scope == "all", problem.data and is_cheap(problem.data.test)
         self.rng = np.random.default_rng(problem.seed)
-        self.score = score_for(problem.data.test, problem.penalty, self.rng, clock)
+        self.score = problem.score(self.rng, clock)
         self.most_parents = min(MOST_PARENTS, size - 1, self.knowledge.largest_set(size) + 1)
         self.climb = Climb(self.most_parents, self.rng, clock)
         self.required = -1e4 - 100.0 * self.score.table.rows

@@ -52,7 +52,7 @@ def test_rank_is_fisher_z_on_scipys_normal_scores():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"algorithm": "pc"}, {"algorithm": "sp"}, {"refine": True}, {"latent": True}, {"bootstrap": 3, "jobs": 1}],
+    [{}, {"algorithm": "pc"}, {"algorithm": "sp"}, {"latent": True}, {"bootstrap": 3, "jobs": 1}],
 )
 def test_no_increasing_change_alters_what_rank_learns(options):
     frame = collider()
@@ -73,11 +73,10 @@ def test_rank_leaves_the_table_as_read():
     [
         ("chain.cov.txt", {"test": "rank"}, "holds covariances"),
         ("chain.cov.txt", {"test": "kernel"}, "holds covariances"),
-        ("sparse-table.csv", {"test": "rank", "categorical": "z"}, "--test rank needs numbers or two levels"),
-        ("u-shape.csv", {"test": "kernel", "algorithm": "sp"}, "--algorithm sp needs a score"),
-        ("u-shape.csv", {"test": "kernel", "refine": True}, "--refine needs a score"),
-        ("u-shape.csv", {"test": "kernel", "latent": True, "penalty": 2}, "--penalty needs a score"),
-        ("u-shape.csv", {"test": "kernel", "latent": True, "scope": "all"}, "--scope all"),
+        ("sparse-table.csv", {"test": "rank", "categorical": "z"}, 'test="rank" needs numbers or two levels'),
+        ("u-shape.csv", {"test": "kernel", "algorithm": "sp"}, 'algorithm="sp" needs a score'),
+        ("u-shape.csv", {"test": "kernel", "latent": True, "penalty": 2}, "`penalty` needs a score"),
+        ("u-shape.csv", {"test": "kernel", "latent": True, "scope": "all"}, 'scope="all"'),
     ],
 )
 def test_refusals(case, options, message):

@@ -45,7 +45,7 @@ class Residual(NamedTuple):
 
 class Rcot(CITest):
     name, title = "kernel", "kernel (RCoT)"
-    has_likelihood = takes_repeats = False
+    takes_repeats = False
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
