@@ -5,20 +5,6 @@ from collections.abc import Iterator, Sequence
 Nodes = int
 
 
-def bits(nodes: Nodes) -> list[int]:
-    """Return the nodes, lowest first.
-
-    >>> bits(0b1010)
-    [1, 3]
-    """
-    found = []
-    while nodes:
-        lowest = nodes & -nodes
-        found.append(lowest.bit_length() - 1)
-        nodes ^= lowest
-    return found
-
-
 def components(nodes: Nodes, around: Sequence[Nodes]) -> list[Nodes]:
     """Return the connected components of the graph on `nodes`."""
     found = []

@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from itertools import accumulate, combinations, product
 from typing import NamedTuple
 
-from cilogic.classes.bitsets import Nodes, bits, cardinality_search, is_clique
+from cilogic.classes.bitsets import Nodes, cardinality_search, is_clique
 from cilogic.classes.meek import ClosedGraph
 from cilogic.classes.orders import Orders
 from cilogic.core.clock import Clock
+from cilogic.core.facts import members_of
 from cilogic.graphs.marked import Edge
 
 
@@ -42,7 +43,7 @@ class CliqueTree:
         down: list[Edge] = []
         for v, before in cardinality_search(nodes, around, nodes.bit_length() - 1):
             if before != self.cliques[-1]:
-                parent = latest.get(before) or max([home[u] for u in bits(before)])
+                parent = latest.get(before) or max([home[u] for u in members_of(before)])
                 latest[before] = child = len(self.cliques)
                 self.cliques.append(before)
                 self.links.append([parent])
@@ -110,7 +111,7 @@ class CliquePicker:
             edges = [(picked, other) for other in tree.links[picked]]
             for edge in edges:
                 separator, inner, onward = tree.branches[edge]
-                arrows += product(bits(separator), bits(inner))
+                arrows += product(members_of(separator), members_of(inner))
                 edges += onward
                 if inner & (inner - 1):
                     parts.append(inner)

@@ -7,10 +7,11 @@ Under Meek's rules any node with no parent in the part can be the source, so the
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from cilogic.classes.bitsets import Nodes, bits, cardinality_search, is_clique
+from cilogic.classes.bitsets import Nodes, cardinality_search, is_clique
 from cilogic.classes.graph_set import Heads
 from cilogic.classes.meek import ClosedGraph
 from cilogic.core.clock import Clock
+from cilogic.core.facts import members_of
 
 Choice = tuple[Heads, tuple[Nodes, ...]]
 """The arrows that a source forces, and the parts that it leaves."""
@@ -70,7 +71,7 @@ class Listing:
         if part in self._kept:
             return self._kept[part]
         choose = self._in_clique if is_clique(part, self._graph.around) else self._in_chordal
-        choices = (choose(part, v) for v in bits(part) if not self._graph.parents[v] & part)
+        choices = (choose(part, v) for v in members_of(part) if not self._graph.parents[v] & part)
         if part.bit_count() > CHOICE_NODES:
             return choices
         if len(self._kept) >= KEPT_PARTS:
@@ -79,7 +80,7 @@ class Listing:
 
     def _in_clique(self, part: Nodes, source: int) -> Choice:
         names, rest = self._names, part ^ 1 << source
-        return tuple([(names[source], names[v]) for v in bits(rest)]), (rest,) if rest & (rest - 1) else ()
+        return tuple([(names[source], names[v]) for v in members_of(rest)]), (rest,) if rest & (rest - 1) else ()
 
     def _in_chordal(self, part: Nodes, source: int) -> Choice:
         """Find the arrows common to the orientations with this source, from any one of them (Chickering, 1995)."""
@@ -89,12 +90,12 @@ class Listing:
         parts: dict[int, Nodes] = {}
         for v, before in cardinality_search(part, self._graph.around, source):
             position[v] = len(position)
-            last = max(bits(before), key=position.__getitem__, default=source)
+            last = max(members_of(before), key=position.__getitem__, default=source)
             if last != source and not compelled[last] & ~before:
                 compelled[v], leader[v] = compelled[last], leader[last]
                 parts[leader[v]] = parts.get(leader[v], 1 << leader[v]) | 1 << v
             else:
                 compelled[v], leader[v] = before, v
         names = self._names
-        forced = [(names[u], names[v]) for v, parents in compelled.items() for u in bits(parents)]
+        forced = [(names[u], names[v]) for v, parents in compelled.items() for u in members_of(parents)]
         return tuple(forced), tuple(parts.values())

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from cilogic.classes.bitsets import Nodes, bits
+from cilogic.classes.bitsets import Nodes
+from cilogic.core.facts import members_of
 from cilogic.graphs.marked import Edge
 
 
@@ -37,16 +38,16 @@ class ClosedGraph:
         draw(tail, head)
         for a, b in drawn:
             # Rule 1: no new v-structure.
-            for c in bits(loose[b] & ~around[a]):
+            for c in members_of(loose[b] & ~around[a]):
                 draw(b, c)
             # Rule 2: no directed triangle.
-            for c in bits(children[b] & loose[a]):
+            for c in members_of(children[b] & loose[a]):
                 draw(a, c)
-            for c in bits(parents[a] & loose[b]):
+            for c in members_of(parents[a] & loose[b]):
                 draw(c, b)
             # Rule 4: where first -> · -> last and the ends are not adjacent, their common neighbours point at last.
-            ends = [(a, last) for last in bits(children[b] & ~around[a])]
-            for first, last in ends + [(first, b) for first in bits(parents[a] & ~around[b])]:
-                for c in bits(loose[last] & around[first]):
+            ends = [(a, last) for last in members_of(children[b] & ~around[a])]
+            for first, last in ends + [(first, b) for first in members_of(parents[a] & ~around[b])]:
+                for c in members_of(loose[last] & around[first]):
                     draw(c, last)
         return drawn

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from math import prod
 
-from cilogic.classes.bitsets import Nodes, bits, components
+from cilogic.classes.bitsets import Nodes, components
 from cilogic.classes.clique_picking import CliquePicker
 from cilogic.classes.graph_set import Heads
 from cilogic.classes.listing import Listing
 from cilogic.classes.meek import ClosedGraph
 from cilogic.core.clock import Clock
+from cilogic.core.facts import members_of
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 
 
@@ -53,7 +54,7 @@ class Members:
         self._parts = components(joined, graph.loose)
         self._fixed = [(nodes[a], nodes[b]) for a, b in compelled]
         if len(common) > len(compelled):
-            home = {v: number for number, part in enumerate(self._parts) for v in bits(part)}
+            home = {v: number for number, part in enumerate(self._parts) for v in members_of(part)}
             between = [(a, b) for a, b in sorted(common) if a not in home or home[a] != home.get(b)]
             self._fixed = [(nodes[a], nodes[b]) for a, b in between]
         self.common = MarkedGraph(

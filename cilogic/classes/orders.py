@@ -4,9 +4,10 @@ import random
 from collections.abc import Sequence
 from math import factorial, prod
 
-from cilogic.classes.bitsets import Nodes, bits, components
+from cilogic.classes.bitsets import Nodes, components
 from cilogic.classes.meek import ClosedGraph
 from cilogic.core.clock import Clock
+from cilogic.core.facts import members_of
 
 
 class Orders:
@@ -38,7 +39,7 @@ class Orders:
         order = []
         rank = rng.randrange(self.count(clique, banned))
         while clique:
-            for v in bits(clique):
+            for v in members_of(clique):
                 if self._graph.parents[v] & clique or 1 << v in banned:
                     continue
                 rest = [prefix ^ 1 << v for prefix in banned if prefix >> v & 1]
@@ -53,7 +54,7 @@ class Orders:
     def enters(self, tails: Nodes, heads: Nodes) -> bool:
         """Return whether an arrow leads from one of `tails` to one of `heads`."""
         heads &= self._touched
-        return bool(heads) and any(self._graph.parents[v] & tails for v in bits(heads))
+        return bool(heads) and any(self._graph.parents[v] & tails for v in members_of(heads))
 
     def _avoiding(self, clique: Nodes, starts: list[tuple[Nodes, int]]) -> int:
         total = self._all(clique)
@@ -86,14 +87,14 @@ class Orders:
         pieces = components(nodes, self._graph.loose)
         if len(pieces) > 1:
             return 1, pieces
-        firsts = [nodes ^ 1 << v for v in bits(nodes) if not self._graph.parents[v] & nodes]
-        lasts = [nodes ^ 1 << v for v in bits(nodes) if not self._graph.children[v] & nodes]
+        firsts = [nodes ^ 1 << v for v in members_of(nodes) if not self._graph.parents[v] & nodes]
+        lasts = [nodes ^ 1 << v for v in members_of(nodes) if not self._graph.children[v] & nodes]
         return None, min(firsts, lasts, key=len)
 
 
 def _shuffled(clique: Nodes, banned: Sequence[Nodes], rng: random.Random) -> list[int]:
     """Shuffle until no banned set comes first. Nested sets ban at most half of all orders."""
-    order = bits(clique)
+    order = list(members_of(clique))
     while True:
         rng.shuffle(order)
         if not any(all(prefix >> v & 1 for v in order[: prefix.bit_count()]) for prefix in banned):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
-from cilogic.discovery.lons.known_class import KnownClass
+from cilogic.discovery.lons.fitting import KnownClass
 from cilogic.discovery.lons.labelled import ExplainedDags
 from cilogic.discovery.solution import Reasons, Solution
 from cilogic.graphs.ancestral import Mag, separator

@@ -22,7 +22,8 @@ OPTIONAL = ("knowledge", "penalty", "repair", "solver")
 def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, given: Collection[str]) -> Problem:
     """Check the options against the source and the algorithm, and fill in the defaults. The user set those `given`."""
     algorithms = algorithms_for(options.latent)
-    name = options.algorithm or next(iter(algorithms))
+    default, *_ = algorithms
+    name = options.algorithm or default
     if name not in algorithms:
         raise InputError(
             f"{option('algorithm', name)}: {option('latent', True)} has a search of its own, for the sparsest MAG. "

@@ -78,7 +78,7 @@ class Problem:
 
 
 class _NamesOnly(Source):
-    kind = "names"
+    kind = "oracle"
 
     def independent(self, claim: Statement) -> None:
         return None

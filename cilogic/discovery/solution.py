@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from cilogic.classes.dag_set import ListedClasses
 from cilogic.classes.graph_set import GraphSet
@@ -19,7 +19,6 @@ from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 from cilogic.sources.knowledge import Quote, breaches
 
 Status = Literal["unique", "ambiguous", "conflict", "best_found", "unknown"]
-DagOrMag = TypeVar("DagOrMag", Dag, Mag)
 
 
 class Skeleton(ABC):
@@ -95,12 +94,12 @@ class Solution:
     interruption: TimeLimitError | None = None
 
     @staticmethod
-    def best(problem: Problem, classes: Callable[[], Iterator[DagOrMag]], search: Search, clock: Clock) -> "Solution":
+    def best(problem: Problem, classes: Callable[[], Iterator[Dag | Mag]], search: Search, clock: Clock) -> "Solution":
         """Return the answer of a search. `classes` lists a graph of each best class, which obeys the knowledge."""
         member, *rivals = islice(classes(), 2 if search.optimal else 1)
         if breaches(member, problem.knowledge):
             raise InternalError("the best graph of a search breaks the knowledge")
-        kind = MagSet if isinstance(member, Mag) else ListedClasses
+        kind: Callable[..., GraphSet] = MagSet if isinstance(member, Mag) else ListedClasses
         own, evidence = kind(member, problem.knowledge, clock), Evidence(search=search)
         if rivals:
             graphs = kind(member, problem.knowledge, clock, classes)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from cilogic.commands.ask.result import Answer, AskRecord, NamedQuestion
-from cilogic.commands.ask.text import ask_text
+from cilogic.commands.ask.result import Answer, AskResult, NamedQuestion
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import OneInput
 from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
@@ -17,12 +16,6 @@ from cilogic.core.options import Help, command
 from cilogic.discovery.options import Solving
 from cilogic.discovery.pipeline import learn
 from cilogic.discovery.questions import Question, rank_questions
-
-
-@dataclass(frozen=True, repr=False)
-class AskResult(AskRecord):
-    def __str__(self) -> str:
-        return ask_text(self)
 
 
 @dataclass(frozen=True, kw_only=True)

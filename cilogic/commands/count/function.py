@@ -4,14 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from cilogic.commands.count.result import CountRecord
-from cilogic.commands.count.text import count_text
+from cilogic.commands.count.result import CountResult
 from cilogic.commands.shared.inputs import Input
 from cilogic.commands.shared.opening import open_input
-from cilogic.commands.shared.options import (
-    INPUT,
-    Questioning,
-)
+from cilogic.commands.shared.options import INPUT, Questioning
 from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
@@ -19,14 +15,6 @@ from cilogic.core.options import Help, command
 from cilogic.discovery.all_dags import count_all
 from cilogic.discovery.options import Learning
 from cilogic.discovery.pipeline import is_oriented, learn
-
-
-@dataclass(frozen=True, repr=False)
-class CountResult(CountRecord):
-    """Both counts are None if a limit cut the work short."""
-
-    def __str__(self) -> str:
-        return count_text(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,17 @@
-"""The result of `count`."""
+"""The result of `count`, and its text."""
 
 from dataclasses import dataclass
 
+from cilogic.core.names import counted
 from cilogic.core.record import Result
 from cilogic.discovery.problem import Scope
 from cilogic.discovery.solution import Status
 
 
 @dataclass(frozen=True, repr=False)
-class CountRecord(Result):
+class CountResult(Result):
+    """How many graphs fit, or exist."""
+
     dags: int | None
     """How many DAGs fit. Null after a limit, and under `latent`."""
     classes: int | None
@@ -21,3 +24,14 @@ class CountRecord(Result):
     """Whether the counts are over all optimal repairs of a conflict."""
     mags: int | None = None
     """Under `latent`, in place of `dags`."""
+
+    def __str__(self) -> str:
+        if self.classes is None:
+            return "Cut short, so the counts are unknown."
+        classes = counted(self.classes, "Markov equivalence class", "Markov equivalence classes")
+        size = f"{counted(self.dags or 0, 'DAG') if self.mags is None else counted(self.mags, 'MAG')} in {classes}"
+        if self.scope is None:
+            return f"{size}."
+        if self.status == "best_found":
+            return f"{size}: the best that was found, and not proved the best."
+        return f"{size}{', over all optimal repairs' if self.repaired else ''} (scope {self.scope})."

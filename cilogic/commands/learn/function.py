@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
 from cilogic.commands.learn.page import learn_page
 from cilogic.commands.learn.picture import learn_picture, plain_picture
-from cilogic.commands.learn.result import Findings, LearnRecord
+from cilogic.commands.learn.result import Bootstrap, Explanation, LearnRecord
 from cilogic.commands.learn.text import learn_text
+from cilogic.commands.shared.fit import Fit
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import OneInput, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
@@ -75,25 +76,26 @@ def learn(options: LearnOptions) -> LearnResult:
         else Resampling.of(model, opened.testing, problem, options.bootstrap, options.seed)
     )
 
-    algorithm, solution, found = pipeline.algorithm_for(problem), pipeline.learn(problem, clock), Findings()
+    algorithm, solution = pipeline.algorithm_for(problem), pipeline.learn(problem, clock)
+    result, weakest = LearnResult.of(solution, model), []
     with suppress(TimeLimitError):
         member = solution.whole().member
-        if member:
-            found = found._replace(fit=fit_of(member, opened.source, clock))
+        if member and problem.data:
+            result = replace(result, fit=Fit.of(fit_of(member, opened.source, clock), names))
         if pair:
-            found = found._replace(pair=algorithm.explain(solution, pair, clock))
-        found = found._replace(modified_v_stable=algorithm.modified_v_stable(solution, clock))
+            result = replace(result, explanation=Explanation.of_pair(algorithm.explain(solution, pair, clock), names))
+        result = replace(result, modified_v_stable=algorithm.modified_v_stable(solution, clock))
         if options.report:
-            found = found._replace(weakest=algorithm.weakest_dependences(solution, clock))
+            weakest = [NamedFact.of(fact, names) for fact in algorithm.weakest_dependences(solution, clock)]
         tally = resampling.tally(workers, clock) if resampling else None
-        found = found._replace(tally=tally, complete=(tally and tally.resamples) == options.bootstrap)
+        if tally:
+            result = replace(result, bootstrap=Bootstrap.of(tally, solution.edges, names))
+        result = replace(result, complete=(tally.resamples if tally else None) == options.bootstrap)
 
     graph = None
     if options.output and solution.graph and not solution.evidence.uncertain:
         graph = Graph.of(solution.graph, names, "pag" if problem.latent else "class")
-    warnings = [*solution_warnings(solution, clock), *files.write_graph(graph)]
-    result = LearnResult.of(solution, found, model, warnings)
-    weakest = [NamedFact.of(fact, names) for fact in found.weakest]
+    result = replace(result, warnings=(*solution_warnings(solution, clock), *files.write_graph(graph)))
     picture = partial(plain_picture, _signs(solution, model)) if options.style == "plain" else learn_picture
     files.write(result, picture, partial(learn_page, weakest=weakest))
     return result

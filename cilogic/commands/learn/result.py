@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from cilogic.commands.shared.fit import Fit
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
-from cilogic.core.facts import Fact
 from cilogic.core.record import Record, Result
 from cilogic.discovery import solution as numbered
 from cilogic.discovery.explanation import PairKind, PairReasons
@@ -21,7 +20,6 @@ from cilogic.graphs.marked import Edge
 from cilogic.planning.bootstrap import Tally
 from cilogic.report.records import LabelledTriple, NamedFact, NamedQuote, SourceInfo
 from cilogic.sources.model import Model
-from cilogic.validation import fit as tested
 
 if TYPE_CHECKING:
     import networkx
@@ -160,17 +158,6 @@ class Search(Record):
         return Search(found.optimal, found.score, None if found.score is None else penalty, found.edge_cost)
 
 
-class Findings(NamedTuple):
-    """What `learn` works out from a finished solution. At a time limit, the later ones are missing."""
-
-    fit: tested.Fit = tested.Fit()
-    pair: PairReasons | None = None
-    modified_v_stable: bool | None = None
-    weakest: Sequence[Fact] = ()
-    tally: Tally | None = None
-    complete: bool = False
-
-
 @dataclass(frozen=True, repr=False)
 class LearnRecord(Result):
     status: numbered.Status
@@ -223,7 +210,8 @@ class LearnRecord(Result):
     """What the method assumes and the model file itself denies: `no hidden cause`, `no selection`."""
 
     @classmethod
-    def of(cls, solution: numbered.Solution, findings: Findings, model: Model, warnings: Sequence[str]) -> Self:
+    def of(cls, solution: numbered.Solution, model: Model) -> Self:
+        """Name a solution. What is worked out from it afterwards is added by `learn`."""
         problem, evidence, latent = solution.problem, solution.evidence, solution.problem.latent
         names, member, rival = problem.source.names, solution.member, solution.rival
         with uncollected():
@@ -234,7 +222,7 @@ class LearnRecord(Result):
             source=SourceInfo.of(problem.source),
             algorithm=problem.algorithm,
             scope=problem.scope,
-            modified_v_stable=findings.modified_v_stable,
+            modified_v_stable=None,
             graph=Graph.of(solution.graph, names) if solution.graph and not latent else None,
             dag=named_edges(member.directed, names) if member and not latent else None,
             rival=named_edges(rival.directed, names) if rival and not latent else None,
@@ -243,18 +231,15 @@ class LearnRecord(Result):
             conflict=NamedReasons.of(evidence.conflict, names) if evidence.conflict else None,
             repair=Repair.of(evidence.repair, names) if evidence.repair else None,
             edges=None if evidence.uncertain is None else Edges.of(solution.edges, evidence.uncertain, names),
-            explanation=Explanation.of_pair(findings.pair, names) if findings.pair else None,
-            bootstrap=Bootstrap.of(findings.tally, solution.edges, names) if findings.tally else None,
             search=Search.of(evidence.search, problem.penalty) if evidence.search else None,
-            fit=Fit.of(findings.fit, names) if problem.data else None,
+            fit=Fit(None, 0, ()) if problem.data else None,
             curved=named_edges(problem.data.test.curved if problem.data else (), names),
             latent=latent,
             mag=marked_edges(member, names) if member and latent else None,
             pag=marked_edges(solution.graph, names) if solution.graph and latent else None,
             rival_mag=marked_edges(rival, names) if rival and latent else None,
             unmet=model.unmet(latent),
-            complete=findings.complete,
-            warnings=tuple(warnings),
+            complete=False,
         )
 
     @property

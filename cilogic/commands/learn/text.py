@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cilogic.commands.learn import pag_text as ancestral
 from cilogic.commands.learn.first_lines import algorithm_used, cautions, ground_of, headline
 from cilogic.commands.learn.result import EdgeShares, Explanation, LearnRecord, NamedReasons
 from cilogic.core.names import counted, listing, printable, written
-from cilogic.graphs.graph import NamedEdge, edge_texts
+from cilogic.graphs.graph import MarkedEdge, NamedEdge, edge_texts
 from cilogic.report.records import LabelledTriple
 from cilogic.report.wording import (
+    EDGE_KINDS,
     MOST_EDGES,
     columns,
     fact_text,
     label_text,
     left_out,
     paragraphs,
+    reading,
     source_text,
     table,
     wrapped,
@@ -26,6 +27,7 @@ MOST_LABELS, MOST_REASONS = 6, 20
 """A label takes two or three lines, so a list of them is cut sooner than the reasons that the user must see whole."""
 OFTEN = 0.25
 """A pair with no edge is shown if it has one in this share of the resamples."""
+CAUSES = "A cause may act through other variables, and may share a hidden cause with its effect too."
 
 
 def learn_text(result: LearnRecord) -> str:
@@ -46,7 +48,7 @@ def _graph(result: LearnRecord) -> list[str]:
     graph, alone = result.graph, isolated(result.variables, result.skeleton)
     last = wrapped(f"No edges: {listing(alone)}", 2) if alone else []
     if result.pag is not None:
-        return [*ancestral.pag_lines(result.pag), *last]
+        return [*_pag_lines(result.pag), *last]
     if graph is not None:
         title = "Graph (an arrow is common to all DAGs that fit):"
         if result.repair:
@@ -117,7 +119,7 @@ def explanation(result: LearnRecord) -> list[str]:
     if found is None:
         return []
     if result.pag is not None:
-        return ancestral.why_lines(found, result.pag)
+        return _why_marked(found, result.pag)
     return _why_in_class(found, result) if algorithm_used(result).shows_one_class else _why(found, result)
 
 
@@ -172,8 +174,8 @@ def rivals_title(result: LearnRecord) -> str:
 
 
 def _rivals(result: LearnRecord) -> list[str]:
-    if result.mag is not None and result.rival_mag is not None:
-        return ancestral.rival_lines(rivals_title(result), result.mag, result.rival_mag)
+    if result.rival_mag is not None:
+        return rival_mags(result)
     if result.dag is None or result.rival is None:
         return []
     first, second = set(result.dag), set(result.rival)
@@ -230,4 +232,45 @@ def basis(result: LearnRecord) -> list[str]:
     if result.modified_v_stable is not None:
         vacuous = ", vacuously, since no DAG fits" if _fits_nothing(result) else ""
         lines.append(f"Modified V-stability {'holds' + vacuous if result.modified_v_stable else 'fails'}.")
+    return lines
+
+
+def _pag_lines(pag: Sequence[MarkedEdge]) -> list[str]:
+    """Read each edge out, those that say the most first."""
+    edges = sorted(pag, key=lambda edge: list(EDGE_KINDS).index(edge.marks))
+    rows = table([[str(edge), reading(edge)] for edge in edges[:MOST_EDGES]])
+    note = wrapped(CAUSES, 2) if any("tail" in edge.marks for edge in pag) else []
+    return [
+        "Graph, with hidden causes allowed (o is a mark that its class leaves open):",
+        *rows,
+        *left_out(edges, MOST_EDGES),
+        *note,
+    ]
+
+
+def rival_mags(result: LearnRecord) -> list[str]:
+    first, second = (columns([*map(str, edges or ())] or ["no edges"]) for edges in (result.mag, result.rival_mag))
+    return [f"{rivals_title(result)}. The first:", *first, "The second:", *second]
+
+
+def _why_marked(found: Explanation, pag: Sequence[MarkedEdge]) -> list[str]:
+    own, *colliders = (wrapped(fact_text(fact), 2) for fact in found.facts)
+    edge = next((edge for edge in pag if set(edge.pair) == set(found.pair)), None)
+    if edge is None:
+        return [
+            f"{' and '.join(map(written, found.pair))} have no edge. Given the set that separates them in the graph:",
+            *own,
+        ]
+    lines = [
+        *wrapped(f"{edge}: {reading(edge)}."),
+        "Given the set that would separate them without it:",
+        *own,
+    ]
+    if colliders:
+        lines += ["A head is common where its variable is left out of the set that separates two of its neighbours:"]
+        lines += [line for fact in colliders for line in fact]
+    if found.knowledge:
+        lines += ["The knowledge forbids a tail:", *(printable(f"  {q.place}: {q.text}") for q in found.knowledge)]
+    if len(colliders) + len(found.knowledge) < sum(mark != "circle" for mark in edge.marks):
+        lines += ["Any other mark there would make a new collider or a cycle, or break the knowledge."]
     return lines

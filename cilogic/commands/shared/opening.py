@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cilogic.commands.shared.inputs import Input, model_of
-from cilogic.commands.shared.options import (
-    Questioning,
-)
+from cilogic.commands.shared.options import Questioning
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import listing
@@ -82,7 +80,7 @@ def open_input(source: Input, options: Questioning) -> Opened:
             f"Add that, or use {option('alpha')}."
         )
     if isinstance(answers, DataSource):
-        testing = replace(testing, test=answers.test.name)
+        testing = options.part(Testing, test=answers.test.name)
     return Opened(model, with_expert(answers, known), known, testing, clock)
 
 

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from cilogic.classes.mag_class import MagClass
 from cilogic.core.clock import Clock, TimeLimitError
-from cilogic.core.errors import InputError, option
-from cilogic.core.facts import all_statements
+from cilogic.core.facts import all_statements, statement
 from cilogic.discovery.explanation import PairReasons, separations
 from cilogic.discovery.latent.data import improving_mags
 from cilogic.discovery.latent.exact import MOST_VARIABLES, SparsestMags
-from cilogic.discovery.latent.unscored import tested_dags
-from cilogic.discovery.problem import Problem, Scope
+from cilogic.discovery.lons.stages import stages
+from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Evidence, Reasons, Search, Solution
 from cilogic.discovery.sparsest.algorithm import WEAK_EDGE, WORDING, SparsestDag, by_score
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, Edge, adjacency, undirected
 from cilogic.graphs.pags import pag_of
 from cilogic.sources.data import DataSource
-from cilogic.sources.knowledge import breaches
-from cilogic.sources.partial import closed
+from cilogic.sources.knowledge import Knowledge, breaches
 
 
 class SparsestMag(SparsestDag):
@@ -31,28 +31,35 @@ class SparsestMag(SparsestDag):
         basis="a search, with {test}",
     )
     needs_score = checked = False
+    most_variables = MOST_VARIABLES
 
-    def stages(self, problem: Problem, clock: Clock) -> Iterator[Solution]:
-        if problem.data:
-            yield from _on_data(problem, problem.data, clock)
-        else:
-            yield _on_facts(problem, clock)
+    def own_graph(self, problem: Problem, clock: Clock) -> Mag | None:
+        mag = problem.source.graph.mag if problem.source.graph else None
+        return MagClass(mag, problem.knowledge, clock).first if mag else None
 
-    def scope(self, problem: Problem, asked: Scope | None, place: str) -> Scope:
-        if problem.data:
-            return super().scope(problem, asked, place)
-        latent = option("latent", True)
-        if asked == "local":
-            raise InputError(
-                f"{option('scope', 'local')}: on exact facts, {latent} tries every set. Leave {option('scope')} out."
-            )
-        if problem.size > MOST_VARIABLES and not _own_mag(problem, Clock()):
-            raise InputError(
-                f"{latent}: {place} has {problem.size} variables, past the limit of {MOST_VARIABLES} for exact facts. "
-                f"Use fewer, a sample of the model, or {option('graph_only', True)} with no selection and no knowledge "
-                "against the graph."
-            )
-        return "all"
+    def on_facts(self, problem: Problem, clock: Clock) -> Solution:
+        facts = list(problem.source.facts(list(all_statements(range(problem.size))), clock))
+        found = SparsestMags(problem.size, facts, problem.knowledge, clock)
+        if found.in_the_way:
+            return Solution.against(problem, found.in_the_way)
+        return Solution.best(problem, found.classes, Search(all(fact.independent is not None for fact in facts)), clock)
+
+    def on_data(self, problem: Problem, data: DataSource, clock: Clock) -> Iterator[Solution]:
+        """Yield the last MAG of the search, or at a time limit the best so far."""
+        last: deque[tuple[Mag, Search]] = deque(maxlen=1)
+        try:
+            last.extend(_mags(problem, data, clock))
+            if not last:
+                solution = Solution.against(problem, problem.knowledge.quotes)
+            else:
+                mag, search = last[0]
+                solution = Solution.best(problem, partial(iter, [mag]), search, clock)
+        except TimeLimitError:
+            if last:
+                mag, search = last[0]
+                yield Solution(problem, Evidence(search=search), "best_found", member=mag, graph=pag_of(mag))
+            raise
+        yield solution
 
     def explain(self, solution: Solution, pair: Edge, clock: Clock) -> PairReasons:
         """Give the pair's own statement, and for each head the separation of a collider that makes it, if one does."""
@@ -67,46 +74,10 @@ class SparsestMag(SparsestDag):
         return PairReasons("marked" if pair in mag.edges else "absent", pair, reasons)
 
 
-def _own_mag(problem: Problem, clock: Clock) -> Mag | None:
-    """A graph's oracle is faithful to its MAG, so every other Markov class has more edges."""
-    mag = problem.source.graph and problem.source.graph.mag
-    return mag and MagClass(mag, problem.knowledge, clock).first
-
-
-def _on_facts(problem: Problem, clock: Clock) -> Solution:
-    mag = _own_mag(problem, clock)
-    if mag:
-        return Solution.best(problem, partial(iter, [mag]), Search(True), clock)
-    problem = replace(problem, source=closed(problem.source, clock))
-    facts = list(problem.source.facts(list(all_statements(range(problem.size))), clock))
-    found = SparsestMags(problem.size, facts, problem.knowledge, clock)
-    if found.in_the_way:
-        return Solution.against(problem, found.in_the_way)
-    return Solution.best(problem, found.classes, Search(all(fact.independent is not None for fact in facts)), clock)
-
-
-def _on_data(problem: Problem, data: DataSource, clock: Clock) -> Iterator[Solution]:
-    """Yield the last MAG of the search, or at a time limit the best so far."""
-    last: deque[tuple[Mag, Search]] = deque(maxlen=1)
-    try:
-        last.extend(_mags(problem, data, clock))
-        if not last:
-            solution = Solution.against(problem, problem.knowledge.quotes)
-        else:
-            mag, search = last[0]
-            solution = Solution.best(problem, partial(iter, [mag]), search, clock)
-    except TimeLimitError:
-        if last:
-            mag, search = last[0]
-            yield Solution(problem, Evidence(search=search), "best_found", member=mag, graph=pag_of(mag))
-        raise
-    yield solution
-
-
 def _mags(problem: Problem, data: DataSource, clock: Clock) -> Iterator[tuple[Mag, Search]]:
     """The search starts from the sparsest DAG, which is the best MAG in hand until it has a better one."""
     dag = None
-    for start in by_score(problem, clock) if problem.score_type else tested_dags(problem, data, clock):
+    for start in by_score(problem, clock) if problem.score_type else _tested_dags(problem, data, clock):
         dag, search = start.member, start.evidence.search
         if dag and search:
             mag = Mag(dag.size, dag.directed)
@@ -114,3 +85,31 @@ def _mags(problem: Problem, data: DataSource, clock: Clock) -> Iterator[tuple[Ma
                 yield mag, search._replace(optimal=False, loss=None)
     if isinstance(dag, Dag):
         yield from improving_mags(problem, dag, clock)
+
+
+def _tested_dags(problem: Problem, data: DataSource, clock: Clock) -> Iterator[Solution]:
+    """With no score, yield Me-LoNS's repaired DAG, and then that with one more arrow while the data reject it.
+
+    Like the sparsest DAG, the last covers a hidden cause with extra arrows, which the search for a MAG can then remove.
+    """
+    *_, by_labels = stages("opening", replace(problem, kind="dag", repair=True), clock)
+    dag = by_labels.member
+    while isinstance(dag, Dag):
+        yield Solution(problem, Evidence(search=Search(False)), "best_found", member=dag)
+        dag = _mended(dag, data, problem.knowledge, clock)
+
+
+def _mended(dag: Dag, data: DataSource, knowledge: Knowledge, clock: Clock) -> Dag | None:
+    """Add the arrow whose absence the data reject most, among those that the knowledge allows."""
+    scores = np.nan_to_num(data.implied_scores(dag, clock), nan=-1)
+    bar = data.stricter(max(1, int(np.count_nonzero(scores >= 0)))).threshold
+    for place in np.argsort(-scores, axis=None, kind="stable")[: np.count_nonzero(scores >= bar)].tolist():
+        clock.check()
+        v, u = divmod(place, dag.size)
+        separated = any(independent and {u, v} == {x, y} for (x, y, _), independent in knowledge.answers.items())
+        if separated or len(dag.parents[v]) > knowledge.largest_set(dag.size):
+            continue
+        wider = Dag(dag.size, [*dag.arrows, (u, v)])
+        if not breaches(wider, knowledge) and data.test.cautious_score(*statement(u, v, dag.parents[v])) >= bar:
+            return wider
+    return None

@@ -1,13 +1,15 @@
-"""The DAGs that fit an orientation problem, as the solutions of a solver."""
+"""The DAGs that fit some labels: the solutions of a solver, or a class that is known by one of its DAGs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
-from cilogic.classes.dag_set import Factors, Member, Part, independent_parts
+from cilogic.classes.dag_set import Factors, ListedClasses, Member, Part, independent_parts, member_obeying
+from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.discovery.lons.encoding import Encoding
-from cilogic.discovery.lons.labelled import ExplainedDags, Orientation
-from cilogic.discovery.lons.labels import Label
+from cilogic.discovery.lons.labelled import ExplainedDags, LabelledSkeleton, Orientation
+from cilogic.discovery.lons.labels import Label, graph_labels
+from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Reasons, Repair
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, Triple, undirected
 from cilogic.solve.queries import backbone, first_solution, projections, some_fails
@@ -132,3 +134,18 @@ class SolverDags(ExplainedDags):
             arrows = [(a, b) if (a, b) in dag.arrows else (b, a) for a, b in part.free]
             required = [arrow for arrow in arrows if undirected(*arrow) in settled]
             yield Member(part.forced + arrows, part.forced + required, part.rules)
+
+
+class KnownClass(ListedClasses, ExplainedDags):
+    """The DAGs that are equivalent to `given` and obey the knowledge, as `member` does. It needs no solver, at any size."""
+
+    def __init__(self, given: Dag, member: Dag, problem: Problem, clock: Clock) -> None:
+        super().__init__(member, problem.knowledge, clock)
+        self._given, self._solver = given, problem.solver
+
+    def forcing(self, arrow: Edge, dropped: Sequence[Label]) -> Reasons:
+        labelled = LabelledSkeleton(self._given.size, self._given.edges, graph_labels(self._given), self.knowledge)
+        return Encoding(labelled, self._solver, self.clock).forcing(arrow, dropped)
+
+    def example(self, arrow: Edge, present: bool) -> Dag | None:
+        return member_obeying(self.member, self.knowledge, self.clock, arrow) if present else None

@@ -8,7 +8,7 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option
 from cilogic.discovery.algorithm import LabelRule
 from cilogic.discovery.lons import labels
-from cilogic.discovery.lons.known_class import KnownClass
+from cilogic.discovery.lons.fitting import KnownClass
 from cilogic.discovery.lons.labelled import LabelledSkeleton, Orientation
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.orientation import orient

@@ -15,6 +15,7 @@ from cilogic.discovery.solution import Evidence, Search, Solution
 from cilogic.discovery.sparsest.likelihood import MOST_FOR_ALL, BestDags, can_prove, is_cheap
 from cilogic.discovery.sparsest.markov import MOST_VARIABLES, Markov
 from cilogic.discovery.sparsest.paths import unshown_facts
+from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, adjacency
 from cilogic.sources.data import DataSource
 from cilogic.sources.knowledge import breaches
@@ -50,32 +51,54 @@ class SparsestDag(Algorithm):
     takes = frozenset({"knowledge", "penalty", "repair", "solver"})
     scopes = ("all", "local")
     needs_score = checked = True
+    most_variables = MOST_VARIABLES
+    """The limit for exact facts."""
 
     def stages(self, problem: Problem, clock: Clock) -> Iterator[Solution]:
-        if problem.drawn and problem.drawn.fault:
+        if problem.drawn and problem.drawn.fault and not problem.latent:
             # A drawing with no DAG has no facts, so all that can be shown is the conflict in its arrows.
             for found in by_labels("opening", problem, clock):
                 yield replace(found, evidence=found.evidence._replace(labels=()))
         elif problem.data:
-            yield from by_score(problem, clock)
+            yield from self.on_data(problem, problem.data, clock)
+        elif own := self.own_graph(problem, clock):
+            yield Solution.best(problem, partial(iter, [own]), Search(True), clock)
         else:
-            yield _on_facts(problem, clock)
+            yield self.on_facts(replace(problem, source=closed(problem.source, clock)), clock)
+
+    def own_graph(self, problem: Problem, clock: Clock) -> Dag | Mag | None:
+        """A graph's oracle is faithful to it, so every other Markov class has more edges."""
+        dag = problem.drawn.dag if problem.drawn else None
+        return member_obeying(dag, problem.knowledge, clock) if dag else None
+
+    def on_facts(self, problem: Problem, clock: Clock) -> Solution:
+        knowledge, markov = problem.knowledge, Markov(problem.source, clock)
+        classes = markov.sparsest(knowledge)
+        if classes:
+            return Solution.best(problem, classes, Search(not markov.has_gaps), clock)
+        for quote in knowledge.quotes:
+            if not markov.sparsest(knowledge.without(quote)):
+                knowledge = knowledge.without(quote)
+        return Solution.against(problem, knowledge.quotes)
+
+    def on_data(self, problem: Problem, data: DataSource, clock: Clock) -> Iterator[Solution]:
+        return by_score(problem, clock)
 
     def scope(self, problem: Problem, asked: Scope | None, place: str) -> Scope:
         """`all` is the proof over every subset, and `local` the search."""
         if problem.data:
             return _scope_on_data(problem.data, asked, place)
+        chosen = option("latent", True) if problem.latent else option("algorithm", problem.algorithm)
         if asked == "local":
             raise InputError(
-                f"{option('scope', 'local')}: on exact facts, {option('algorithm', 'sp')} tries every set. "
-                f"Leave {option('scope')} out."
+                f"{option('scope', 'local')}: on exact facts, {chosen} tries every set. Leave {option('scope')} out."
             )
         has_no_dag = problem.drawn and problem.drawn.fault
-        if problem.size > MOST_VARIABLES and not has_no_dag and not _own_class(problem, Clock()):
+        if problem.size > self.most_variables and not has_no_dag and not self.own_graph(problem, Clock()):
             raise InputError(
-                f"{option('algorithm', 'sp')}: {place} has {problem.size} variables, past the limit of {MOST_VARIABLES} "
-                f"for exact facts. Use fewer, a sample of the model, or {option('graph_only', True)} with no knowledge "
-                "against the graph."
+                f"{chosen}: {place} has {problem.size} variables, past the limit of {self.most_variables} for exact "
+                f"facts. Use fewer, a sample of the model, or {option('graph_only', True)} with no selection and no "
+                "knowledge against the graph."
             )
         return "all"
 
@@ -128,27 +151,6 @@ def by_score(problem: Problem, clock: Clock) -> Iterator[Solution]:
             yield Solution(problem, Evidence(search=best.search(dag, False)), "best_found", member=dag, graph=graph)
         raise
     yield solution
-
-
-def _on_facts(problem: Problem, clock: Clock) -> Solution:
-    knowledge, dag = problem.knowledge, _own_class(problem, clock)
-    if dag:
-        return Solution.best(problem, partial(iter, [dag]), Search(True), clock)
-    problem = replace(problem, source=closed(problem.source, clock))
-    markov = Markov(problem.source, clock)
-    classes = markov.sparsest(knowledge)
-    if classes:
-        return Solution.best(problem, classes, Search(not markov.has_gaps), clock)
-    for quote in knowledge.quotes:
-        if not markov.sparsest(knowledge.without(quote)):
-            knowledge = knowledge.without(quote)
-    return Solution.against(problem, knowledge.quotes)
-
-
-def _own_class(problem: Problem, clock: Clock) -> Dag | None:
-    """A DAG's oracle is faithful to it, so every other Markov class has more edges."""
-    dag = problem.drawn and problem.drawn.dag
-    return member_obeying(dag, problem.knowledge, clock) if dag else None
 
 
 def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:
