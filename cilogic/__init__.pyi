@@ -1,9 +1,12 @@
-from .commands.ask.function import AskResult, ask
+from .commands.ask.function import ask
+from .commands.ask.result import AskResult
 from .commands.budget.function import BudgetResult, budget
 from .commands.check.function import CheckResult, check
 from .commands.compare.function import CompareResult, compare
-from .commands.count.function import CountResult, count
-from .commands.draw.function import DrawResult, draw
+from .commands.count.function import count
+from .commands.count.result import CountResult
+from .commands.draw.function import draw
+from .commands.draw.result import DrawResult
 from .commands.effect.function import EffectResult, effect
 from .commands.enumerate.function import iter_classes, iter_dags
 from .commands.facts.function import FactsResult, facts
@@ -19,7 +22,7 @@ from .commands.validate.function import ValidateResult, validate
 from .core.clock import TimeLimitError
 from .core.errors import CilogicError, InputError
 from .core.verdict import Verdict
-from .graphs.graph import Graph
+from .report.pictures.scenes import Graph
 from .sources.model import Model
 
 __all__ = [

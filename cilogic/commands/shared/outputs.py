@@ -49,16 +49,16 @@ class Outputs:
                 f"Use {option('output')} with a graph viewer."
             )
         if "output" in self._paths:
-            graph_writer(option("output"), self._paths["output"], variables)
+            self._writer = graph_writer(option("output"), self._paths["output"], variables)
 
     def write_graph(self, graph: Graph | None) -> list[str]:
-        """Write `output`, or return the warning that says why not."""
+        """Write `output`, for the variables that `require_room` was given, or return the warning that says why not."""
         path = self._paths.get("output")
         if path is None:
             return []
         if graph is None:
             return [f"{path} was not written, since no one skeleton with a graph is known."]
-        write_whole(path, graph_writer(option("output"), path, graph.nodes)(graph))
+        write_whole(path, self._writer(graph))
         return []
 
     def write(
