@@ -139,12 +139,12 @@ class Graph(Record):
 
     @staticmethod
     def each_dag(nodes: Sequence[str], dags: Iterable[tuple[NamedEdge, ...]]) -> Iterator["Graph"]:
-        """Yield a DAG for each tuple of arrows. Listing a class makes millions, so this fills only three fields."""
-        nodes, new = tuple(nodes), object.__new__
+        """Yield a DAG for each tuple of arrows. Listing a class makes millions, so this fills only two fields."""
+        nodes, new, put = tuple(nodes), object.__new__, object.__setattr__
         for arrows in dags:
             graph = new(Graph)
-            fields = graph.__dict__
-            fields["directed"], fields["nodes"], fields["kind"] = arrows, nodes, "dag"
+            put(graph, "directed", arrows)
+            put(graph, "nodes", nodes)
             yield graph
 
     @property
