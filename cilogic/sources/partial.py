@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError
-from cilogic.core.facts import Fact, Key, Statement, all_statements, key_of, statement_line
+from cilogic.core.facts import Fact, Key, Statement, all_statements, key_of, statement_line, statement_of
 from cilogic.core.semigraphoid import consequences
 from cilogic.sources.source import Source
 
@@ -37,7 +37,7 @@ class PartialOracle(Source):
             (key for key in self.stated if key not in self._dependent), (), self._dependent, size
         )
         if clash is not None:
-            raise self._contradiction(clash)
+            raise contradiction(clash, self._derived, self.names)
         self.unknown: set[Key] = set()
         for key in map(key_of, all_statements(range(size))):
             if key not in self._derived and key not in self._dependent and key not in self.unknown:
@@ -64,18 +64,18 @@ class PartialOracle(Source):
             claim, key in self._derived, "axioms", because=tuple(self.stated[ground] for ground in sorted(grounds))
         )
 
-    def _contradiction(self, clash: Key) -> InputError:
-        premises = _grounds(clash, self._derived)
-        for key in sorted(premises):
-            if consequences(premises - {key}, (), {clash}, len(self.names))[1]:
-                premises.remove(key)
-        lines = [
-            statement_line(self.stated[key].statement, self.names, key != clash) for key in [*sorted(premises), clash]
-        ]
-        return InputError(
-            "no distribution has these facts, since the semigraphoid axioms derive the opposite of the last from the "
-            "others. Remove or correct one:\n  " + "\n  ".join(lines)
-        )
+
+def contradiction(clash: Key, derived: Mapping[Key, tuple[Key, ...]], names: Sequence[str]) -> InputError:
+    """Return the error for a stated dependence whose opposite was derived, with no more premises than that takes."""
+    premises = _grounds(clash, derived)
+    for key in sorted(premises):
+        if consequences(premises - {key}, (), {clash}, len(names))[1]:
+            premises.remove(key)
+    lines = [statement_line(statement_of(key), names, key != clash) for key in [*sorted(premises), clash]]
+    return InputError(
+        "no distribution has these facts, since the semigraphoid axioms derive the opposite of the last from the "
+        "others. Remove or correct one:\n  " + "\n  ".join(lines)
+    )
 
 
 def _grounds(key: Key, derivations: Mapping[Key, tuple[Key, ...]]) -> set[Key]:
