@@ -102,3 +102,27 @@ class Clock:
                 self.check()
         finally:
             self.deadline = deadline
+
+
+GRACE = 0.3
+"""The seconds for which a loop with no clock may always run, so that a command that is cut short can build its answer."""
+_COMMAND = ContextVar[Clock | None]("command", default=None)
+
+
+@contextmanager
+def command_limit(seconds: float | None) -> Iterator[None]:
+    """Make `interruptible` loops in this block obey a command's time limit, and Ctrl-C."""
+    token = _COMMAND.set(Clock(seconds))
+    try:
+        yield
+    finally:
+        _COMMAND.reset(token)
+
+
+def interruptible(items: Iterable[Item]) -> Iterator[Item]:
+    """Yield the items of a loop that no clock reaches, as graphs are built in readers, constructors and properties."""
+    clock, due = _COMMAND.get(), time.monotonic() + GRACE
+    for item in items:
+        if clock and time.monotonic() >= due:
+            clock.check()
+        yield item

@@ -1,11 +1,13 @@
 """An option is declared once, as a field of a dataclass. Its keyword, its flag and its reference all come from that."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import nullcontext
 from dataclasses import MISSING, dataclass, fields
 from functools import wraps
 from inspect import Parameter, Signature, cleandoc, get_annotations
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, get_args
 
+from cilogic.core.clock import command_limit
 from cilogic.core.errors import require_at_least, require_choice
 
 Keywords = ParamSpec("Keywords")
@@ -98,7 +100,9 @@ def command(group: Callable[Keywords, Group]) -> Callable[[Callable[[Group], Ans
     def decorate(function: Callable[[Group], Answer]) -> Callable[Keywords, Answer]:
         @wraps(function)
         def call(*arguments: Keywords.args, **keywords: Keywords.kwargs) -> Answer:
-            return function(group(*arguments, **keywords))
+            options = group(*arguments, **keywords)
+            with command_limit(options.time_limit) if isinstance(options, Timed) else nullcontext():
+                return function(options)
 
         annotations = get_annotations(function)
         declared = list(annotations["options"].declared())
