@@ -83,12 +83,16 @@ def _of_definitions(path):
     definitions = read_definitions(path.read_text(encoding="utf-8-sig"), path.name)
     if any(definition.is_theorem for definition in definitions.values()):
         proofs = cilogic.prove(path, n=3, over="semigraphoid", realise_time=0).results
-        found |= {proof.name: [proof.status, proof.variables] for proof in proofs}
+        # The releases sought no distribution in no time, and so called every refutation abstract.
+        statuses = {"refuted": "refuted_abstractly"}
+        found |= {proof.name: [statuses.get(proof.status, proof.status), proof.variables] for proof in proofs}
     for name, definition in definitions.items():
         kinds = [binder.type for binder in definition.parameters]
         formula = {(): name, ("dag",): f"{name}(G)", ("mag",): f"M: mag: {name}(M)"}.get(tuple(kinds))
         if formula and definition.type == "formula" and not definition.is_theorem:
-            found[name] = cilogic.find(formula, n=3, over="semigraphoid", count=True, definitions=path).count
+            # The releases counted each graph with every set of facts, which a formula now has to mention.
+            paired = f"{formula} and semigraphoid"
+            found[name] = cilogic.find(paired, n=3, over="semigraphoid", count=True, definitions=path).count
     return found
 
 

@@ -49,7 +49,10 @@ def example_text(found: Exhibit) -> str:
     """Write an example with its first DAG or MAG, and any other graphs as comments."""
     example, names = found.example, variable_names(found.example.size)
     first = next((graph for graph in example.dags.values() if isinstance(graph, Dag | Mag)), None)
-    lines = [(found.distribution or structure_text(example.independent, names)).rstrip("\n")]
+    if example.independent is None:
+        lines = [] if first else [f"variables {', '.join(names)}"]
+    else:
+        lines = [(found.distribution or structure_text(example.independent, names)).rstrip("\n")]
     lines += graph_lines(first, names) if first else []
     lines += [
         f"# {name} is the {graph_line(graph, names)}" for name, graph in example.dags.items() if graph is not first
@@ -79,7 +82,7 @@ def refutation_text(found: Refutation, question: Question) -> str:
 
 
 def _confirmed(
-    text: str, names: tuple[str, ...], independent: frozenset[Statement], graph: Dag | Mag | None = None
+    text: str, names: tuple[str, ...], independent: frozenset[Statement] | None, graph: Dag | Mag | None = None
 ) -> str:
     """Return the text, having read it back as a user's file would be."""
     model = parse_model(text, "the example")
@@ -87,6 +90,6 @@ def _confirmed(
     read = model.mag if isinstance(graph, Mag) else model.dag
     if not isinstance(source, Source) or (graph is not None and read != graph):
         raise InternalError("an example's text has another graph")
-    if source.names != names or set(filter(source.independent, claims)) != independent:
+    if source.names != names or independent not in (None, set(filter(source.independent, claims))):
         raise InternalError("an example's text has other facts")
     return text
