@@ -29,7 +29,8 @@ def read_knowledge(stated: Stated, names: Sequence[str]) -> Knowledge:
     if _TEXT.search(text := os.fspath(stated)) and not os.path.exists(text):  # noqa: PTH110
         return _of_text(text, "<knowledge>", names)
     file, text = File(Path(stated)), read_text(Path(stated))
-    if file.ending != ".ci" and (file.opens(f"{dot.DAGITTY_OPENING}|{dot.DOT_OPENING}") or tetrad.is_graph(text)):
+    opening = f"(?:{dot.DAGITTY_OPENING}|{dot.DOT_OPENING})"
+    if file.ending != ".ci" and (file.opens(opening) or dot.opens_a_line(opening, text) or tetrad.is_graph(text)):
         return _of_graph(read_model(file.path, TableOptions()).require_graph(), names)
     return _of_text(text, str(file.path), names)
 
@@ -50,6 +51,8 @@ def _of_text(text: str, place: str, names: Sequence[str]) -> Knowledge:
 
 def _of_graph(graph: Graph, names: Sequence[str]) -> Knowledge:
     """Require each arrow between observed variables. A missing edge says nothing."""
+    if graph.is_malformed:
+        graph.require_member()
     place, index, observed = graph.place, {name: v for v, name in enumerate(names)}, set(graph.observed)
     for name in graph.observed:
         if name not in index:

@@ -132,6 +132,13 @@ class Graph(Record):
         return named
 
     @staticmethod
+    def malformed(graph: MarkedGraph, names: Sequence[str], kind: Kind, fault: str, **fields: Any) -> "Graph":
+        """Name a graph that can only be shown as it stands, such as one with a cycle."""
+        named = Graph.of(graph, names, kind, numbered=graph, fault=fault, **fields)
+        vars(named).update(member=None)
+        return named
+
+    @staticmethod
     def with_marks(edges: Iterable[MarkedEdge], nodes: Iterable[str], kind: Kind) -> "Graph":
         """Return the MAG or PAG that a result lists as `edges`."""
         names = in_name_order(nodes)
@@ -185,12 +192,12 @@ class Graph(Record):
         """Return a DiGraph with all the nodes.
 
         In a class, an undirected edge is two arrows with `directed=False`. A MAG or PAG has each edge both ways, with the
-        `mark` at its end. A `drawn` graph gets a latent cause for each two-headed edge. Hidden nodes have `latent=True`
-        or `selected=True`.
+        `mark` at its end. A `drawn` graph gets a latent cause, with `two_headed=True`, for each two-headed edge. Hidden
+        nodes have `latent=True` or `selected=True`, and the DiGraph has the `kind`. `load` gives the graph back.
         """
         import networkx
 
-        graph = networkx.DiGraph()
+        graph = networkx.DiGraph(kind=self.kind)
         graph.add_nodes_from(self.nodes)
         graph.add_nodes_from(self.latent, latent=True)
         graph.add_nodes_from(self.selected, selected=True)
@@ -198,20 +205,24 @@ class Graph(Record):
             for edge in self.edges:
                 graph.add_edge(*edge.pair, mark=edge.marks[1])
                 graph.add_edge(*edge.pair[::-1], mark=edge.marks[0])
-        elif self.bidirected:
-            dag, causes = with_latent_causes(self.numbered, self.nodes)
-            graph.add_nodes_from(causes, latent=True)
-            graph.add_edges_from(named_edges(dag.directed, [*self.nodes, *causes]), directed=True)
-        else:
-            graph.add_edges_from(self.directed, directed=True)
-            graph.add_edges_from([*self.undirected, *((b, a) for a, b in self.undirected)], directed=False)
+            return graph
+        two_headed = MarkedGraph.mixed(len(self.nodes), (), self._numbers(self.bidirected))
+        shared, causes = with_latent_causes(two_headed, self.nodes)
+        graph.add_nodes_from(causes, latent=True, two_headed=True)
+        graph.add_edges_from([*self.directed, *named_edges(shared.directed, [*self.nodes, *causes])], directed=True)
+        graph.add_edges_from([*self.undirected, *((b, a) for a, b in self.undirected)], directed=False)
         return graph
 
     def to_dict(self) -> dict[str, Any]:
-        """Return its JSON: `directed` and `undirected` for a DAG or a class of them, and else `edges`."""
+        """Return its JSON: `directed` and `undirected` for a DAG or a class of them, and else `edges`.
+
+        `edges` alone are a PAG. Any other graph adds its `kind`, and `latent` and `selected` if it has such nodes.
+        """
         if self.kind in ("dag", "class"):
             return {"directed": [*map(list, self.directed)], "undirected": [*map(list, self.undirected)]}
-        return {"edges": [edge.to_dict() for edge in self.edges]}
+        edges = {"edges": [edge.to_dict() for edge in self.edges]}
+        hidden = {key: list(nodes) for key, nodes in (("latent", self.latent), ("selected", self.selected)) if nodes}
+        return edges | hidden if self.kind == "pag" else {**edges, "kind": self.kind, **hidden}
 
     def __str__(self) -> str:
         if self.kind in ("dag", "class"):
@@ -263,7 +274,7 @@ class Graph(Record):
 
     @cached_property
     def fault(self) -> str | None:
-        """Why there is no member, if there is none."""
+        """Why it stands for no graph or class, as one with a cycle does not. None if it stands for one."""
         if self.member is not None:
             return None
         if self.kind == "pag":
@@ -275,9 +286,14 @@ class Graph(Record):
             else "each way to direct its edges makes a new collider or a cycle. `learn` shows where."
         )
 
+    @property
+    def is_malformed(self) -> bool:
+        """Whether it can only be shown. A `class` that no DAG extends is not, since `learn` can locate its conflict."""
+        return self.kind != "class" and self.member is None
+
     def require_member(self) -> MarkedGraph:
         if self.member is None:
-            raise InputError(f"{self.fault} Direct or add an edge.")
+            raise InputError(self.fault if self.is_malformed else f"{self.fault} Direct or add an edge.")
         return self.member
 
     @cached_property

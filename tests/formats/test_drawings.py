@@ -57,7 +57,7 @@ def test_the_graph_is_kept_as_drawn(write, text, kind, marks):
 )
 def test_what_is_no_pag_or_mag_is_refused_with_the_cause(write, text, message):
     with pytest.raises(InputError, match=message):
-        cilogic.load(write(text, "g.dagitty"))
+        cilogic.facts(write(text, "g.dagitty"))
 
 
 READERS = {".txt": read_graph, ".dagitty": read_dagitty, ".dot": read_dot, ".graphml": read_graphml, ".ci": parse_model}

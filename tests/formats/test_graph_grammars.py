@@ -172,7 +172,7 @@ def test_our_graphml_survives_networkx(tmp_path, name, save):
 )
 def test_a_refusal_is_short_and_keeps_its_cause(text, message):
     with pytest.raises(InputError) as caught:
-        cilogic.parse(text)
+        cilogic.facts(cilogic.parse(text))
     assert re.search(message, str(caught.value))
     assert len(str(caught.value)) < 450
 

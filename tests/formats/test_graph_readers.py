@@ -123,7 +123,7 @@ def test_a_standing_edge_attribute_lasts_until_the_next(write):
 )
 def test_refusals_name_the_cause_and_the_line(write, text, message):
     with pytest.raises(InputError, match=message):
-        cilogic.load(write(text, "graph.txt"))
+        cilogic.facts(write(text, "graph.txt"))
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,8 @@ def test_a_graph_keeps_its_kind_and_its_nodes(write, kind):
     graph = cilogic.load(write(KINDS[kind], "g.dagitty")).graph
     assert (graph.kind, graph.observed) == (kind, tuple("ABCD"))
     assert cilogic.load(graph).graph == pickle.loads(pickle.dumps(graph)) == graph
-    assert list(graph.to_dict()) == (["directed", "undirected"] if kind in ("dag", "class") else ["edges"])
+    keys = {"pag": ["edges"], "mag": ["edges", "kind"], "drawn": ["edges", "kind", "latent", "selected"]}
+    assert list(graph.to_dict()) == keys.get(kind, ["directed", "undirected"])
 
 
 def test_an_arrow_beside_a_two_headed_edge_is_kept():

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 import numpy as np
 
 from cilogic.core.errors import InputError
-from cilogic.core.names import in_name_order, written
+from cilogic.core.names import in_name_order
 from cilogic.core.options import Help, command
 from cilogic.core.record import Record
-from cilogic.formats.graphs.attributes import MARK_KEYS, marked_sign
-from cilogic.formats.graphs.saved import graph_model, saved_model
+from cilogic.formats.graphs.objects import DIGRAPH, digraph_model, graph_model
+from cilogic.formats.graphs.saved import saved_model
 from cilogic.formats.models.model_file import parse_model
 from cilogic.formats.registry import read_model
 from cilogic.formats.tables.columns import frame_model
@@ -45,12 +45,20 @@ def load(options: LoadOptions) -> Model:
     """Read a file, a DataFrame, an array or a `networkx.DiGraph` once, for use in several calls.
 
     An array has one observation in each row, and its columns are named X1, X2, … A `Graph`, or a result of `learn`,
-    is read as its graph.
+    is read as its graph. A graph with a cycle, or an illegal PAG, loads with a `fault`; only `compare` and `draw` take it.
     """
-    return model_of(options.source, options.part(TableOptions))
+    return _as_it_stands(options.source, options.part(TableOptions))
 
 
 def model_of(source: Input, reading: TableOptions) -> Model:
+    """Return a model that can be questioned."""
+    model = _as_it_stands(source, reading)
+    if model.graph and model.graph.is_malformed:
+        model.graph.require_member()
+    return model
+
+
+def _as_it_stands(source: Input, reading: TableOptions) -> Model:
     if isinstance(source, str) and re.search(r"\n|_\|\|_|^graph .*(?:-[->]| o-o | <-o )", source):
         raise InputError(
             f"{source[:40]!r} is the text of a model, not a path. Pass it through cilogic.parse, or save it as a .ci file."
@@ -66,14 +74,16 @@ def model_of(source: Input, reading: TableOptions) -> Model:
         source = graph_model(source)
     elif isinstance(source, Record):
         source = saved_model(source.to_dict(), f"the {type(source).__name__}")
-    if not isinstance(source, Model) and not hasattr(source, "successors"):
+    elif hasattr(source, "successors"):
+        _require_distinct(map(str, source.nodes), DIGRAPH)  # type: ignore[union-attr]
+        source = digraph_model(source)
+    if not isinstance(source, Model):
         raise InputError(
             f"the input is a {type(source).__name__}. Pass a path, a DataFrame, an array, a networkx.DiGraph, "
             "a learnt graph, or a model from cilogic.load, cilogic.parse or cilogic.oracle."
         )
-    model = source if isinstance(source, Model) else _digraph_model(source)
-    reading.require_unused(model.place)
-    return model
+    reading.require_unused(source.place)
+    return source
 
 
 def parse(text: str, /) -> Model:
@@ -106,18 +116,3 @@ def _array_frame(array: "np.ndarray[Any, Any]") -> Any:
     if array.ndim != 2:
         raise InputError(f"the array has the shape {array.shape}. Give it two dimensions: rows, then variables.")
     return pd.DataFrame(array, columns=[f"X{v + 1}" for v in range(array.shape[1])], copy=False)
-
-
-def _digraph_model(graph: Any) -> Model:
-    _require_distinct(map(str, graph), "the DiGraph")
-    nodes = [f"graph {written(str(node))}" for node in graph]
-    edges = [
-        f"graph {written(str(a))} {_sign(graph, a, b, data)} {written(str(b))}" for a, b, data in graph.edges(data=True)
-    ]
-    return parse_model("\n".join(nodes + edges), "the DiGraph")
-
-
-def _sign(graph: Any, a: object, b: object, data: dict[str, Any]) -> str:
-    """A PAG's `to_networkx` has each edge both ways, with the `mark` at its end. Our GraphML has one arc with both."""
-    ends = dict(zip(MARK_KEYS, (graph.get_edge_data(b, a, default={}).get("mark"), data.get("mark")), strict=True))
-    return marked_sign(data) or marked_sign(ends) or ("->" if data.get("directed", True) else "--")

@@ -64,6 +64,8 @@ def read_bif(text: str, place: str) -> Model:
         if name not in families:
             draft.nodes[name].fail(f"{name!r} has no probabilities. Add a `probability` block for it.")
     model = build_model(draft) if states else None
+    if model:
+        model.require_graph().require_member()
     if model is None or model.dag is None:
         raise InputError(f"{place}: the network has no variables. {advice}")
     names = model.content.names

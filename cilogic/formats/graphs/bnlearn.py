@@ -1,6 +1,7 @@
-"""bnlearn's model strings, such as `[A][B][C|A:B]`."""
+"""bnlearn's model strings, such as `[A][B][C|A:B]`, and its lists of arcs."""
 
 import re
+from collections.abc import Iterable
 
 from cilogic.formats.grammars import line_at, parse_tree
 from cilogic.formats.models.model_file import build_model
@@ -14,6 +15,24 @@ _PRINTED.2: /(?:\[1\]\s+)?"/
 NAME: /[^\[\]|:\s][^\[\]|:\n]*/
 %ignore /\s+/
 """
+
+
+def arrows_model(arrows: Iterable[tuple[str, str]], place: str) -> Model:
+    """Return the graph of the rows under a header `from, to`. A pair that is listed both ways has an undirected edge.
+
+    >>> print(arrows_model([("A", "B"), ("B", "C"), ("C", "B")], "arcs.csv").graph)
+    A → B, B -- C
+    """
+    draft = Draft(place)
+    for number, (a, b) in enumerate(arrows, 2):
+        line = line_at(place, number)
+        if not a or not b:
+            line.fail("this arrow lacks an end. Name both, or remove the row.")
+        if draft.arrows.pop((b, a), None):
+            draft.add_edge(b, "--", a, line)
+        elif draft.edges.keys().isdisjoint({(a, b), (b, a)}):
+            draft.add_edge(a, "->", b, line)
+    return build_model(draft)
 
 
 def is_model_string(body: str) -> bool:

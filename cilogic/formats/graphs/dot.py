@@ -10,12 +10,8 @@ from typing import Any
 from cilogic.core.errors import InputError, suggestion
 from cilogic.formats.grammars import line_at, parse_tree
 from cilogic.formats.graphs import older_dagitty
-from cilogic.formats.graphs.attributes import Item, add_node
-from cilogic.formats.models.drawings import SIGNS
+from cilogic.formats.graphs.attributes import DIRECTIONS, Arc, Item, attributed_draft, is_invisible, node_names
 from cilogic.formats.models.model_file import build_model
-from cilogic.formats.models.syntax import Draft
-from cilogic.formats.tokens import Line
-from cilogic.graphs.marked import Mark
 from cilogic.sources.model import Model
 
 _TITLE = r'\b\s*(?:"(?:[^"\\]|\\.)*"|[\w.-]*)\s*\{'
@@ -61,7 +57,6 @@ MARK.2: /[<@]-[>@]|--@|@--|->|<-|--/
 # dagitty's marks for a node. Only the first three bear on the facts; the rest describe a question.
 _LETTERS = {"l": "latent", "u": "unobserved", "s": "selected", "e": "exposure", "o": "outcome", "a": "adjusted"}
 _FLAGS = (*_LETTERS.values(), "source", "target", "observed")
-_SHAPES: dict[str, Mark] = {"none": "tail", "odot": "circle"}
 
 
 def is_bare_graph(body: str) -> bool:
@@ -78,7 +73,25 @@ def is_bare_graph(body: str) -> bool:
     )
 
 
+def opens_a_line(opening: str, text: str) -> bool:
+    return re.search(rf"(?im)^[ \t]*{opening}", text) is not None
+
+
+def _below_prose(text: str, place: str) -> str:
+    """Blank out the title or the sentences above the graph, and keep the numbers of the lines."""
+    comments = r"(?://|#).*|/\*[\s\S]*?\*/"
+    bare = re.sub(comments, lambda comment: re.sub(".", " ", comment[0]), text)
+    opening = re.search(rf"(?im)^[ \t]*(?:{DAGITTY_OPENING}|{DOT_OPENING})", bare)
+    above = bare[: opening.start()] if opening else ""
+    if edge := re.search(r"->|<-|\w *-- *\w|[{}]", above):
+        line_at(place, above.count("\n", 0, edge.start()) + 1).fail(
+            "this looks like part of a graph, above the line that opens one. Move it inside, or start it with `#`."
+        )
+    return "\n" * above.count("\n") + text[len(above) :]
+
+
 def read_dot(text: str, place: str) -> Model:
+    text = _below_prose(text, place)
     header, *items = parse_tree(_DOT, text, place, "DOT looks like `digraph { A -> B; B -> C [dir=none] }`.").children
     return _Walk(place, dot=True).model(items, header)
 
@@ -86,6 +99,7 @@ def read_dot(text: str, place: str) -> Model:
 def read_dagitty(text: str, place: str) -> Model:
     if older_dagitty.is_older(text):
         return older_dagitty.read_older(text, place)
+    text = _below_prose(text, place)
     items = parse_tree(_DAGITTY, text, place, "dagitty looks like `dag { A -> B; B -- C }`.").children
     header = items.pop(0) if items and isinstance(items[0], str) else None
     if not header and (title := re.match(r'\s*([\w." \t]+?)[ \t]*\{[^{}]*(?:->|<-|--)', text)) and title[1].strip():
@@ -105,30 +119,34 @@ class _Walk:
     place: str
     dot: bool
     nodes: dict[str, Item] = field(default_factory=dict)
-    edges: list[tuple[str, str, str, Line]] = field(default_factory=list)
+    edges: list[Arc] = field(default_factory=list)
 
     def model(self, items: list[Any], header: Any) -> Model:
         self._group(items, {"node": {}, "edge": {}, "graph": {}}, 0)
         # An invisible node with no visible edge serves only the layout.
-        joined = {name for a, _, b, _ in self.edges for name in (a, b)}
-        nodes = {name: node for name, node in self.nodes.items() if name in joined or not _invisible(node.attributes)}
+        joined = {name for a, _, b, edge in self.edges if not is_invisible(edge) for name in (a, b)}
+        nodes = {key: node for key, node in self.nodes.items() if key in joined or not is_invisible(node)}
         if not nodes:
             raise InputError(f"{self.place}: the graph has no nodes. Write an edge such as `A -> B`.")
-        # Programs often number their nodes, and keep the names in the labels.
-        labels = {name: node.attributes.get("label", "") for name, node in nodes.items()}
-        numbered = all(map(str.isdigit, nodes)) and len(set(labels.values()) - {"", "\\N"}) == len(nodes)
-        names, draft = labels if numbered else {name: name for name in nodes}, Draft(self.place)
+        names = node_names(list(nodes), list(nodes.values()), ("label", "name"))
+        named = dict(zip(nodes, zip(names, nodes.values(), strict=True), strict=True))
+        draft = attributed_draft(self.place, Item(self._settings(items), line_at(self.place, 1)), named, self.edges)
         if header and (kind := re.match(r"(?:strict\s+)?([mp]ag)", header.lower())):
-            draft.kind = "mag" if kind[1] == "mag" else "pag"
-        for name, node in nodes.items():
-            add_node(draft, names[name], node)
-            if not self.dot and (node.says("exposure") or node.says("source")):
-                draft.exposures.append(names[name])
-            if not self.dot and (node.says("outcome") or node.says("target")):
-                draft.outcomes.append(names[name])
-        for a, mark, b, line in self.edges:
-            draft.add_edge(names[a], mark, names[b], line)
+            draft.take_kind(kind[1])
+        if not self.dot:
+            draft.exposures = [name for name, node in named.values() if node.says("exposure") or node.says("source")]
+            draft.outcomes = [name for name, node in named.values() if node.says("outcome") or node.says("target")]
         return build_model(draft)
+
+    def _settings(self, items: list[Any]) -> dict[str, str]:
+        """Return the graph's own attributes, written as `key=value` or as `graph [key=value]`."""
+        settings = {}
+        for item in items:
+            if item.data == "setting":
+                settings[_text(item.children[0]).lower()] = _text(item.children[1])
+            elif item.data == "chain" and self._keyword(item.children[:-1], item.children[-1]) == "graph":
+                settings |= self._attributes(item.children[-1], of_node=False)
+        return settings
 
     def _group(self, items: list[Any], outer: Mapping[str, dict[str, str]], depth: int) -> list[str]:
         """Return the nodes between a pair of braces. A standing `edge [...]` or `node [...]` lasts until they close."""
@@ -199,22 +217,7 @@ class _Walk:
         line, mark = line_at(self.place, token.line), token.replace("@", "o")
         if len(self.edges) + len(left) * len(right) > MOST_EDGES:
             line.fail(f"the graph passes the limit of {MOST_EDGES:,} edges. Use fewer.")
-        if self.dot and mark in ("->", "--"):
-            if _invisible(stated):
-                return
-            mark = _drawn(mark, stated, line)
-        self.edges += ((a, mark, b, line) for a, b in product(left, right))
-
-
-def _invisible(attributes: Mapping[str, str]) -> bool:
-    return "invis" in attributes.get("style", "")
-
-
-def _drawn(mark: str, stated: Mapping[str, str], line: Line) -> str:
-    """Return the mark of the edge that Graphviz would draw."""
-    direction = stated.get("dir", "forward" if mark == "->" else "none").lower()
-    if direction not in ("forward", "back", "both", "none"):
-        line.fail(f"dir={direction!r} is not a direction. Use forward, back or none.")
-    tail = stated.get("arrowtail", "normal") if direction in ("back", "both") else "none"
-    head = stated.get("arrowhead", "normal") if direction in ("forward", "both") else "none"
-    return SIGNS[_SHAPES.get(tail, "arrow"), _SHAPES.get(head, "arrow")]
+        if self.dot and stated.get("dir", "none").lower() not in DIRECTIONS:
+            line.fail(f"dir={stated['dir']!r} is not a direction. Use forward, back, both or none.")
+        edge = Item(stated if self.dot else {}, line)
+        self.edges += (Arc(a, mark, b, edge) for a, b in product(left, right))

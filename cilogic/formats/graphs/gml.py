@@ -42,7 +42,8 @@ def read_gml(text: str, place: str) -> Model:
         for inner in _blocks(block):
             if inner.children[0].lower() in ("graph", "node", "edge"):
                 _item(inner, place).line.fail(f"this `{inner.children[0]}` is inside a `{kind}`. Close that with `]`.")
-    return listed_model(place, nodes, edges, _item(graphs[0], place).says("directed"))
+    graph = _item(graphs[0], place)
+    return listed_model(place, graph, nodes, edges, graph.says("directed"))
 
 
 def _blocks(tree: Any) -> list[Any]:

@@ -1,13 +1,12 @@
 """GraphML, read with expat because it gives each element's line."""
 
-import re
 from dataclasses import dataclass, field
 from typing import NoReturn
 from xml.parsers import expat
 
 from cilogic.core.errors import InputError
 from cilogic.formats.grammars import line_at
-from cilogic.formats.graphs.attributes import Item, listed_model
+from cilogic.formats.graphs.attributes import Item, listed_model, node_names
 from cilogic.formats.tokens import Line
 from cilogic.sources.model import Model
 
@@ -39,32 +38,21 @@ def read_graphml(text: str, place: str) -> Model:
     default = graph.attributes.get("edgedefault", "directed")
     if default not in ("directed", "undirected"):
         graph.line.fail(f"edgedefault={default!r} is not a direction. Use directed or undirected.")
-    nodes, edges = (_items(graph, tag, keys) for tag in ("node", "edge"))
-    return listed_model(place, list(zip(_names(nodes), nodes, strict=True)), edges, default == "directed")
+    nodes, edges = ([_item(child, keys) for child in graph.children if child.tag == tag] for tag in ("node", "edge"))
+    names = node_names([node.need("id") for node in nodes], nodes)
+    return listed_model(place, _item(graph, keys), list(zip(names, nodes, strict=True)), edges, default == "directed")
 
 
-def _items(graph: _Element, tag: str, keys: list[_Element]) -> list[Item]:
+def _item(element: _Element, keys: list[_Element]) -> Item:
     """An element's attributes are its own, then its <data>, then the defaults of their keys."""
     meanings, defaults = dict[str, str](), dict[str, str]()
     for key in keys:
         name = key.attributes.get("id", "")
         meanings[name] = key.attributes.get("attr.name", name).lower()
-        if key.attributes.get("for", "all") in (tag, "all"):
+        if key.attributes.get("for", "all") in (element.tag, "all"):
             defaults |= [(meanings[name], child.text) for child in key.children if child.tag == "default"]
-    items = []
-    for element in (element for element in graph.children if element.tag == tag):
-        data = ((child.attributes.get("key", ""), child.text) for child in element.children)
-        stated = {meanings.get(key, key): text for key, text in data}
-        items.append(Item(defaults | stated | element.attributes, element.line))
-    return items
-
-
-def _names(nodes: list[Item]) -> list[str]:
-    """igraph and Gephi number their nodes, and keep the names as data."""
-    ids = [node.need("id") for node in nodes]
-    labels = [(node.attributes.get("name") or node.attributes.get("label", "")).strip() for node in nodes]
-    numbered = all(re.fullmatch(r"n?[0-9]+", name) for name in ids)
-    return labels if numbered and all(labels) and len(set(labels)) == len(ids) else ids
+    data = ((child.attributes.get("key", ""), child.text) for child in element.children if child.tag == "data")
+    return Item(defaults | {meanings.get(key, key): text for key, text in data} | element.attributes, element.line)
 
 
 def _elements(text: str, place: str) -> list[_Element]:

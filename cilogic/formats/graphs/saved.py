@@ -1,21 +1,22 @@
-"""Our own JSON: a result of `learn`, or one graph as `enumerate` prints it."""
+"""Our own JSON: a result of `learn`, or one graph as `enumerate` prints it or `--output` writes it."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from cilogic.core.errors import InputError, option
 from cilogic.formats.grammars import line_at
-from cilogic.formats.models.drawings import SIGNS, signed_edges
+from cilogic.formats.models.drawings import SIGNS
 from cilogic.formats.models.model_file import build_model
 from cilogic.formats.models.syntax import Draft
-from cilogic.graphs.graph import Graph
+from cilogic.graphs.graph import Graph, Kind
 from cilogic.graphs.marked import Dag
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 
 OPENING = r'\{\s*"\w+"\s*:'
 Signed = tuple[str, str, str]
+_NODE_KEYS = ("nodes", "latent", "selected")
 _ADVICE = "Save one with `cilogic learn DATA --json`"
 
 
@@ -32,33 +33,28 @@ def read_saved(text: str, place: str) -> Model:
     return saved_model(document, place)
 
 
-def graph_model(graph: Graph) -> Model:
-    """Return a graph as a model, having checked it as if a file drew it."""
-    draft, line = _draft("the Graph", graph.nodes, signed_edges(graph)), line_at("the Graph", 1)
-    if graph.kind == "mag" or graph.kind == "pag":
-        draft.kind = graph.kind
-    for name in graph.latent:
-        draft.hide(name, "latent", line)
-    for name in graph.selected:
-        draft.hide(name, "selection", line)
-    return build_model(draft)
-
-
 def saved_model(document: Any, place: str) -> Model:
-    """Return the graph of a result, or a bare graph, whose JSON lists only its edges."""
-    if isinstance(document, dict) and {"variables", "graph", "status"} <= document.keys():
+    """Return the graph of a result, or a bare graph."""
+    keys = document.keys() if isinstance(document, dict) else set()
+    if {"variables", "graph", "status"} <= keys:
         return _learnt(document, place)
-    if isinstance(document, dict) and document.keys() == {"directed", "undirected"}:
-        return _model(place, (), _plain(document, place))
-    if isinstance(document, dict) and document.keys() == {"edges"}:
-        return _model(place, (), _marked(document["edges"], place), pag=True)
+    if keys - {"kind", *_NODE_KEYS} in ({"directed", "undirected"}, {"edges"}):
+        return _bare(document, place)
     raise InputError(f"{place}: this is no result of `learn`, and no graph. {_ADVICE}, or a table as CSV.")
 
 
+def _bare(document: Mapping[str, Any], place: str) -> Model:
+    marked = "edges" in document
+    kind = document.get("kind", "pag" if marked else "class")
+    if kind not in get_args(Kind):
+        _refuse(kind, "kind of graph", place)
+    nodes, latent, selected = (_names(document.get(key, []), place) for key in _NODE_KEYS)
+    edges = _marked(document["edges"], place) if marked else _plain(document, place)
+    return build_model(plain_draft(place, [*nodes, *latent, *selected], edges, kind, latent, selected))
+
+
 def _learnt(document: Mapping[str, Any], place: str) -> Model:
-    names = _list(document["variables"], "list of variables", place)
-    if not all(isinstance(name, str) and name for name in names):
-        _refuse(names, "list of variables", place)
+    names = _names(document["variables"], place)
     several = bool(document.get("rival") or document.get("rival_mag"))
     if document.get("pag") is not None:
         model = _model(place, names, _marked(document["pag"], place), pag=True)
@@ -94,17 +90,33 @@ def _class_edges(dag: Dag, common: Graph) -> Iterator[Signed]:
 
 
 def _model(place: str, names: Iterable[str], edges: Iterable[Signed], pag: bool = False) -> Model:
-    draft = _draft(place, names, edges)
-    draft.kind = "pag" if pag else None
-    return build_model(draft)
+    return build_model(plain_draft(place, names, edges, "pag" if pag else "class"))
 
 
-def _draft(place: str, names: Iterable[str], edges: Iterable[Signed]) -> Draft:
+def plain_draft(
+    place: str,
+    names: Iterable[str],
+    edges: Iterable[Signed],
+    kind: Kind,
+    latent: Iterable[str] = (),
+    selected: Iterable[str] = (),
+) -> Draft:
     draft, line = Draft(place), line_at(place, 1)
     draft.nodes = dict.fromkeys(names, line)
+    draft.take_kind(kind)
     for a, sign, b in edges:
         draft.add_edge(a, sign, b, line)
+    for name in latent:
+        draft.hide(name, "latent", line)
+    for name in selected:
+        draft.hide(name, "selection", line)
     return draft
+
+
+def _names(names: Any, place: str) -> list[str]:
+    if not (isinstance(names, list) and all(isinstance(name, str) and name for name in names)):
+        _refuse(names, "list of variables", place)
+    return names
 
 
 def _plain(graph: Any, place: str) -> list[Signed]:

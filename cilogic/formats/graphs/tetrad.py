@@ -11,7 +11,7 @@ from cilogic.core.errors import InputError, suggestion
 from cilogic.core.names import KEYWORDS
 from cilogic.formats.models.knowledge_syntax import StatedKnowledge, StatedTier
 from cilogic.formats.models.model_file import build_model
-from cilogic.formats.models.syntax import Draft, StatedFact
+from cilogic.formats.models.syntax import Draft, Role, StatedFact
 from cilogic.formats.tokens import Line
 from cilogic.sources.model import Model
 
@@ -20,6 +20,10 @@ MOST_RULES = 1_000_000
 FACTS_OPENING = r"(?:.*\n\s*(?:(?://|#).*\n\s*)*)?[^\s,]+[ \t]+_\|\|_[ \t]"
 
 _MARK = re.compile(r"\s([-<o]-[->o])\s")
+_NO_EDGE = re.compile(r"\S\s+\.\.\.\s+\S")
+"""After a bootstrap, a pair that most resamples leave apart is listed with `...` for its mark."""
+_HEADING = re.compile(r"(?i)(graph [\w -]+(?=:)|[a-z ]+ triples(?: \(.*?)?(?=:|$)):?\s*(.*)")
+_BRACKETS: dict[str, Role] = {"()": "latent", "[]": "selection"}
 _FACT = re.compile(r"([^\s,|]+)\s+_\|\|_\s+([^\s,|]+)(?:\s*\|([^|]*))?")
 _SECTION = r"/knowledge(?: +comma)?|addtemporal|forbiddirect|requiredirect|forbiddengroup|requiredgroup"
 
@@ -29,7 +33,7 @@ def is_graph(text: str) -> bool:
 
 
 def is_knowledge(text: str) -> bool:
-    return re.search(rf"^[^\S\n]*(?:{_SECTION})[^\S\n]*$", text, re.IGNORECASE | re.MULTILINE) is not None
+    return re.search(rf"(?im)^[^\S\n]*(?:{_SECTION})[^\S\n]*$", text) is not None and not is_graph(text)
 
 
 def _lines(text: str, place: str, comments: tuple[str, ...] = ("//", "#")) -> Iterator[Line]:
@@ -44,7 +48,7 @@ def _lines(text: str, place: str, comments: tuple[str, ...] = ("//", "#")) -> It
 def read_graph(text: str, place: str) -> Model:
     sections, section = dict[str, list[Line]](), ""
     for line in _lines(text, place, ("//",)):
-        if heading := re.fullmatch(r"(graph [\w -]+|[\w -]+ triples[^:]*):\s*(.*)", line.text, re.IGNORECASE):
+        if heading := _HEADING.fullmatch(line.text):
             section, line.text = heading[1].lower(), heading[2]
             if section == "graph nodes" and section in sections:
                 line.fail("a second graph starts here. Keep one graph in a file.")
@@ -53,32 +57,63 @@ def read_graph(text: str, place: str) -> Model:
         sections.setdefault(section, [])
         if line.text:
             sections[section].append(line)
-    draft, listed = Draft(place), sections.get("graph nodes", [])
-    for line in listed:
-        separator = ";" if ";" in line.text else "," if "," in line.text or len(listed) > 1 else None
+    draft, edges = Draft(place), sections.get("graph edges", [])
+    _read_nodes(draft, sections.get("graph nodes", []), {word for line in edges for word in line.text.split()})
+    for line in edges:
+        if not _NO_EDGE.search(_MARK.split(line.text)[0]):
+            _read_edge(draft, line)
+    for line in sections.get("graph attributes", []):
+        key, _, value = line.text.partition(":")
+        if key.lower() == "kind":
+            draft.take_kind(value)
+    for section, lines in sections.items():
+        if section.startswith("ambiguous triples"):
+            draft.fault = draft.fault or next(_open_triples(draft, lines), None)
+    return build_model(draft)
+
+
+def _read_nodes(draft: Draft, lines: list[Line], in_edges: set[str]) -> None:
+    """`(A)` is latent and `[A]` selected. Edges leave the brackets out, so those that an edge keeps are in the name."""
+    for line in lines:
+        separator = ";" if ";" in line.text else "," if "," in line.text or len(lines) > 1 else None
         for name in filter(None, map(str.strip, line.text.split(separator))):
-            if name.startswith("(") and name.endswith(")"):
+            role = _BRACKETS.get(name[0] + name[-1])
+            if role and len(name) > 2 and name not in in_edges:
                 name = name[1:-1]
-                draft.hide(name, "latent", line)
+                draft.hide(name, role, line)
             draft.variables[name] = draft.nodes[name] = line
     if not draft.nodes:
-        raise InputError(f"{place}: the graph has no nodes. List them under `Graph Nodes:`, split by semicolons.")
-    for line in sections.get("graph edges", []):
-        _read_edge(draft, line)
-    return build_model(draft)
+        raise InputError(f"{draft.place}: the graph has no nodes. List them under `Graph Nodes:`, split by semicolons.")
 
 
 def _read_edge(draft: Draft, line: Line) -> None:
     parts = [part.strip() for part in _MARK.split(re.sub(r"^\d+\.\s+(?![-<o]-[->o]\s)", "", line.text), maxsplit=1)]
     if len(parts) != 3:
         line.fail(f"{line.text!r} is not an edge. Write `1. A --> B` or `2. B --- C`.")
-    a, mark, b = parts
+    a, mark, rest = parts
     # Tetrad may follow an edge with properties, such as `dd nl` or bootstrap shares in brackets.
-    b = b if b in draft.nodes else re.sub(r"(?:\s(?:dd|nl|pd|pl)\b|\s)*+(?:\[.*\].*)?$", "", b)
+    b = rest if rest in draft.nodes else re.sub(r"(?:\s+(?:dd|nl|pd|pl)\b)*+(?:\s*(?<=.)\[.*\].*)?$", "", rest)
     for name in (a, b):
         if name not in draft.nodes:
             line.fail(f"unknown node {name!r}. {suggestion(name, draft.nodes)}")
+    # `pl` marks an arrow that may have a latent cause beside it. Only a PAG has those, or circles in its resamples.
+    if re.search(r"\bpl\b|\s(?:o-[>o]|<-o)\s", re.sub(rf"\[\S+{_MARK.pattern}[^\s\]]+", r" \1 ", rest[len(b) :])):
+        draft.kind = "pag"
     draft.add_edge(a, {"-->": "->", "<--": "<-", "---": "--"}.get(mark, mark), b, line)
+
+
+def _open_triples(draft: Draft, lines: list[Line]) -> Iterator[str]:
+    """Yield a fault for each ambiguous triple that the arrows do not settle. The edges alone would make it no collider."""
+    heads = {*draft.arrows, *draft.two_headed, *((b, a) for a, b in draft.two_headed)}
+    heads |= {(a, b) if sign == "o->" else (b, a) for a, sign, b in draft.circled if sign in ("o->", "<-o")}
+    for line in lines:
+        if triple := re.fullmatch(r"<?([^,]+),\s*([^,]+),\s*([^,]+?)>?", line.text):
+            a, b, c = triple.groups()
+            if not heads >= {(a, b), (c, b)} and draft.arrows.keys().isdisjoint({(b, a), (b, c)}):
+                yield (
+                    f"{line.place}: the ambiguous triple {line.text} leaves open whether {b} is a collider, so the graph "
+                    "stands for several classes. Direct its edges, or remove the line if it is no collider."
+                )
 
 
 def read_facts(text: str, place: str) -> Model:

@@ -1,8 +1,10 @@
 """What the edges of a file mean: one graph, or a class of DAGs, or a class of MAGs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cilogic.classes.completion import mag_with_marks
 from cilogic.core.errors import InputError
@@ -12,7 +14,7 @@ from cilogic.formats.tokens import Line, shortened
 from cilogic.graphs.ancestral import Mag, inseparable
 from cilogic.graphs.cycles import cycles, path_text
 from cilogic.graphs.extension import chordless_cycle, extension
-from cilogic.graphs.graph import Graph
+from cilogic.graphs.graph import Graph, Kind
 from cilogic.graphs.marked import Dag, Edge, Mark, MarkedGraph, adjacency
 from cilogic.graphs.pags import mag_in, pag_of
 from cilogic.sources.knowledge import Knowledge, Quote, Rule
@@ -39,7 +41,61 @@ def signed_edges(graph: Graph) -> list[tuple[str, str, str]]:
     return [(a, sign, b) for sign, pairs in plain for a, b in pairs] + circled
 
 
-def true_graph(draft: Draft, names: Sequence[str]) -> Graph | None:
+def graph_of(draft: Draft, names: Sequence[str]) -> tuple[Graph | None, Knowledge]:
+    """Return the graph, and rules for those marks of a class that its separations do not force.
+
+    Other programs print cycles and illegal PAGs. In a file with nothing else, such a graph is kept with its `fault`.
+    """
+    if draft.kind and not draft.nodes:
+        _refuse(draft, f"`kind {draft.kind}` speaks of the graph, and there is none. Add a `graph` line")
+    try:
+        if draft.fault:
+            raise InputError(draft.fault)
+        if draft.edges or draft.circled or draft.kind == "pag":
+            return _drawn_class(draft, names)
+        return _true_graph(draft, names), Knowledge()
+    except InputError as error:
+        if _rests_on_graph(draft) or draft.markov or not _has_marks(draft):
+            raise
+        return _malformed(draft, names, str(error)), Knowledge()
+
+
+def _rests_on_graph(draft: Draft) -> bool:
+    return bool(draft.facts or draft.otherwise or draft.equations or draft.table)
+
+
+def _has_marks(draft: Draft) -> bool:
+    """Whether a mark at each end can show the edges. A pair then has one at most, or an arrow beside a two-headed one."""
+    signs = defaultdict[frozenset[str], set[tuple[Mark, Mark]]](set)
+    for a, sign, b, _ in _stated(draft):
+        signs[frozenset((a, b))].add(MARKS[sign] if a < b else MARKS[sign][::-1])
+    bows = [] if draft.circled or draft.kind else [{MARKS["<->"], MARKS[arrow]} for arrow in ("->", "<-")]
+    return all(len(pair) == 2 and (len(marks) == 1 or marks in bows) for pair, marks in signs.items())
+
+
+def _malformed(draft: Draft, names: Sequence[str], fault: str) -> Graph:
+    index = {name: v for v, name in enumerate(names)}
+    edges, ends = list[Edge](), defaultdict[Mark, set[Edge]](set)
+    for first, sign, second, _ in _stated(draft):
+        a, b = index[first], index[second]
+        edges.append((a, b))
+        for end, mark in zip(((b, a), (a, b)), MARKS[sign], strict=True):
+            ends[mark].add(end)
+    bows = frozenset((a, b) for b, a in ends["tail"] & ends["arrow"])
+    graph = replace(MarkedGraph.of(edges, ends["arrow"], ends["circle"]), bows=bows, size=len(names))
+    kind: Kind = "pag" if draft.circled else draft.kind or "drawn"
+    return Graph.malformed(graph, names, kind, fault, place=draft.place, **_hidden(draft, names))
+
+
+def _hidden(draft: Draft, names: Sequence[str]) -> dict[str, Any]:
+    """Return the fields of a `Graph` that list its hidden nodes."""
+    return {
+        field: tuple(name for name in names if name in draft.hidden and draft.hidden[name].role == role)
+        for field, role in (("latent", "latent"), ("selected", "selection"))
+    }
+
+
+def _true_graph(draft: Draft, names: Sequence[str]) -> Graph | None:
     """Return the one graph that is drawn, or else that of the equations. `names` has the hidden variables too."""
     index = {name: v for v, name in enumerate(names)}
     if draft.nodes:
@@ -53,19 +109,11 @@ def true_graph(draft: Draft, names: Sequence[str]) -> Graph | None:
         return Graph.of(dag, names, "dag", member=dag, place=draft.place)
     graph = MarkedGraph.mixed(len(names), dag.arrows, [(index[a], index[b]) for a, b in draft.two_headed])
     if draft.kind and (fault := _fault(graph, names)):
-        _refuse(draft, f"this is no MAG, because {fault}. Change that, or open the graph with `dag {{`")
-    roles = {name: draft.hidden[name].role for name in names if name in draft.hidden}
-    latent = tuple(name for name, role in roles.items() if role == "latent")
-    selected = tuple(name for name, role in roles.items() if role == "selection")
-    return Graph.of(graph, names, "mag" if draft.kind else "drawn", latent=latent, selected=selected, place=draft.place)
+        _refuse(draft, f"this is no MAG, because {fault}. Change that, or do not call the graph a MAG")
+    return Graph.of(graph, names, "mag" if draft.kind else "drawn", place=draft.place, **_hidden(draft, names))
 
 
-def is_class(draft: Draft) -> bool:
-    return bool(draft.edges or draft.circled) or draft.kind == "pag"
-
-
-def drawn_class(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
-    """Return the graph, and rules for those of its marks that its separations do not force."""
+def _drawn_class(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
     arrows = _arrows(draft, names)
     _require_alone(draft)
     return _mags(draft, names) if draft.circled or draft.kind else _dags(draft, arrows, names)
@@ -88,7 +136,7 @@ def _stated(draft: Draft) -> Iterator[tuple[str, str, str, Line]]:
 
 def _require_alone(draft: Draft) -> None:
     """Refuse what only one graph can go with."""
-    more = draft.facts or draft.otherwise or draft.equations or draft.table
+    more = _rests_on_graph(draft)
     for a, sign, b, line in _stated(draft):
         edge = f"{a!r} {sign} {b!r}"
         if sign in ("o--", "--o") or (sign == "--" and (draft.circled or draft.kind)):
@@ -105,6 +153,10 @@ def _require_alone(draft: Draft) -> None:
             )
         if "o" in sign and more:
             line.fail(f"{edge} has a circle, and a model's true graph has none. Direct it, or keep only the graph.")
+    if more:
+        _refuse(
+            draft, "a PAG is a class, and a model's true graph is one graph. Remove `kind pag`, or keep only the graph"
+        )
     if draft.hidden:
         name, hidden = next(iter(draft.hidden.items()))
         hidden.line.fail(f"{name!r} is a {hidden.role} node, and a PAG has only observed ones. Remove it, or its mark.")

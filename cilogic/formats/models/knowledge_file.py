@@ -10,14 +10,14 @@ from cilogic.sources.knowledge import Knowledge
 
 
 def knowledge_of(draft: Draft, names: Sequence[str]) -> Knowledge:
-    if draft.nodes or draft.equations or draft.table or draft.markov or draft.hidden:
+    if draft.nodes or draft.equations or draft.table or draft.markov or draft.hidden or draft.kind:
         raise InputError(
             f"{draft.place}: this is a model, not knowledge. Knowledge has only `require`, `forbid`, `tiers` and "
             "`max conditioning` lines, and independence facts."
         )
     if draft.otherwise and not draft.partial:
         draft.otherwise.fail(
-            "an expert's facts leave the other statements to the source. Remove `otherwise dependent`."
+            f"an expert's facts leave the other statements to the source. Remove `otherwise {draft.rest}`."
         )
     in_facts = [(name, fact.line) for fact in draft.facts for name in fact.left + fact.right + fact.given]
     require_all_known([*draft.variables.items(), *draft.knowledge.mentions(), *in_facts], names)

@@ -7,11 +7,12 @@ from cilogic.core.errors import InputError, suggestion
 from cilogic.core.facts import Statement, statement, statement_line, subsets
 from cilogic.core.names import in_name_order
 from cilogic.formats.models.distributions.building import build_distribution, distribution_variables, require_no_values
-from cilogic.formats.models.drawings import drawn_class, is_class, true_graph
+from cilogic.formats.models.drawings import graph_of
 from cilogic.formats.models.knowledge_syntax import StatedKnowledge
 from cilogic.formats.models.syntax import Draft, StatedFact, read_draft
 from cilogic.formats.tokens import Line, shortened
 from cilogic.graphs.graph import Graph
+from cilogic.sources.closure import closed_list
 from cilogic.sources.graph import GraphOracle
 from cilogic.sources.knowledge import Knowledge, Quote, Rule, Tiers
 from cilogic.sources.listed import ListedFacts, PartialList
@@ -32,15 +33,9 @@ def build_model(draft: Draft) -> Model:
     variables = _observed(draft, everything)
     names = in_name_order(variables)
     require_all_known(draft.knowledge.mentions(), names)
-    knowledge, nodes = graph_knowledge(draft.knowledge, names), (*names, *in_name_order(draft.hidden))
-    graph: Graph | None
-    source: Source
-    if is_class(draft):
-        graph, marks_kept = drawn_class(draft, nodes)
-        source, knowledge = GraphOracle(graph), marks_kept + knowledge
-    else:
-        graph = true_graph(draft, nodes)
-        source = build_distribution(draft, names) if distribution else _source(draft, names, graph)
+    graph, marks_kept = graph_of(draft, (*names, *in_name_order(draft.hidden)))
+    knowledge = marks_kept + graph_knowledge(draft.knowledge, names)
+    source = build_distribution(draft, names) if distribution else _source(draft, names, graph)
     facts = [(fact.left, fact.right, fact.given, fact.independent) for fact in draft.facts]
     return Model(
         variables,
@@ -146,9 +141,13 @@ def _source(draft: Draft, names: Sequence[str], graph: Graph | None) -> Source:
                     f"{fact.line.text!r} contradicts `markov` on line {draft.markov.number}, since the graph "
                     "d-separates them. Remove one of the two lines, or change the graph."
                 )
-    return (PartialList if draft.partial else ListedFacts)(
-        names, {claim: fact.independent for claim, fact in stated.items()}, graph if draft.markov else None
-    )
+    answers, markov = {claim: fact.independent for claim, fact in stated.items()}, graph if draft.markov else None
+    if draft.otherwise and draft.rest == "closed":
+        try:
+            return closed_list(names, answers, markov)
+        except InputError as error:
+            draft.otherwise.fail(str(error))
+    return (PartialList if draft.partial else ListedFacts)(names, answers, markov)
 
 
 def stated_facts(facts: Sequence[StatedFact], names: Sequence[str]) -> dict[Statement, StatedFact]:

@@ -67,6 +67,8 @@ class Draft:
     """The edges with a circle, each with its sign between its ends."""
     kind: Literal["mag", "pag"] | None = None
     """What the graph is, where the file says so."""
+    fault: str | None = None
+    """Why the graph stands for no one class, where the file says so beside the edges."""
     hidden: dict[str, Hidden] = field(default_factory=dict)
     exposures: list[str] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)
@@ -74,10 +76,20 @@ class Draft:
     facts: list[StatedFact] = field(default_factory=list)
     markov: Line | None = None
     otherwise: Line | None = None
-    partial: bool = False
+    rest: str = "dependent"
+    """The word after `otherwise`."""
     equations: dict[str, Equation] = field(default_factory=dict)
     table: StatedTable | None = None
     parameters: dict[str, Line] = field(default_factory=dict)
+
+    @property
+    def partial(self) -> bool:
+        return self.rest == "unknown"
+
+    def take_kind(self, word: object) -> None:
+        """Take a file's word for its graph. Only a MAG or a PAG needs one, since the edges tell the other kinds."""
+        kinds: dict[str, Literal["mag", "pag"]] = {"mag": "mag", "pag": "pag"}
+        self.kind = kinds.get(str(word).strip().lower(), self.kind)
 
     def add_edge(self, a: str, mark: str, b: str, line: Line) -> None:
         """Add an edge by its sign in a model file, such as `->`, `--`, `<->` or `o->`."""
@@ -201,10 +213,17 @@ def _markov(draft: Draft, line: Line) -> None:
 
 
 def _otherwise(draft: Draft, line: Line) -> None:
-    unknown = line.need("dependent", "unknown") == "unknown"
-    if draft.otherwise and unknown != draft.partial:
+    rest = line.need("dependent", "unknown", "closed")
+    if draft.otherwise and rest != draft.rest:
         line.fail(f"{line.text!r} contradicts line {draft.otherwise.number}. Keep one of them.")
-    draft.otherwise, draft.partial = line, unknown
+    draft.otherwise, draft.rest = line, rest
+
+
+def _kind(draft: Draft, line: Line) -> None:
+    kind = line.need("mag", "pag")
+    if draft.kind not in (None, kind):
+        line.fail(f"{line.text!r} contradicts `kind {draft.kind}`. Keep one of them.")
+    draft.take_kind(kind)
 
 
 def _equation(draft: Draft, line: Line) -> None:
@@ -285,5 +304,6 @@ _STATEMENTS: dict[str, Callable[[Draft, Line], None]] = {
     "parameter": _parameter,
     "latent": _latent,
     "select": _select,
+    "kind": _kind,
 }
 """Each keyword, with what reads the rest of its line."""
