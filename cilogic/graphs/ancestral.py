@@ -6,6 +6,7 @@ A MAG is what is left of a DAG when some variables are hidden. Sets of variables
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
+from cilogic.core.clock import interruptible
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Given, members_of
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph
@@ -44,7 +45,7 @@ def blanket(graph: MarkedGraph, v: int, within: int) -> int:
 
 def inseparable(graph: MarkedGraph) -> Iterator[Edge]:
     """Yield the pairs that no set separates, some of them both ways round."""
-    for v in range(graph.size):
+    for v in interruptible(range(graph.size)):
         for u in members_of(blanket(graph, v, -1)):
             if blanket(graph, v, graph.ancestors[u] | graph.ancestors[v]) >> u & 1:
                 yield u, v
@@ -59,7 +60,7 @@ def separator(graph: MarkedGraph, a: int, b: int) -> Given:
 def covering_dag(graph: MarkedGraph) -> Dag:
     """Return the sparsest DAG along the same order whose separations all hold in the graph."""
     arrows, earlier = list[Edge](), 0
-    for v in graph.dag.order:
+    for v in interruptible(graph.dag.order):
         earlier |= 1 << v
         arrows += ((u, v) for u in members_of(blanket(graph, v, earlier)))
     return Dag(graph.size, arrows)
@@ -96,7 +97,8 @@ def projection(graph: MarkedGraph, size: int) -> MarkedGraph:
     arrows = [(u, v) for v in range(size) for u in members_of(_union(graph.parent_masks, above[v])) if u < size]
     touched = [above[v] | _union(graph.siblings, above[v]) for v in range(size)]
     shared = [v for v in range(size) if touched[v] != 1 << v]
-    return MarkedGraph.mixed(size, arrows, [(a, b) for a in shared for b in shared if a < b and touched[a] & above[b]])
+    pairs = [(a, b) for a in interruptible(shared) for b in shared if a < b and touched[a] & above[b]]
+    return MarkedGraph.mixed(size, arrows, pairs)
 
 
 def with_latent_causes(graph: MarkedGraph, names: Sequence[str]) -> tuple[Dag, list[str]]:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from cilogic.core.clock import interruptible
 from cilogic.graphs.marked import Dag, MarkedGraph, adjacency, children_of
 
 
@@ -21,7 +22,7 @@ def extension(size: int, graph: MarkedGraph) -> Dag | None:
         return not children.get(v) and all(_covers(around[u], around[v]) for u in loose[v])
 
     arrows = []
-    for v in _peel(around, can_be_last):
+    for v in interruptible(_peel(around, can_be_last)):
         for u in around[v]:
             arrows.append((u, v))
             loose[u].discard(v)

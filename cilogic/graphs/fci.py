@@ -1,7 +1,8 @@
 """The orientation rules of FCI (Zhang, 2008), less rules 5 to 7, which only selection needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from cilogic.core.clock import interruptible
 from cilogic.core.facts import members_of
 from cilogic.graphs.marked import Edge, MarkedGraph, masks_into
 
@@ -53,10 +54,13 @@ class Marks:
         self._close(self._tail_rules, ends)
 
     def _close(self, rules: Callable[[int, int], None], ends: Sequence[Edge]) -> None:
+        for a, b in interruptible(self._passes(ends)):
+            rules(a, b)
+
+    def _passes(self, ends: Sequence[Edge]) -> Iterator[Edge]:
+        """Yield the ends that still have a circle, over and over, until a whole pass changes none."""
         while True:
-            for a, b in ends:
-                if self.is_circle(a, b):
-                    rules(a, b)
+            yield from (end for end in ends if self.is_circle(*end))
             circles = [end for end in ends if self.is_circle(*end)]
             if len(circles) == len(ends):
                 return
@@ -94,7 +98,7 @@ class Marks:
         if not self.hits[b] >> end & 1:
             return
         goal, ways = self.parents[end] | 1 << end, members_of(self.around[b] & ~self.into[b])
-        leading = sum(1 << first for first in ways if self._leads(b, first, goal))
+        leading = sum(1 << first for first in interruptible(ways) if self._leads(b, first, goal))
         if self.children[b] & self.parents[end] or self._has_two_apart(leading):
             self.add_arrow(b, end)
 

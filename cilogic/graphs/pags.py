@@ -1,5 +1,6 @@
 """From a MAG to the marks that its class shares, which are its partial ancestral graph (PAG), and back."""
 
+from cilogic.core.clock import interruptible
 from cilogic.core.facts import members_of
 from cilogic.graphs.ancestral import Mag, is_mag, mag_of
 from cilogic.graphs.extension import extension
@@ -21,7 +22,7 @@ def pag_of(mag: Mag) -> MarkedGraph:
         return bool((mag.ancestors[x] | mag.ancestors[y]) >> v & 1)
 
     marks = Marks(mag.size, mag.edges, separates)
-    for b, heads in enumerate(masks_into(mag.size, mag.heads)):
+    for b, heads in enumerate(interruptible(masks_into(mag.size, mag.heads))):
         for a in members_of(heads):
             if marks.apart(a, heads):
                 marks.add_head(a, b)
