@@ -82,3 +82,5 @@ def test_a_long_list_is_cut_and_its_counts_are_not(monkeypatch):
     cut = cilogic.validate(frame, graph=model(frame, []))
     assert cut.failures == whole.failures > 8 and cut.tests == whole.tests[:8]
     assert "--json lists 8 of the 66 statements" in cut.warnings[-1]
+    passed = cilogic.validate(frame, graph=model(frame, []), alpha=1e-300)
+    assert passed.failures <= 8 < passed.statements and not any("--json" in warning for warning in passed.warnings)

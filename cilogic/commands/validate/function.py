@@ -88,6 +88,8 @@ def _warnings(found: Validation, graph: Graph, whole: Model) -> Iterator[str]:
     present = {*content.names, *(content.left_out if isinstance(content, Table) else ())}
     if unused := [name for name in graph.nodes[len(graph.observed) :] if name in present]:
         yield f"Hidden in the graph, and so not used, though {whole.place} has them: {listing(unused)}."
-    if (found.statements or 0) > MOST_LISTED:
+    # What the user came for is the failures, or with nothing to test, the statements.
+    wanted = found.statements if found.failures is None else found.failures
+    if (wanted or 0) > MOST_LISTED:
         which = "" if found.failures is None else ", with the least p-values"
         yield f"--json lists {len(found.findings):,} of the {found.statements:,} statements{which}."
