@@ -42,6 +42,7 @@ EDGE_KINDS: dict[tuple[Mark, Mark], EdgeKind] = {
         "either causes the other, or they share a hidden cause", "linked, in a way not known"
     ),
     ("tail", "tail"): EdgeKind("either causes the other", "undirected edge"),
+    ("tail", "circle"): EdgeKind("{0} causes {1}, or the selection of the cases", "causes it, or the selection"),
 }
 
 

@@ -22,7 +22,23 @@ class Side(NamedTuple):
     places: Sequence[int]
     """Each shared variable's number in the graph."""
     mag: Mag | None
-    """The other variables count as hidden. None if the graph stands for no DAG."""
+    """What it implies of them, so its other variables count as hidden. None if the graph stands for no class."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all its observed variables are shared."""
+        return len(self.places) == len(self.graph.observed)
+
+    def marks(self, pags: bool) -> MarkedGraph:
+        """Return the class of its edges among the shared variables. A graph that has no class stands for itself."""
+        whole = self.mag if self.is_whole else self.graph.mag
+        if whole is None:
+            drawn = _among(self.graph.numbered, self.places)
+            loose = drawn.undirected if pags and not _allows_hidden(self.graph) else ()
+            return MarkedGraph.of(drawn.edges, drawn.heads, [*drawn.circles, *loose, *((b, a) for a, b in loose)])
+        # Equivalent graphs stay equivalent when both lose the same variables, so any member of a class serves.
+        part = whole if self.is_whole else Mag.with_heads(len(self.places), _among(whole, self.places).heads)
+        return _class_of(part, pags)
 
     def implies(self, claim: Statement) -> bool:
         """Ask the graph as it was drawn, which shares no work with the classes."""
@@ -41,6 +57,9 @@ class Comparison(NamedTuple):
     pags: bool
     """Whether the classes are of MAGs, and not of DAGs."""
     classes: tuple[MarkedGraph, MarkedGraph]
+    """Those of the edges among the shared variables. A path through another variable makes no edge here."""
+    equivalent: bool | None
+    """Whether they imply the same statements about the shared variables, by whatever paths."""
 
     @staticmethod
     def of(first: Graph, second: Graph) -> "Comparison":
@@ -52,14 +71,20 @@ class Comparison(NamedTuple):
                 f"{first.place} and {second.place} share no variable: the first has no {name!r}. "
                 f"{suggestion(name, first.observed)} Give the variables the same names in both."
             )
-        sides = _side(first, names), _side(second, names)
-        pags = any(side.graph.kind not in ("dag", "class") or (side.mag and side.mag.two_headed) for side in sides)
-        return Comparison(names, sides, pags, (_class_of(sides[0], pags), _class_of(sides[1], pags)))
+        a, b = _side(first, names), _side(second, names)
+        pags = _allows_hidden(first) or _allows_hidden(second)
+        classes = a.marks(pags), b.marks(pags)
+        if a.mag is None or b.mag is None:
+            equivalent = None
+        elif a.is_whole and b.is_whole:
+            equivalent = classes[0] == classes[1]
+        else:
+            equivalent = _are_equivalent(a.mag, b.mag)
+        return Comparison(names, (a, b), pags, classes, equivalent)
 
     @property
     def changed(self) -> list[Edge]:
-        first, second = self.classes
-        return [edge for edge in sorted({*first.edges} & {*second.edges}) if first.marks(*edge) != second.marks(*edge)]
+        return _changed(*self.classes)
 
     @property
     def differing(self) -> set[Edge]:
@@ -76,10 +101,6 @@ class Comparison(NamedTuple):
         return sorted(pairs - self.differing)
 
     @property
-    def equivalent(self) -> bool | None:
-        return None if any(side.mag is None for side in self.sides) else not self.differing
-
-    @property
     def same(self) -> bool:
         first, second = self.sides
         same_nodes = first.graph.nodes == second.graph.nodes and first.graph.observed == second.graph.observed
@@ -91,7 +112,7 @@ class Comparison(NamedTuple):
         if first is None or second is None or self.equivalent:
             return None
         edges = set(first.edges), set(second.edges)
-        for pair in clock.watched(self._telling_pairs(first, second)):
+        for pair in clock.watched(_telling_pairs(first, second)):
             for at, mag in enumerate((first, second)):
                 if pair in edges[at]:
                     continue
@@ -110,14 +131,19 @@ class Comparison(NamedTuple):
     def _tells(self, claim: Statement, at: int) -> bool:
         return self.sides[at].implies(claim) and not self.sides[1 - at].implies(claim)
 
-    def _telling_pairs(self, first: Mag, second: Mag) -> Iterator[Edge]:
-        """Classes differ in an edge, in a collider, or on a discriminating path, which ends in an edge that changed."""
-        yield from sorted({*first.edges} ^ {*second.edges})
-        for i, k, j in v_configurations(first.edges):
-            if ({(i, k), (j, k)} <= first.heads) != ({(i, k), (j, k)} <= second.heads):
-                yield i, j
-        ends = {v for edge in self.changed for v in edge}
-        yield from (pair for pair in combinations(range(first.size), 2) if not ends.isdisjoint(pair))
+
+def _telling_pairs(first: Mag, second: Mag) -> Iterator[Edge]:
+    """Classes differ in an edge, in a collider, or on a discriminating path, which ends in an edge with other marks."""
+    yield from sorted({*first.edges} ^ {*second.edges})
+    for i, k, j in v_configurations(first.edges):
+        if ({(i, k), (j, k)} <= first.heads) != ({(i, k), (j, k)} <= second.heads):
+            yield i, j
+    ends = {v for edge in _changed(first, second) for v in edge}
+    yield from (pair for pair in combinations(range(first.size), 2) if not ends.isdisjoint(pair))
+
+
+def _changed(first: MarkedGraph, second: MarkedGraph) -> list[Edge]:
+    return [edge for edge in sorted({*first.edges} & {*second.edges}) if first.marks(*edge) != second.marks(*edge)]
 
 
 def _side(graph: Graph, names: Sequence[str]) -> Side:
@@ -132,13 +158,24 @@ def _side(graph: Graph, names: Sequence[str]) -> Side:
     return Side(graph, places, mag_of(projected(graph.member, places)) if graph.member else None)
 
 
-def _class_of(side: Side, pags: bool) -> MarkedGraph:
-    """A graph that has no class stands for itself."""
-    if side.mag:
-        return pag_of(side.mag) if pags else side.mag.dag.cpdag()
-    number, drawn = {v: new for new, v in enumerate(side.places)}, side.graph.numbered
-    lines, heads = (
-        [(number[a], number[b]) for a, b in edges if a in number and b in number]
-        for edges in (drawn.undirected, drawn.directed)
-    )
-    return MarkedGraph.of(lines, heads, [*lines, *((b, a) for a, b in lines)] if pags else ())
+def _allows_hidden(graph: Graph) -> bool:
+    """A cycle or a two-headed edge among the lines of PC's output is a clash of tests, and no claim of a hidden cause."""
+    if graph.kind == "drawn" and graph.fault:
+        return bool(graph.circled or graph.latent)
+    return graph.kind not in ("dag", "class")
+
+
+def _class_of(mag: Mag, pags: bool) -> MarkedGraph:
+    return pag_of(mag) if pags else mag.dag.cpdag()
+
+
+def _are_equivalent(first: Mag, second: Mag) -> bool:
+    pags = bool(first.two_headed or second.two_headed)
+    return first.edges == second.edges and _class_of(first, pags) == _class_of(second, pags)
+
+
+def _among(graph: MarkedGraph, kept: Sequence[int]) -> MarkedGraph:
+    """Return the edges between some variables, numbered as they are listed."""
+    number = {v: new for new, v in enumerate(kept)}
+    parts = (graph.edges, graph.heads, graph.circles)
+    return MarkedGraph.of(*([(number[a], number[b]) for a, b in part if a in number and b in number] for part in parts))

@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 
 import cilogic
+from cilogic.core.clock import TimeLimitError
 from conftest import ROOT, refusal, run, run_json
 from oracles import brute, brute_mags
 
@@ -24,7 +25,8 @@ def compared(first, second):
 
 
 def require_witness(result, first, second):
-    assert result.equivalent == (first == second) == (result.distance == 0) == (result.witness is None)
+    assert result.equivalent == (first == second) == (result.witness is None)
+    assert result.reference.own_variables or result.equivalent == (result.distance == 0)
     if witness := result.witness:
         claim = (*map(NAMES.index, witness.pair), tuple(map(NAMES.index, witness.given)))
         assert claim in (first - second if witness.implied_by == "reference" else second - first)
@@ -66,12 +68,39 @@ def test_graphs_with_hidden_causes_and_other_variables():
         assert result.reference.own_variables == tuple(NAMES[size:])
 
 
+def test_only_the_edges_among_the_shared_variables_are_counted():
+    result = compared("a -> b -> c -> d", "s -> a, s -> b, s -> c, s -> d, a -> b")
+    assert (result.edges.recall, result.missing, result.extra) == (1 / 3, (("b", "c"), ("c", "d")), ())
+    assert (result.equivalent, result.witness.implied_by) == (False, "reference")
+    through = compared("A -> B -> C", "A -> B -> D -> C")
+    assert through.equivalent and through.missing == (("B", "C"),) and "Missing from B" in str(through)
+    beside = compared("A, B", "A <- S -> B")
+    assert (beside.equivalent, beside.distance) == (False, 0) and "are alike, but paths" in str(beside)
+
+
+def test_the_counts_are_those_of_the_graphs_with_the_other_variables_deleted():
+    rng = random.Random(2)
+    for _ in range(60):
+        dags = [[pair for pair in combinations(rng.sample(range(n), n), 2) if rng.random() < 0.5] for n in (5, 4)]
+        whole = cilogic.compare(cilogic.learn(model(5, dags[0])).graph, model(4, dags[1]))
+        part = cilogic.compare(model(4, [arrow for arrow in dags[0] if 4 not in arrow]), model(4, dags[1]))
+        for field in ("missing", "extra", "changed", "edges", "arrows"):
+            assert getattr(whole, field) == getattr(part, field)
+
+
+def test_with_hidden_nodes_equivalence_is_said_to_be_of_independencies_alone():
+    verma = "A -> B -> C -> D, B <-> D"
+    result = compared(verma, f"{verma}, A -> D")
+    assert result.equivalent and "Only independencies were compared" in str(result)
+    assert "Only independencies" not in str(compared(verma, verma)) + str(compared("A -> B", "A <- B"))
+
+
 def test_a_discriminating_path_tells_two_mags_apart():
     result = compared("A -> B <-> C <-> D, B -> D", "A -> B <-> C -> D, B -> D")
     assert (result.witness.pair, result.witness.given, result.classes) == (("A", "D"), ("B",), "mag")
 
 
-@pytest.mark.parametrize("other", ["A <- B <- C", "A -- B -- C", "A o-o B o-o C", "A <-> B -> C", "A -> B -> D -> C"])
+@pytest.mark.parametrize("other", ["A <- B <- C", "A -- B -- C", "A o-o B o-o C", "A <-> B -> C", "A <- B -> C -> D"])
 def test_equivalent_is_not_the_same(other):
     result = compared("A -> B -> C", other)
     assert result.equivalent and not result.same and result.redrawn
@@ -82,6 +111,39 @@ def test_a_graph_that_stands_for_no_dag_is_taken_as_drawn():
     result = compared("A -> B -> C <- D <- A", "A -- B -- C -- D -- A")
     assert (result.equivalent, result.witness, result.changed) == (None, None, (("B", "C"), ("C", "D")))
     assert "needs a collider" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "classes", "changed"),
+    [
+        ("A o-> B <-o D, B o-o C", "mag", {"BC"}),
+        ("A o-> B <-o D, B --o C", "mag", {"BC"}),
+        ("A -> B <- D, B -> C -> A", "dag", set()),
+        ("A <-> B <- D, B -- C", "dag", {"AB", "BC"}),
+    ],
+)
+def test_what_pc_and_fci_get_wrong_is_compared_and_drawn_as_it_stands(drawn, classes, changed, tmp_path):
+    graph, plot = cilogic.parse(f"graph {drawn}"), tmp_path / "plot.svg"
+    result = cilogic.compare(cilogic.parse("graph A -> B <- D, B -> C"), graph, plot=plot)
+    assert (result.equivalent, result.classes, result.edges.recall) == (None, classes, 1)
+    assert {"".join(pair) for pair in result.changed} == changed and result.other.compared == result.other.drawn
+    assert "Graph B stands for no class" in str(result) and "Graph B stands for no class" in plot.read_text()
+    picture = cilogic.draw(graph, plot=plot)
+    assert picture.edges == result.other.drawn and picture.warnings == (picture.fault,) == (result.other.fault,)
+    assert "&lt;text&gt;" in plot.read_text()
+
+
+@pytest.mark.parametrize("command", ["compare", "draw", "learn"])
+def test_a_time_limit_stops_the_reading_of_a_large_pag(write, counted_time, command):
+    path = write("graph " + " o-o ".join(f"v{v}" for v in range(1000)))
+    result = run(command, *[path] * (2 if command == "compare" else 1), "--time-limit", 0.5)
+    assert result.exit_code == 3 and "Cut short: the time limit passed" in result.stderr
+
+
+def test_a_time_limit_stops_the_building_of_a_large_mag(counted_time):
+    graph = cilogic.Graph(bidirected=[(f"v{v}", f"v{v + 1}") for v in range(1000)])
+    with pytest.raises(TimeLimitError):
+        cilogic.compare(graph, graph, time_limit=0.5)
 
 
 def test_results_and_graphs_are_inputs(write):

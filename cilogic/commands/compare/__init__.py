@@ -1,1 +1,1 @@
-"""How do two graphs differ, and could data tell them apart?"""
+"""How do two graphs differ, and could a test of independence tell them apart?"""

@@ -1,7 +1,7 @@
 """Where two graphs differ."""
 
 from cilogic.commands.compare.result import CompareRecord, by_pair
-from cilogic.commands.compare.text import headline
+from cilogic.commands.compare.text import headline, limits
 from cilogic.core.names import counted
 from cilogic.report.pictures.drawing import Edge, Scene, Stroke
 from cilogic.report.pictures.figures import ACCENT, MUTED
@@ -22,7 +22,13 @@ def compare_picture(result: CompareRecord, kind: str) -> bytes:
     marked = (result.redrawn, REDRAWN), (result.missing, MISSING), (result.extra, EXTRA), (result.changed, CHANGED)
     strokes = {frozenset(pair): stroke for pairs, stroke in marked for pair in pairs}
     edges = [Edge(edge.pair, edge.marks, strokes.get(pair, AGREED)) for pair, (edge,) in (first | second).items()]
-    notes = [headline(result), f"A, the reference: {result.reference.place}", f"B: {result.other.place}"]
+    notes = [
+        headline(result),
+        *limits(result),
+        f"A, the reference: {result.reference.place}",
+        f"B: {result.other.place}",
+    ]
+    notes += dict.fromkeys(graph.fault for graph in (result.reference, result.other) if graph.fault)
     notes += [f"• In A: {first[frozenset(pair)][0]}" for pair in result.changed[:MOST_NOTES]]
     if len(result.changed) > MOST_NOTES:
         notes.append(f"• and {counted(len(result.changed) - MOST_NOTES, 'more changed edge')}")

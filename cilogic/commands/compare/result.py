@@ -47,11 +47,13 @@ class ComparedGraph(Record):
     place: str
     """Where it came from."""
     own_variables: tuple[str, ...]
-    """Its observed variables that the other graph lacks. They count as hidden."""
+    """Its observed variables that the other graph lacks. They count as hidden for `equivalent` and `witness` alone."""
     hidden: tuple[str, ...]
     drawn: tuple[MarkedEdge, ...]
     compared: tuple[MarkedEdge, ...]
-    """The marks common to its class, on the shared variables."""
+    """Its edges among the shared variables, with the marks common to their class, or as drawn if it has a `fault`."""
+    fault: str | None
+    """Why it stands for no class, if it does not."""
 
     @staticmethod
     def of(side: Side, compared: MarkedGraph, shared: Sequence[str]) -> "ComparedGraph":
@@ -62,6 +64,7 @@ class ComparedGraph(Record):
             graph.nodes[len(graph.observed) :],
             graph.edges,
             marked_edges(compared, shared),
+            graph.fault,
         )
 
 
@@ -75,7 +78,7 @@ def by_pair(edges: Iterable[MarkedEdge]) -> ByPair:
 @dataclass(frozen=True, repr=False)
 class CompareRecord(Result):
     equivalent: bool | None
-    """Whether they imply the same statements about the shared variables. None if one stands for no DAG."""
+    """Whether they imply the same independencies among the shared variables. None if one stands for no class."""
     same: bool
     """Whether they are drawn alike, with the same variables."""
     distance: int

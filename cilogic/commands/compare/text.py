@@ -13,7 +13,9 @@ MOST_PAIRS = 40
 
 
 def compare_text(result: CompareRecord) -> str:
-    opening = [line for sentence in (headline(result), *_cautions(result)) for line in wrapped(sentence)]
+    opening = [
+        line for sentence in (headline(result), *limits(result), *_cautions(result)) for line in wrapped(sentence)
+    ]
     a, b = result.reference, result.other
     roles = [f"A, the reference: {printable(a.place)}", f"B: {printable(b.place)}"]
     if result.same:
@@ -39,12 +41,25 @@ def headline(result: CompareRecord) -> str:
         return f"Equivalent{scope}, but not the same: no test of independence can tell these graphs apart."
     if result.equivalent is None:
         return f"The graphs differ in {counted(result.distance, 'pair')}{scope}: {counts}."
+    if not result.distance:
+        return f"Not equivalent{scope}: the edges among them are alike, but paths through the other variables are not."
     return f"Not equivalent{scope}: their classes differ in {counted(result.distance, 'pair')}, {counts}."
 
 
+def limits(result: CompareRecord) -> Iterator[str]:
+    """Say what the headline does not cover."""
+    for label, graph in (("A", result.reference), ("B", result.other)):
+        if graph.fault:
+            yield f"Graph {label} stands for no class, so it is taken as drawn, and equivalence has no meaning."
+    hides = result.classes == "mag" or result.reference.own_variables or result.other.own_variables
+    if result.equivalent and hides and not result.same:
+        yield (
+            "Only independencies were compared. With hidden nodes, the graphs may differ in other constraints, "
+            "such as Verma's, that data could test."
+        )
+
+
 def _cautions(result: CompareRecord) -> Iterator[str]:
-    if result.equivalent is None:
-        yield "A graph that stands for no DAG has no class, so it is taken as drawn, and equivalence has no meaning."
     if witness := result.witness:
         one, other = "AB" if witness.implied_by == "reference" else "BA"
         yield f"Graph {one} implies {statement_text(witness)}, and graph {other} does not."
@@ -52,7 +67,8 @@ def _cautions(result: CompareRecord) -> Iterator[str]:
         yield "Cut short before a statement was found that tells them apart."
     for label, graph in (("A", result.reference), ("B", result.other)):
         if graph.own_variables:
-            yield f"Only in graph {label}, and so taken as hidden: {listing(graph.own_variables)}."
+            role = "" if result.equivalent is None else ", and hidden for equivalence"
+            yield f"Only in graph {label}, and so left out of the counts{role}: {listing(graph.own_variables)}."
         if graph.hidden and result.reference.hidden != result.other.hidden:
             yield f"Hidden in graph {label}: {listing(graph.hidden)}."
 
@@ -82,7 +98,8 @@ def _shares(result: CompareRecord) -> list[str]:
         ["Arrowheads", *cells(result.arrows)],
     ]
     kind = "MAGs (their PAGs)" if result.classes == "mag" else "DAGs"
-    return [f"B against A, as classes of {kind}:", *table(rows)] if result.distance else []
+    how = f"as classes of {kind}" if result.equivalent is not None else "taking what has no class as drawn"
+    return [f"B against A, {how}:", *table(rows)] if result.distance else []
 
 
 def _share(share: float) -> str:

@@ -31,6 +31,6 @@ def draw(options: DrawOptions) -> DrawResult:
     graph = model.require_graph()
     files.require_room(graph.nodes)
     clock.check()
-    result = DrawResult(model.variables, graph.latent, graph.selected, graph.edges, warnings=model.notes)
+    result = DrawResult(model.variables, graph.latent, graph.selected, graph.edges, graph.fault, warnings=model.notes)
     files.write(result, partial(draw_picture, legend=options.style != "plain"))
     return result

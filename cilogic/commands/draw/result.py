@@ -21,6 +21,8 @@ class DrawResult(Result):
     """The hidden nodes by which the cases were selected."""
     edges: tuple[MarkedEdge, ...]
     """The edges as they were drawn. A pair may have both an arrow and a two-headed edge."""
+    fault: str | None
+    """Why the graph stands for no class, if it does not."""
 
     def __str__(self) -> str:
         hidden = self.latent + self.selected
@@ -35,4 +37,4 @@ class DrawResult(Result):
 
 def draw_picture(result: DrawResult, kind: str, legend: bool = True) -> bytes:
     scene = drawn_scene(result.variables, result.latent, result.selected, result.edges)
-    return scene_picture(replace(scene, legend=legend), kind)
+    return scene_picture(replace(scene, legend=legend, notes=[result.fault] if result.fault and legend else []), kind)
