@@ -76,6 +76,8 @@ class Graph(Record):
     """The hidden nodes by which the cases were selected."""
     place: str = field(default="the graph", compare=False, repr=False)
     """Where it comes from, for messages."""
+    is_malformed = False
+    """Whether it can only be shown. A `class` that no DAG extends is not, since `learn` can locate its conflict."""
 
     def __init__(
         self,
@@ -135,7 +137,7 @@ class Graph(Record):
     def malformed(graph: MarkedGraph, names: Sequence[str], kind: Kind, fault: str, **fields: Any) -> "Graph":
         """Name a graph that can only be shown as it stands, such as one with a cycle."""
         named = Graph.of(graph, names, kind, numbered=graph, fault=fault, **fields)
-        vars(named).update(member=None)
+        vars(named).update(member=None, is_malformed=True)
         return named
 
     @staticmethod
@@ -285,11 +287,6 @@ class Graph(Record):
             if cycle
             else "each way to direct its edges makes a new collider or a cycle. `learn` shows where."
         )
-
-    @property
-    def is_malformed(self) -> bool:
-        """Whether it can only be shown. A `class` that no DAG extends is not, since `learn` can locate its conflict."""
-        return self.kind != "class" and self.member is None
 
     def require_member(self) -> MarkedGraph:
         if self.member is None:

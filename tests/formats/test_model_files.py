@@ -20,6 +20,7 @@ def independencies(text):
         ("graph 1 -> 2 <- 3\notherwise dependent\n1 _||_ 2", "12|"),
         ("graph 1, 2\notherwise dependent", ""),
         ("variables 3\ngraph 1 -> 2", "13| 13|2 23| 23|1"),
+        ("graph 1 -> 2 -> 3\nmarkov\n1 _||_ 2\notherwise closed", "12| 12|3 13| 13|2"),
     ],
 )
 def test_what_a_file_states(text, expected):
@@ -30,6 +31,11 @@ def test_names_in_any_script_or_in_quotes():
     model = cilogic.parse('variables वर्षा, 温度, x.1, "graph", "a,b #c", "\\u001b[2J"')
     assert model.variables == ("वर्षा", "温度", "x.1", "graph", "a,b #c", "\x1b[2J")
     assert "\x1b" not in str(cilogic.learn(model))
+
+
+def test_new_words_are_still_names():
+    assert cilogic.parse("kind _||_ closed | pag").variables == ("kind", "closed", "pag")
+    assert cilogic.parse("table A B\nkind pag 1/2\nkind mag 1/2").variables == ("A", "B")
 
 
 def test_a_file_saved_on_windows(write):
@@ -53,6 +59,11 @@ def test_a_file_saved_on_windows(write):
         ("graph A, B\nmarkov\nA not _||_ B", "contradicts `markov` on line 2"),
         ("graph A -> B\nA _||_ B", "Add `markov`"),
         ("markov\nA _||_ B", "Add a `graph` line"),
+        ("A _||_ B\notherwise closed\notherwise dependent", "model.ci:3: 'otherwise dependent' contradicts line 2"),
+        ("A _||_ B\nA _||_ C | B\nA not _||_ C\notherwise closed", "model.ci:4: "),
+        ("kind pag\nA _||_ B", "Add a `graph` line"),
+        ("kind pag\nkind mag\ngraph A -> B", "contradicts `kind pag`"),
+        ("kind pag\ngraph A -> B\notherwise dependent", "a PAG is a class"),
         ("A _||_ B | A", "'A' appears twice"),
         ("A not _||_ B, C", "two single variables"),
         ("A _||_ " + ", ".join(brute.names(40)), "past the limit of 14"),

@@ -16,7 +16,7 @@ DIGRAPH = "the DiGraph"
 
 def graph_model(graph: Graph) -> Model:
     draft = plain_draft("the Graph", graph.nodes, signed_edges(graph), graph.kind, graph.latent, graph.selected)
-    if graph.kind == "drawn":
+    if graph.is_malformed:
         draft.fault = graph.fault
     return build_model(draft)
 
