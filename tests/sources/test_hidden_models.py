@@ -179,7 +179,7 @@ def test_the_new_words_take_nothing_from_older_files(text, variables):
 )
 def test_bad_hidden_models_are_refused(text, message):
     with pytest.raises(InputError, match=message):
-        cilogic.parse(text)
+        cilogic.facts(cilogic.parse(text))
 
 
 @pytest.mark.parametrize("more", ["", "\nmarkov\nB _||_ C"])
