@@ -24,6 +24,11 @@ def main():
     for size in (6, 8, 10, 11, 12):
         result, taken = timed(lambda: cilogic.implies(*catalogue.ring(size), time_limit=120))  # noqa: B023
         row(size, result.proof and result.proof.kind, taken)
+    heading("Claim on a chain of 12 variables, `--over`", "Answer", "Seconds")
+    chain = cilogic.parse("graph " + " -> ".join(f"v{v}" for v in range(12)))
+    for over in ("discrete", "positive", "gaussian", "dag"):
+        result, taken = timed(lambda: cilogic.implies(chain, "v0 _||_ v11", over=over))  # noqa: B023
+        row(over, result.status, taken)
     heading("`find true -n 4 --count --over`", "Count", "`exact`", "Seconds")
     for over in ("semigraphoid", "discrete", "positive", "gaussian", "dag"):
         result, taken = timed(lambda: cilogic.find("true", n=4, count=True, over=over))  # noqa: B023

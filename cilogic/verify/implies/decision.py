@@ -9,7 +9,7 @@ from cilogic.core.clock import Clock
 from cilogic.core.facts import Key, statement_of
 from cilogic.core.semigraphoid import consequences
 from cilogic.graphs.marked import Dag
-from cilogic.verify.implies.counterexamples import counterexample
+from cilogic.verify.implies.counterexamples import counterexample, is_plainly_possible
 from cilogic.verify.implies.graphs import TooManyWalksError, faithful_dag
 from cilogic.verify.implies.question import Question
 from cilogic.verify.inference.classes import ABSTRACT, OVER, ClassName
@@ -51,7 +51,11 @@ class Refutation(NamedTuple):
 
 
 def decide(question: Question, over: ClassName, clock: Clock) -> Proof | Refutation | None:
-    if proof := _by_axioms(question, over, (), clock) or _by_entropy(question, over, clock):
+    # A search for a proof takes longest where there is none, so it skips the goals that have a plain counterexample.
+    first, rest = question.dependent[:MOST_PROGRAMS], question.dependent[MOST_PROGRAMS:]
+    goals = [fact for fact in first if not is_plainly_possible(question._replace(dependent=[fact]), over, clock)]
+    doubtful = question._replace(dependent=[*goals, *rest])
+    if proof := _by_axioms(doubtful, over, (), clock) or _by_entropy(doubtful, over, clock):
         return proof
     if over == "dag":
         with suppress(TooManyWalksError):
@@ -75,7 +79,7 @@ def decide(question: Question, over: ClassName, clock: Clock) -> Proof | Refutat
 def _by_axioms(question: Question, over: ClassName, lemmas: Sequence[Rule], clock: Clock) -> Proof | None:
     """Try the axioms of each wider class first."""
     allowed, certain = OVER[over].rules, [rule for rule in lemmas if len(rule.conclusions) == 1]
-    if not allowed:
+    if not allowed or not question.dependent:
         return None
     further = [name for name in reversed(NARROWEST) if name in allowed]
     for count in range(len(further) + 1):

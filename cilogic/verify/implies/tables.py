@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import product
 
@@ -89,19 +89,52 @@ def _copied(outcomes: Counter[str], columns: list[int]) -> Weights:
 def parity_factors(question: Question, noisy: bool) -> Iterator[Factor]:
     """Fair coins whose sum is even, or more often even, are dependent only where a statement takes in all of them."""
     size = len(question.names)
+    for coins, dependent in _dependent_sets(question, lambda fact: ~(fact.left | fact.right | fact.given)):
+        yield Factor(dependent, 1 << coins.bit_count() - (not noisy), partial(_parity, coins, size, noisy))
 
-    def joins(coins: int, fact: Triple) -> bool:
-        return bool(coins & fact.left and coins & fact.right) and not coins & ~(fact.left | fact.right | fact.given)
 
-    for coins in range(1 << size):
-        dependent = mask_of(place for place, fact in enumerate(question.dependent) if joins(coins, fact))
-        if dependent and not any(joins(coins, fact) for fact in question.independent):
-            yield Factor(dependent, 1 << coins.bit_count() - (not noisy), partial(_parity, coins, size, noisy))
+def copy_factors(question: Question) -> Iterator[Factor]:
+    """Copies of one coin are dependent unless one of them is given."""
+    size = len(question.names)
+    for coins, dependent in _dependent_sets(question, lambda fact: fact.given):
+        rows = [(0,) * size, tuple(coins >> v & 1 for v in range(size))]
+        yield Factor(dependent, 2, partial(dict.fromkeys, rows, 1))
+
+
+def _dependent_sets(question: Question, barred: Callable[[Triple], int]) -> Iterator[tuple[int, int]]:
+    """Yield each set of variables that breaks no independence, with the dependencies that it has, if it has any.
+
+    A set makes a statement dependent if it meets both sides, and has no member that the statement bars.
+    """
+
+    def joins(sets: NDArray[np.int64], fact: Triple) -> NDArray[np.bool_]:
+        return np.asarray((sets & fact.left > 0) & (sets & fact.right > 0) & (sets & barred(fact) == 0))
+
+    sets = np.arange(1 << len(question.names))
+    for fact in question.independent:
+        sets = sets[~joins(sets, fact)]
+    for coins, marks in zip(
+        sets.tolist(), np.array([joins(sets, fact) for fact in question.dependent]).T, strict=False
+    ):
+        if marks.any():
+            yield coins, mask_of(np.flatnonzero(marks).tolist())
 
 
 def _parity(coins: int, size: int, noisy: bool) -> Weights:
     rows = product(*(range(1 + (coins >> v & 1)) for v in range(size)))
     return {row: 3 - 2 * (sum(row) % 2) for row in rows if noisy or not sum(row) % 2}
+
+
+def sum_weights(dag: Dag) -> Weights:
+    """Return the table in which each first cause is a fair coin, and each other variable its parents' sum, modulo 2."""
+    roots = sorted({a for a, _ in dag.arrows if not dag.parents[a]})
+    weights = {}
+    for coins in product((0, 1), repeat=len(roots)):
+        values = dict(zip(roots, coins, strict=True))
+        for v in dag.order:
+            values.setdefault(v, sum(values[u] for u in dag.parents[v]) % 2)
+        weights[tuple(values[v] for v in range(dag.size))] = 1
+    return weights
 
 
 def network_weights(dag: Dag, seed: int) -> Weights:
