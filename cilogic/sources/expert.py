@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
+from cilogic.sources.breach import breach
 from cilogic.sources.knowledge import Knowledge
+from cilogic.sources.listed import ListedFacts
 from cilogic.sources.source import Source
 
 CERTAIN = 1000.0
@@ -33,7 +35,15 @@ class WithExpert(Source):
         return (self.fact(claim) if claim in self.stated else next(tested) for claim in claims)
 
     def warnings(self) -> list[str]:
-        return self.inner.warnings()
+        overruled = self.inner.impossibility()
+        return [warning for warning in self.inner.warnings() if warning != overruled] + super().warnings()
+
+    def impossibility(self) -> str:
+        if not self.exact:
+            return ""
+        # The expert may have mended a list, so its own statements are examined again.
+        listed = self.inner.stated if isinstance(self.inner, ListedFacts) else ()
+        return breach(self.names, self.independent, [*self.stated, *listed])
 
 
 def with_expert(source: Source, knowledge: Knowledge) -> Source:

@@ -6,6 +6,8 @@ import numpy as np
 
 from cilogic.core.errors import InputError
 from cilogic.core.facts import Statement, statement_line
+from cilogic.sources.breach import breach
+from cilogic.sources.partial import MOST_VARIABLES
 from cilogic.sources.source import Source
 
 OracleFunction = Callable[[str, str, frozenset[str]], bool | None]
@@ -33,3 +35,8 @@ class FunctionOracle(Source):
                 )
             self._answers[claim] = None if answer is None else bool(answer)
         return self._answers[claim]
+
+    def impossibility(self) -> str:
+        """Only the answers given so far count, so the function is asked nothing more."""
+        answer = self._answers.get
+        return breach(self.names, answer, filter(answer, self._answers)) if len(self.names) <= MOST_VARIABLES else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from cilogic.core.facts import Given, Statement
 from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Edge
+from cilogic.sources.breach import breach
 from cilogic.sources.graph import GraphOracle
 from cilogic.sources.source import Source
 
@@ -26,6 +27,13 @@ class ListedFacts(Source):
 
     def independent(self, claim: Statement) -> bool | None:
         return self.stated.get(claim, False) or (self._markov is not None and self._markov.independent(claim))
+
+    def impossibility(self) -> str:
+        # A graph's separations obey the axioms, so a broken rule has a stated independence among its premises.
+        text = breach(self.names, self.independent, sorted(filter(self.stated.get, self.stated)))
+        if text and not self.may_be_partial and all(self.stated.values()):
+            return f"{text} To add all that follows, write `otherwise closed`."
+        return text
 
     def candidates(self, x: int, y: int, pool: Sequence[int], size: int) -> Iterable[Given]:
         if self._markov is not None and self._adjacent.isdisjoint({(x, y), (y, x)}):

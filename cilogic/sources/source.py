@@ -39,7 +39,11 @@ class Source(ABC):
 
     def warnings(self) -> list[str]:
         """Return what the user should know about the answers given so far."""
-        return list(self.notes)
+        return [*self.notes, *filter(None, [self.impossibility()])]
+
+    def impossibility(self) -> str:
+        """Say why no distribution has these answers, if they were asserted and break the semigraphoid axioms."""
+        return ""
 
     def candidates(self, x: int, y: int, pool: Sequence[int], size: int) -> Iterable[Given]:
         """Return the subsets of `pool` with `size` members, less any that are known not to separate x and y."""

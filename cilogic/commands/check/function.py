@@ -74,6 +74,7 @@ def check(options: CheckOptions) -> CheckResult:
         opened.source, truth, chosen, opened.knowledge, opened.clock, alpha=opened.info.alpha, by_name=by_name
     )
     graph = (truth.dag or truth.mag) if truth else None
+    warnings = tuple(warning for warning in opened.warnings() if warning != found.impossible)
     result = CheckResult(
         opened.model.variables,
         opened.info,
@@ -83,8 +84,9 @@ def check(options: CheckOptions) -> CheckResult:
         found.correction,
         None if found.cases is None else tuple(NamedCase.of(case, graph, names) for case in found.cases),
         Hidden.of(truth, found.not_applicable) if truth and not truth.dag else None,
+        found.impossible or None,
         complete=found.complete,
-        warnings=opened.warnings() + overlap_warnings(chosen[name] for name in found.findings),
+        warnings=warnings + overlap_warnings(chosen[name] for name in found.findings),
     )
     files.write(result, check_picture, check_page)
     return result
@@ -95,6 +97,7 @@ def _true_graph(model: Model, names: Sequence[str]) -> Graph:
         raise InputError(
             f"{option('graph')}: {model.place} holds no DAG. Give a file with `graph` lines and only arrows."
         )
+    model.truth.require_member()
     for name in model.variables:
         if name not in names:
             raise InputError(f"{model.place}: unknown variable {name!r}. {suggestion(name, names)}")

@@ -16,6 +16,7 @@ from cilogic.commands.check.text import (
     correction_text,
     headline,
     hidden_text,
+    impossible_text,
     mistake_tables,
     not_applicable_rows,
     theorem_rows,
@@ -29,6 +30,7 @@ from cilogic.report.wording import source_text
 def check_latex(result: CheckRecord) -> str:
     return fragment(
         result,
+        sentence(impossible_text(result).replace("`", "")),
         _verdicts(f"{headline(result)} {hidden_text(result)}".strip(), assumption_rows(result)),
         *(
             sentence(f"{NOT_APPLICABLE} {names} ({why}).".replace("`", ""))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cilogic.commands.check.result import CheckRecord
-from cilogic.commands.check.text import hidden_text
+from cilogic.commands.check.text import hidden_text, impossible_text
 from cilogic.core.verdict import Verdict
 from cilogic.report.pictures.drawing import Fill, Scene, Stroke, highlight
 from cilogic.report.pictures.scenes import marked_strokes, plain_edges, scene_picture
@@ -19,6 +19,8 @@ def check_scene(result: CheckRecord) -> Scene:
     notes = ["There is no true graph, so only the variables are drawn."] if result.dag is None else []
     if hidden := result.hidden:
         edges, notes = marked_strokes(hidden.mag or ()), [hidden_text(result)]
+    if result.impossible:
+        notes.insert(0, impossible_text(result).replace("`", ""))
     failing = [name for name, found in result.assumptions.items() if found.verdict is Verdict.FAILS]
     if not failing:
         return Scene(result.variables, edges, notes=[*notes, "No assumption was found to fail."])

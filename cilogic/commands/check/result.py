@@ -36,22 +36,25 @@ class Assumption(Record):
     """What was found about one assumption."""
 
     verdict: Verdict
-    """`undetermined` if it depends on statements with no answer; `unknown` if cut short."""
+    """`undetermined` if it depends on statements with no answer, or tests that did not reject; `unknown` if cut short."""
     witness: NamedWitness | None = None
     """Why it fails, if it does."""
     completions: Mapping[str, str] | None = None
     """Where the verdict is undetermined, model-file text for a case in which it `holds` and one in which it `fails`."""
     turns_on: NamedFact | None = None
-    """On data, the one statement in which those two cases differ: a borderline or an untestable one."""
+    """On data, the one statement in which those two cases differ. Beside `holds`, a test on which that rests."""
+    bound: float | None = None
+    """If that test did not reject, the largest partial correlation or Cohen's w in a 95% interval. Some tests give none."""
 
     @staticmethod
     def of(finding: Finding, truth: Dag | Mag | None, names: Sequence[str]) -> "Assumption":
+        turns_on = NamedFact.of(finding.turns_on, names) if finding.turns_on else None
         if finding.completions:
             holds, fails = (completion_text(answers, truth, names) for answers in finding.completions)
-            turns_on = NamedFact.of(finding.turns_on, names) if finding.turns_on else None
-            return Assumption(finding.verdict, None, FrozenMap({"holds": holds, "fails": fails}), turns_on)
+            cases = FrozenMap({"holds": holds, "fails": fails})
+            return Assumption(finding.verdict, None, cases, turns_on, finding.bound)
         if finding.failure is None:
-            return Assumption(finding.verdict)
+            return Assumption(finding.verdict, turns_on=turns_on, bound=finding.bound)
         text, bindings, facts = finding.failure
         named = tuple(NamedFact.of(fact, names) for fact in facts)
         return Assumption(finding.verdict, NamedWitness(text, FrozenMap(bindings), named))
@@ -153,3 +156,5 @@ class CheckRecord(Result):
     """The special cases of the parameters. None without parameters, or if cut short before they were found."""
     hidden: Hidden | None = None
     """None unless the true graph has hidden variables or two-headed edges. `dag` is then None."""
+    impossible: str | None = None
+    """Why no distribution has these facts, if they break a known rule. The verdicts take them as written."""

@@ -20,6 +20,8 @@ from cilogic.report.wording import (
 WORST_FIRST = ("fails", "unknown", "undetermined", "holds")
 MOST_FACTS = 6
 """A special case can add dozens, and so many fill about a line."""
+NEAR_ZERO = 0.1
+"""Cohen's (1988) small effect. A bound below it takes some thousand rows."""
 THEOREM_1 = "Theorem 1 (given the premise, the conclusion holds exactly when all three conditions do):"
 NOT_APPLICABLE = "These do not apply:"
 ACTUALLY = {
@@ -39,7 +41,7 @@ CONDITIONS = {
 def check_text(result: CheckRecord) -> str:
     theorem, algorithms, left_out = theorem_rows(result), algorithm_rows(result), not_applicable_rows(result)
     return paragraphs(
-        [headline(result), *wrapped(hidden_text(result))],
+        [*wrapped(impossible_text(result)), headline(result), *wrapped(hidden_text(result))],
         table(assumption_rows(result)),
         [NOT_APPLICABLE, *(line for row in left_out for line in wrapped(f"{': '.join(row)}.", 2))] if left_out else [],
         [THEOREM_1, *table(theorem)] if theorem else [],
@@ -52,7 +54,13 @@ def check_text(result: CheckRecord) -> str:
 
 
 def assumption_rows(result: CheckRecord) -> list[list[str]]:
-    return [[name, found.verdict.value, _reason(found)] for name, found in result.assumptions.items()]
+    """Many verdicts can turn on one test, which is then described once."""
+    rows, described = [], dict[str, str]()
+    for name, found in result.assumptions.items():
+        reason = _reason(found)
+        first = described.setdefault(reason, name) if found.turns_on else name
+        rows.append([name, found.verdict.value, reason if first == name else f"as for {first}"])
+    return rows
 
 
 def headline(result: CheckRecord) -> str:
@@ -61,6 +69,10 @@ def headline(result: CheckRecord) -> str:
     parts += [f"{tally[word]} {word}" for word in ("undetermined", "unknown") if tally[word]]
     start = "Of" if result.complete else "Cut short. Of"
     return f"{start} {counted(tally.total(), 'assumption')}: {', '.join(parts)}."
+
+
+def impossible_text(result: CheckRecord) -> str:
+    return f"{result.impossible} The verdicts take the facts as written." if result.impossible else ""
 
 
 def hidden_text(result: CheckRecord) -> str:
@@ -91,6 +103,9 @@ def not_applicable_rows(result: CheckRecord) -> list[list[str]]:
 
 def _reason(found: Assumption) -> str:
     if fact := found.turns_on:
+        if fact.independent:
+            start = "it can turn" if found.completions else "but it rests"
+            return f"{start} on a test that did not reject: {fact_text(fact)}{_bound_text(found.bound)}"
         kind = "an untestable statement" if fact.independent is None else "a borderline test"
         return f"it can turn on {kind}: {fact_text(fact)}"
     if found.completions:
@@ -102,6 +117,14 @@ def _reason(found: Assumption) -> str:
         ]
         return "of two completions, only " + ", and only ".join(sides)
     return _with_p_values(found.witness) if found.witness else ""
+
+
+def _bound_text(bound: float | None) -> str:
+    if bound is None:
+        return ""
+    if bound < NEAR_ZERO:
+        return f"; the rows bound that dependence near 0, within {bound:.2g}"
+    return f"; the rows leave room for a dependence of {bound:.2g}"
 
 
 def _with_p_values(witness: NamedWitness) -> str:
@@ -215,10 +238,12 @@ def correction_text(result: CheckRecord) -> str:
         return "These tests give no p-values, so nothing corrects for their number." if result.source.epsilon else ""
     text = (
         f"A dependence counts only at p ≤ {correction.level:.2g} (Bonferroni's correction for "
-        f"{counted(correction.tests, 'test')}), and an independence only at p > {result.source.alpha:g}. "
-        f"Between them, and so not known: {counted(correction.borderline, 'borderline test')}. "
-        "An independence may be a dependence too weak for these rows."
+        f"{counted(correction.tests, 'test')}). Between that and {result.source.alpha:g}, and so not known: "
+        f"{counted(correction.borderline, 'borderline test')}. "
+        "A test that does not reject may have missed a weak dependence, so no failure rests on one."
     )
+    if any(found.bound is not None for found in result.assumptions.values()):
+        text += " A dependence's size is a partial correlation, or for categories Cohen's w, with 95% confidence."
     return f"{text} The algorithms are judged without the correction, as they run." if result.algorithms else text
 
 

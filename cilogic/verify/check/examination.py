@@ -15,6 +15,7 @@ from cilogic.sources.expert import with_expert, without_expert
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 from cilogic.verify.check.cases import Case, special_cases
+from cilogic.verify.check.impossible import beyond_the_axioms
 from cilogic.verify.check.recovery import Recovery, checked_algorithms, recovery
 from cilogic.verify.check.verdicts import TOO_MANY_MAGS, Correction, Finding, Judge
 
@@ -54,6 +55,8 @@ class Examination:
     recoveries: dict[str, Recovery] = field(default_factory=dict)
     correction: Correction | None = None
     cases: list[Case] | None = None
+    impossible: str = ""
+    """Why no distribution has the facts, if that is known."""
     complete: bool = False
 
 
@@ -77,6 +80,7 @@ def examine(
     with suppress(TimeLimitError):
         judge = Judge(source, clock, alpha)
         found.correction = judge.correction
+        found.impossible = source.impossibility() or beyond_the_axioms(judge, clock)
         if isinstance(graph, Mag) and not by_name:
             for name in judge.long_searches(graph, with_cases=isinstance(model, ParametricGaussian)):
                 not_applicable[name] = TOO_MANY_MAGS
