@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import typer
 
 import cilogic
+from cilogic.cli.ending import REFUTED
 from cilogic.cli.flags import parameter, switch, value_of
-from cilogic.cli.terminal import REFUTED, Terminal, attended
-from cilogic.core.errors import InputError
+from cilogic.cli.terminal import Terminal, attended
+from cilogic.core.errors import InputError, writing_to
 from cilogic.core.options import Declared, declared_by
 
 NAMES = (
@@ -26,11 +27,10 @@ def _print_result(function: Callable[..., Any], flags: dict[str, Any], terminal:
     if as_json and as_latex:
         raise InputError("--latex and --json each replace the text. Give only one of them.")
     result = function(**flags)
-    terminal.clear()
     if as_json:
-        print(json.dumps(result.to_dict(), allow_nan=False), flush=True)
+        _print_each([json.dumps(result.to_dict(), allow_nan=False)], terminal)
     else:
-        print(result.to_latex() if as_latex else result, flush=True)
+        _print_each([result.to_latex() if as_latex else result], terminal)
     for warning in result.warnings:
         terminal.notice(f"Warning: {warning}")
     if result.refutes:
@@ -42,7 +42,11 @@ def _print_result(function: Callable[..., Any], flags: dict[str, Any], terminal:
 def _print_each(lines: Iterable[object], terminal: Terminal) -> None:
     for line in lines:
         terminal.clear()
-        print(line, flush=True)
+        try:
+            with writing_to("standard output"):
+                print(line, flush=True)
+        except BrokenPipeError:  # The reader, such as `head`, has had enough.
+            return
 
 
 def _enumerate(iter_dags: Callable[..., Any], flags: dict[str, Any], terminal: Terminal) -> None:

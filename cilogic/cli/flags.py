@@ -1,8 +1,6 @@
 """From a declared option to a flag, and from the flag's values back to the option's."""
 
-import os
 from inspect import Parameter
-from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, get_args
 
@@ -34,18 +32,17 @@ def parameter(one: Declared) -> Parameter:
 def _terminal_type(one: Declared) -> Any:
     """Return what the typed word becomes. An option that takes several types in Python reads its own text."""
     kinds = [kind for kind in get_args(one.type) or [one.type] if kind is not NoneType]
-    # A value such as `FORMULA|FILE` may be text that is no path.
-    if os.PathLike[str] in kinds and "|" not in one.help.value:
-        return Path
     return kinds[0] if kinds in ([bool], [int], [float]) else str
 
 
 def value_of(one: Declared, given: Any) -> Any:
     """Join the values of a flag that takes a list. Any other flag takes only one."""
+    if given is not None and one.is_path:
+        given = list(map(one.path, given)) if isinstance(given, list) else one.path(given)
     if not isinstance(given, list):
         return given
     if one.help.value.endswith("…"):
-        return given if isinstance(given[0], Path) else ",".join(given)
+        return given if one.is_path else ",".join(given)
     first, *others = dict.fromkeys(given)
     if others:
         raise InputError(

@@ -1,6 +1,5 @@
 """The `cilogic` command."""
 
-import atexit
 import gc
 import io
 import sys
@@ -12,11 +11,12 @@ from typing import Annotated
 import typer
 
 from cilogic.cli.commands import COMMANDS
+from cilogic.cli.ending import run_to_the_end
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"cilogic {version('cilogic')}")
+        print(f"cilogic {version('cilogic')}", flush=True)
         raise typer.Exit
 
 
@@ -40,7 +40,6 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     # A count can have any number of digits.
     sys.set_int_max_str_digits(0)
-    # Looking for cycles among the imported modules, on the way and again at exit, is a fifth of a short command.
+    # Looking for cycles among the imported modules is much of a short command.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    application(sys.argv[1:])(prog_name="cilogic")
+    run_to_the_end(lambda: application(sys.argv[1:])(prog_name="cilogic"))

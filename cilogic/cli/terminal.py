@@ -1,20 +1,18 @@
-"""Progress and notices on stderr, Ctrl-C, and the exit statuses."""
+"""Progress and notices on stderr, and Ctrl-C."""
 
-import os
 import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import typer
 
+from cilogic.cli.ending import BAD_INPUT, BUG, INTERRUPTED, LIMIT
 from cilogic.core.clock import Monitor, TimeLimitError, monitored
 from cilogic.core.errors import AT_TERMINAL, InputError, InternalError
 from cilogic.core.names import printable
-
-REFUTED, BAD_INPUT, LIMIT, BUG, INTERRUPTED = 1, 2, 3, 70, 130
 
 
 class Terminal(Monitor):
@@ -46,7 +44,8 @@ class Terminal(Monitor):
 
     def notice(self, message: str) -> None:
         self.clear()
-        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+        with suppress(BrokenPipeError):
+            print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
     def clear(self) -> None:
         if self._bar is not None:
@@ -64,7 +63,7 @@ class Terminal(Monitor):
 
 @contextmanager
 def attended() -> Iterator[Terminal]:
-    """Run a command's work with progress and Ctrl-C, and turn its errors into messages and exit statuses."""
+    """Run a command's work with progress and Ctrl-C, and turn cilogic's own errors into messages and exit statuses."""
     terminal = Terminal()
     before = signal.signal(signal.SIGINT, terminal.cancel)
     spelling = AT_TERMINAL.set(True)
@@ -74,9 +73,6 @@ def attended() -> Iterator[Terminal]:
     except (InputError, InternalError) as error:
         terminal.notice(f"Error: {error}")
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else BUG) from None
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would flush the closed stream again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except TimeLimitError as error:
         terminal.notice(f"Cut short: {error}.")
         raise terminal.stop() from None

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 
@@ -36,6 +37,16 @@ class InternalError(CilogicError):
 
     def __str__(self) -> str:
         return f"a self-check failed: {super().__str__()}. This is a bug in cilogic; please report it with your input."
+
+
+@contextmanager
+def writing_to(place: str) -> Iterator[None]:
+    """Name the place in an `OSError`, since the one that a full disk raises names none."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = place
+        raise
 
 
 def flag(keyword: str) -> str:

@@ -1,14 +1,16 @@
 """An option is declared once, as a field of a dataclass. Its keyword, its flag and its reference all come from that."""
 
+import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import nullcontext
 from dataclasses import MISSING, dataclass, fields
 from functools import wraps
 from inspect import Parameter, Signature, cleandoc, get_annotations
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, get_args
 
 from cilogic.core.clock import command_limit
-from cilogic.core.errors import require_at_least, require_choice
+from cilogic.core.errors import AT_TERMINAL, InputError, option, require_at_least, require_choice
 
 Keywords = ParamSpec("Keywords")
 Group = TypeVar("Group", bound="Options")
@@ -43,6 +45,18 @@ class Declared(NamedTuple):
         """Whether it goes without a flag at the terminal. A bare number there would not say what it is."""
         return self.positional and self.type is not int
 
+    @property
+    def is_path(self) -> bool:
+        """Whether its text always names a file or a folder, which that of `FORMULA|FILE` does not."""
+        return os.PathLike[str] in get_args(self.type) and "|" not in self.help.value
+
+    def path(self, text: str) -> Path:
+        """Refuse an empty text, as from an unset variable of the shell, which `Path` takes for the current folder."""
+        if not text:
+            name = self.help.value if self.is_argument and AT_TERMINAL.get() else option(self.name)
+            raise InputError(f"{name}: the path is empty. Give a name.")
+        return Path(text)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -53,6 +67,8 @@ class Options:
             value = getattr(self, one.name)
             if one.help.words and value is not one.default:
                 require_choice(one.name, value, one.help.words)
+            if one.is_path and isinstance(value, str):
+                one.path(value)
 
     @classmethod
     def declared(cls) -> Iterator[Declared]:

@@ -1,11 +1,15 @@
 """Output files: refused before the work if they cannot be written, and written whole or not at all."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, writing_to
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+"""A full disk, a spent quota and a limit on a file's size, which are not the fault of the path."""
 
 
 def writable(option: str, target: str | os.PathLike[str], inputs: Iterable[object] = ()) -> Path:
@@ -22,24 +26,23 @@ def writable(option: str, target: str | os.PathLike[str], inputs: Iterable[objec
         probe.touch(exist_ok=False)
         probe.unlink()
     except OSError as error:
-        raise _unwritable(f"{option}: {path}", error) from None
+        if error.errno in NO_ROOM:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise InputError(
+            f"{option}: {path}: cannot write it: {error.strerror}. Choose a folder that exists and can be written to."
+        ) from None
     return path
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
     draft = _beside(path)
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        draft.replace(path.resolve())
-    except OSError as error:
-        raise _unwritable(str(path), error) from None
+        with writing_to(str(path)):
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path.resolve())
     finally:
         draft.unlink(missing_ok=True)
 
 
 def _beside(path: Path) -> Path:
     return path.resolve().with_name(f".cilogic-{uuid.uuid4().hex}")
-
-
-def _unwritable(place: str, error: OSError) -> InputError:
-    return InputError(f"{place}: cannot write it: {error.strerror}. Choose a folder that exists and can be written to.")

@@ -11,6 +11,7 @@ import numpy as np
 from numba.core import event
 
 from cilogic.core.clock import Clock
+from cilogic.core.errors import writing_to
 from cilogic.numeric.jit import entry_point
 from cilogic.numeric.kernels import DONE, STOP
 
@@ -84,7 +85,8 @@ def compiled_call(function: Callable[..., Any], idle: Sequence[Any], clock: Cloc
 def _attend(work: Callable[[int], None], control: Any, tick: Callable[[int], None], clock: Clock) -> None:
     def run(thread: int, outcome: Future[None]) -> None:
         try:
-            work(thread)
+            with writing_to("the cache of compiled code (NUMBA_CACHE_DIR)"):
+                work(thread)
             outcome.set_result(None)
         except BaseException as error:
             outcome.set_exception(error)

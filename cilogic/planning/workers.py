@@ -1,7 +1,6 @@
 """Runs numbered trials here, in several processes, or on a dask cluster. A trial's number alone sets its random draws."""
 
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 
+from cilogic.core.children import end_with
 from cilogic.core.clock import Clock, Monitor, monitored
 from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.core.options import Help, Options
@@ -27,6 +27,8 @@ SECONDS_TO_CONNECT = 5
 """A live scheduler answers well within this, and a mistyped address should fail soon."""
 ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 """The processes already fill the cores."""
+NO_DUMP = {"PYTHONFAULTHANDLER": ""}
+"""Or loky prints the stack of a worker whose solver aborts for want of memory."""
 
 
 class Pool(NamedTuple):
@@ -93,23 +95,15 @@ class Workers(Options):
         from loky import ProcessPoolExecutor
 
         processes = min(self.jobs, 4 * (os.cpu_count() or 1))
-        pool = ProcessPoolExecutor(processes, env=ONE_THREAD, initializer=_ignore_ctrl_c)
+        pool = ProcessPoolExecutor(processes, env=ONE_THREAD | NO_DUMP, initializer=end_with, initargs=(os.getpid(),))
         try:
             yield pool, lambda: processes
-        except BrokenExecutor:
+        except BrokenExecutor as error:
             clock.check()
-            raise InputError(
-                "a worker process was ended from outside, most likely for want of memory. "
-                f"Use fewer {option('jobs')} or rows."
-            ) from None
+            raise MemoryError("a worker process was ended, most likely for want of memory") from error
         finally:
             # This fails every waiting batch. None may have been cancelled, or loky stops before it ends the workers.
             pool.shutdown(kill_workers=True)
-
-
-def _ignore_ctrl_c() -> None:
-    """Ctrl-C reaches the whole process group, and the parent answers it for all."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 class _Silent(Monitor):

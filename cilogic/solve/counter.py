@@ -5,17 +5,19 @@ interface cannot turn that off. Nor can it be interrupted, so it runs in a proce
 """
 
 import json
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import islice
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryFile
 
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InternalError
+from cilogic.core.errors import InternalError, writing_to
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.queries import projections
 from cilogic.solve.sat import SatSolver
@@ -26,8 +28,10 @@ LISTED_BEFORE_COUNTER = 1000
 """A list this short is not worth a process."""
 
 _PROGRAM = """
-import json, signal, sys, pyganak
-signal.signal(signal.SIGINT, signal.SIG_DFL)
+import json, sys, pyganak
+sys.path.append(sys.argv[1])
+from cilogic.core.children import end_with
+end_with(int(sys.argv[2]))
 clauses, variables = json.load(sys.stdin)
 counter = pyganak.Counter()
 counter.add_clauses(clauses)
@@ -99,11 +103,13 @@ def raced(totals: Iterator[int], clauses: Sequence[Clause], variables: Sequence[
 
 @contextmanager
 def _counting(clauses: Sequence[Clause], variables: Iterable[int]) -> Iterator[Popen[bytes]]:
-    with TemporaryFile("w+", encoding="ascii") as problem:
-        problem.write(json.dumps([clauses, sorted(set(variables))]))
+    # -P keeps files of the user's folder from being imported, so the child is told where cilogic is.
+    command = [sys.executable, "-P", "-c", _PROGRAM, str(Path(__file__).parents[2]), str(os.getpid())]
+    with TemporaryFile() as problem:
+        with writing_to("the temporary folder"), open(problem.fileno(), "w", encoding="ascii", closefd=False) as text:
+            text.write(json.dumps([clauses, sorted(set(variables))]))
         problem.seek(0)
-        # -P keeps files of the user's folder from being imported.
-        with Popen([sys.executable, "-P", "-c", _PROGRAM], stdin=problem, stdout=PIPE, stderr=DEVNULL) as counter:
+        with Popen(command, stdin=problem, stdout=PIPE, stderr=DEVNULL) as counter:
             try:
                 yield counter
             finally:

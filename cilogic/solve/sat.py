@@ -1,11 +1,12 @@
 """The PySAT back end, and its proofs in the DRAT format."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 
 from pysat.solvers import Glucose4
 
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InternalError
+from cilogic.core.errors import InternalError, writing_to
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.maxsat import keep_optimal
 from cilogic.solve.solver import Assignment, Clash, Core, LazyClauses, Solver
@@ -70,5 +71,9 @@ def drat_text(clauses: Sequence[Clause], clock: Clock) -> str:
             satisfiable = engine.solve_limited(expect_interrupt=True)
         if satisfiable:
             raise InternalError("the clauses of a proved claim have a solution")
+        steps = engine.get_proof()
+        # Glucose logs to a temporary file, and says nothing if that is cut short. Then one more byte fails too.
+        with writing_to("the temporary folder"):
+            os.write(engine.prfile.fileno(), b"\n")
         # Glucose logs no empty clause where loading the clauses already refutes them.
-        return "".join(f"{step}\n" for step in engine.get_proof() if step != "0") + "0\n"
+        return "".join(f"{step}\n" for step in steps if step != "0") + "0\n"

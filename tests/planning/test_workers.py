@@ -77,5 +77,5 @@ def test_a_huge_sample_is_drawn_where_the_limit_can_end_it(monkeypatch, counted_
 
 
 def test_a_worker_that_dies_is_a_plain_error():
-    with pytest.raises(cilogic.InputError, match="memory"):
+    with pytest.raises(MemoryError, match="worker"):
         list(Workers().run(lambda number, clock: os._exit(1), 1, "dying", Clock(), heavy=True))

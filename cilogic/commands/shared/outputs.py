@@ -7,6 +7,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, TypeVar
 
+from cilogic.commands.shared.options import Saved
 from cilogic.core.errors import InputError, flag, option
 from cilogic.core.options import Declared, Options
 from cilogic.core.record import Result
@@ -44,10 +45,8 @@ class Outputs:
         """Refuse variables that are too many for the picture, or whose names the graph's format cannot carry."""
         size, most = len(variables), pictures.MOST_VARIABLES
         if self._kind and size > most:
-            raise InputError(
-                f"{option('plot')}: {size} variables is past the limit of {most}. "
-                f"Use {option('output')} with a graph viewer."
-            )
+            viewer = f", and use {option('output')} with a graph viewer" if isinstance(self._options, Saved) else ""
+            raise InputError(f"{option('plot')}: {size} variables is past the limit of {most}. Leave it out{viewer}.")
         if "output" in self._paths:
             self._writer = graph_writer(option("output"), self._paths["output"], variables)
 
