@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Given, Statement, subsets
-from cilogic.sources.distributions.gaussian import LinearEquation
+from cilogic.sources.distributions.gaussian import GaussianDistribution, LinearEquation
 from cilogic.verify.realise.target import MarkovDag, Target
 
 Integers = NDArray[np.int64]
@@ -53,6 +53,17 @@ def gaussian_candidate(target: Target, batch: int, clock: Clock) -> list[LinearE
         )
         for v in markov_dag.order
     ]
+
+
+def equations_along(markov_dag: MarkovDag, gaussian: GaussianDistribution) -> list[LinearEquation]:
+    """Write a Gaussian as the regressions on a minimal Markov DAG's parents, none of which the others determine."""
+    covariance, equations = gaussian.partial_covariance, []
+    for v in markov_dag.order:
+        parents = markov_dag.parents[v]
+        others = {u: tuple(p for p in parents if p != u) for u in parents}
+        weights = {u: covariance(v, u, given) / covariance(u, u, given) for u, given in others.items()}
+        equations.append(LinearEquation(v, weights, variance=covariance(v, v, parents)))
+    return equations
 
 
 def _draw(markov_dag: MarkovDag, batch: int, count: int) -> tuple[Integers, Integers]:

@@ -8,13 +8,14 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, InternalError
 from cilogic.core.facts import Statement, all_statements, key_of, statement_line, statement_of
 from cilogic.core.names import counted
+from cilogic.graphs.marked import Dag
 from cilogic.sources.distributions.gaussian import GaussianDistribution
 from cilogic.sources.partial import closed
 from cilogic.sources.source import Source
 from cilogic.verify.inference.classes import ABSTRACT, GAUSSOID, OVER, ClassName, Over
 from cilogic.verify.inference.rules import TITLES, broken_rule
 from cilogic.verify.realise.discrete_candidates import Factor, linear_factors, network_factors, table_factors
-from cilogic.verify.realise.gaussian_candidates import MENUS, gaussian_candidate
+from cilogic.verify.realise.gaussian_candidates import MENUS, equations_along, gaussian_candidate
 from cilogic.verify.realise.products import product_weights, rows_of, smallest_cover
 from cilogic.verify.realise.target import Target, statements_on
 from cilogic.verify.realise.texts import distribution_of, equations_text, fit_equations, table_text
@@ -31,6 +32,7 @@ _READABLE_ROWS = 32
 """A table that fits on a screen is not worth shrinking."""
 _PATIENCE = 3
 """Rounds spent on looking for a smaller table, once there is one."""
+_OTHER_GRAPH = "# These equations give the distribution only. They do not follow the graph.\n"
 
 
 class Realisation(NamedTuple):
@@ -54,9 +56,15 @@ def independencies(source: Source, place: str, clock: Clock) -> frozenset[Statem
 
 
 def find_distribution(
-    names: Sequence[str], independent: frozenset[Statement], clock: Clock, over: ClassName = "any"
+    names: Sequence[str],
+    independent: frozenset[Statement],
+    clock: Clock,
+    over: ClassName = "any",
+    dag: Dag | None = None,
 ) -> Realisation:
     """Look for a distribution of the class with just these independencies. The effort is bounded, and not by time.
+
+    Equations follow `dag` if it is Markov to the facts, and else come under a comment which says that they do not.
 
     >>> print(find_distribution("ABC", frozenset({Statement(0, 2, ())}), Clock()).text)
     A = normal()
@@ -67,7 +75,7 @@ def find_distribution(
     clock.check()
     if reason := _obstacle(names, independent, over, clock):
         return Realisation(None, True, reason)
-    if len(names) <= MOST_VARIABLES and (found := _search(names, Target(len(names), independent), over, clock)):
+    if len(names) <= MOST_VARIABLES and (found := _search(names, Target(len(names), independent, dag), over, clock)):
         return found
     return Realisation(None, False, "No distribution with these facts was found, which does not mean that none exists.")
 
@@ -117,9 +125,12 @@ def _equations(names: Sequence[str], target: Target, turn: int, over: ClassName,
         equations = gaussian_candidate(target, batch, clock)
         if equations is None:
             continue
+        gaussian = GaussianDistribution(names, equations)
         in_class = over in ABSTRACT or all(equation.variance for equation in equations)
-        if in_class and _has_facts(GaussianDistribution(names, equations), target, clock):
-            return equations_text(names, equations)
+        if in_class and _has_facts(gaussian, target, clock):
+            if target.own_dag:
+                return equations_text(names, equations_along(target.own_dag, gaussian))
+            return (_OTHER_GRAPH if target.dag else "") + equations_text(names, equations)
     return None
 
 

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple
 
-from cilogic.core.facts import Given, Statement, all_statements, members_of, statement
+from cilogic.core.facts import Given, Statement, all_statements, mask_of, members_of, statement
 from cilogic.graphs.marked import Dag
 from cilogic.graphs.walks import is_separated
 
@@ -23,16 +23,25 @@ def statements_on(size: int) -> tuple[Statement, ...]:
 
 
 class Target:
-    """The independencies of a semigraphoid on `size` variables."""
+    """The independencies of a semigraphoid on `size` variables, and perhaps a DAG that is shown with them."""
 
-    def __init__(self, size: int, independent: frozenset[Statement]) -> None:
-        self.size, self.independent = size, independent
+    def __init__(self, size: int, independent: frozenset[Statement], dag: Dag | None = None) -> None:
+        self.size, self.independent, self.dag = size, independent, dag
         self.dependent = sum(1 << at for at, claim in enumerate(statements_on(size)) if claim not in independent)
         self._unfaithful: dict[MarkovDag, list[Statement]] = {}
 
     @cached_property
+    def own_dag(self) -> MarkovDag | None:
+        """The DAG that is shown, less the arrows that carry nothing, if it is Markov."""
+        dag, dependent = self.dag, set(statements_on(self.size)) - self.independent
+        if dag is None or any(is_separated(dag, *claim) for claim in dependent):
+            return None
+        parents = (self._boundary(v, mask_of(a for a, b in dag.arrows if b == v)) for v in range(self.size))
+        return MarkovDag(tuple(dag.order), tuple(parents))
+
+    @cached_property
     def markov_dags(self) -> list[MarkovDag]:
-        """A minimal Markov DAG for each order of the variables, without repeats, the sparsest first. O(n!·n)."""
+        """A minimal Markov DAG for each order of the variables, without repeats: its own, then the sparsest. O(n!·n)."""
         boundary = cache(self._boundary)
         orders: dict[tuple[Given, ...], tuple[int, ...]] = {}
         for order in permutations(range(self.size)):
@@ -42,7 +51,9 @@ class Target:
                 parents[v] = boundary(v, earlier)
                 earlier |= 1 << v
             orders.setdefault(tuple(parents), order)
-        return [MarkovDag(orders[dag], dag) for dag in sorted(orders, key=lambda dag: sum(map(len, dag)))]
+        every = [MarkovDag(orders[dag], dag) for dag in sorted(orders, key=lambda dag: sum(map(len, dag)))]
+        own = self.own_dag
+        return every if own is None else [own, *(dag for dag in every if dag.parents != own.parents)]
 
     def unfaithful(self, markov_dag: MarkovDag) -> list[Statement]:
         """Return the independencies that are no d-separations, and so need a coincidence among the parameters."""
