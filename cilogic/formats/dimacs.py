@@ -27,7 +27,7 @@ def dimacs_text(theorems: Sequence[Definition], n: int, over: ClassName, clock: 
             f"{option('dimacs')}: {name!r} has a quantifier over DAGs inside it, so it is no single SAT problem. "
             "Leave the option out, or make each DAG a free variable."
         )
-    return _text(Encoded.of(search), "exactly if" if n <= OVER[over].exact_up_to else "only if")
+    return _text(Encoded.of(search), "exactly if" if n <= OVER[search.over].exact_up_to else "only if")
 
 
 def _text(encoded: Encoded, when: str = "only if") -> str:

@@ -85,12 +85,8 @@ def with_kinds(quantifier: Node, env: Env) -> tuple[Node, Env]:
 @cache
 def _settled(quantifier: Node, kinds: tuple[Type, ...]) -> tuple[Node, set[str]]:
     binders = tuple(b._replace(type=kind, like="") for b, kind in zip(quantifier.binders, kinds, strict=True))
-    unused = {binder.like for binder in quantifier.binders}.difference(*map(_names_in, quantifier.operands))
+    unused = {binder.like for binder in quantifier.binders}.difference(*map(Node.names, quantifier.operands))
     return replace(quantifier, binders=binders, compiled=None), unused
-
-
-def _names_in(node: Node) -> set[str]:
-    return {node.word, *(binder.like for binder in node.binders)}.union(*map(_names_in, node.operands))
 
 
 @cache

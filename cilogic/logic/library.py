@@ -1,6 +1,7 @@
 """The definitions that ship in `encodings/`, and a user's own on top of them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -58,4 +59,6 @@ def read_definitions(text: str, file: str, outer: Mapping[str, Definition] | Non
 
 
 def read_formula(text: str, outer: Mapping[str, Definition] | None = None) -> Definition:
-    return check_formula(*parse_formula(text, "formula"), " ".join(text.split()), {**built_in(), **(outer or {})})
+    declared, body, cautions = parse_formula(text, "formula")
+    formula = check_formula(declared, body, " ".join(text.split()), {**built_in(), **(outer or {})})
+    return replace(formula, cautions=cautions)

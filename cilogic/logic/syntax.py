@@ -51,10 +51,14 @@ class Node:
     binders: tuple[Binder, ...] = ()
     target: "Definition | None" = None
     text: str = ""
-    """A quantifier's own source."""
+    """Its own source, on one line."""
     depth: int = 1
     compiled: Callable[..., Any] | None = None
     """The grounder's closure for it."""
+
+    def names(self) -> set[str]:
+        """Return every word in it, and so each name that it uses."""
+        return {self.word, *(binder.like for binder in self.binders)}.union(*(part.names() for part in self.operands))
 
 
 @dataclass(eq=False)
@@ -64,6 +68,8 @@ class Definition:
     body: Node
     place: Place
     is_theorem: bool = False
+    cautions: tuple[str, ...] = ()
+    """Where its text can be read in two ways, and which is taken."""
     built_in: bool = False
     type: Type | None = None
     """Set by the type checker."""

@@ -9,4 +9,4 @@ from cilogic.report.latex.parts import fragment
 
 def find_latex(result: FindRecord) -> str:
     answer = find_text(result)
-    return fragment(result, *(model_blocks(answer) if result.example else [sentence(answer)]))
+    return fragment(result, *(model_blocks(answer, result.graphs_alone) if result.example else [sentence(answer)]))

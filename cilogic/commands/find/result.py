@@ -24,3 +24,13 @@ class FindRecord(Result):
     """For a count, False if it may include structures that no distribution of the class has."""
     unlabelled: bool = False
     """Whether the count is up to renaming the variables."""
+    counted: str | None = None
+    """For a count, what each example consists of."""
+    graphs_alone: bool = False
+    """Whether the formula asks nothing of the facts, so that an example has graphs and no facts."""
+    covers: ClassName | None = None
+    """With no example, `discrete` if there are some among the semigraphoids, but none that is such a distribution's."""
+    obstacle: str | None = None
+    """The rule of distributions that the example breaks, if it breaks one."""
+    cautions: tuple[str, ...] = ()
+    """Where the text can be read in two ways, and which was taken."""

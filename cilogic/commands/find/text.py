@@ -1,35 +1,49 @@
 """The result of `find` as text."""
 
 from cilogic.commands.find.result import FindRecord
-from cilogic.commands.shared.claims import NO_DISTRIBUTION
+from cilogic.commands.shared.claims import NO_DISTRIBUTION, NOT_DISCRETE
 from cilogic.core.names import counted, printable
 from cilogic.verify.inference.classes import OVER
 
 
 def find_text(result: FindRecord) -> str:
     """Return an example as a model file, under a comment that gives the answer."""
-    if result.count is not None or result.at_least is not None:
-        return _count(result)
+    if result.example is not None:
+        comments = [f"# {line}" for line in (*result.cautions, *_about_example(result))]
+        return "\n".join(map(printable, comments + result.example.splitlines()))
+    return "\n".join([*result.cautions, *(_count(result) if result.counted else _no_example(result))])
+
+
+def _among(result: FindRecord) -> str:
+    return "graphs" if result.graphs_alone else OVER[result.covers or result.over].plural
+
+
+def _about_example(result: FindRecord) -> list[str]:
     size = counted(result.variables, "variable")
-    if result.example is None:
-        none = f"no example on up to {size}, among all {OVER[result.over].plural}"
-        if result.complete:
-            return f"There is {none}."
-        return f"Cut short: there is {none}." if result.variables else "Cut short."
+    if result.graphs_alone:
+        return [f"A smallest example, on {size}. The formula is about graphs alone."]
     if result.realised:
-        comments = [f"# A smallest example: a distribution on {size}."]
-    else:
-        comments = [f"# A smallest example: a structure on {size}.", f"# {NO_DISTRIBUTION}"]
-    return "\n".join(map(printable, comments + result.example.splitlines()))
+        return [f"A smallest example: a distribution on {size}."]
+    return [f"A smallest example: a structure on {size}.", result.obstacle or NO_DISTRIBUTION]
 
 
-def _count(result: FindRecord) -> str:
-    over, renaming = OVER[result.over].plural, " up to renaming" if result.unlabelled else ""
+def _no_example(result: FindRecord) -> list[str]:
+    if not result.variables:
+        return ["Cut short."]
+    start = "There is" if result.complete else "Cut short: there is"
+    none = f"{start} no example on up to {counted(result.variables, 'variable')}, among all {_among(result)}."
+    return [none, f"There are some among the semigraphoids, {NOT_DISCRETE}."] if result.covers else [none]
+
+
+def _count(result: FindRecord) -> list[str]:
+    over, renaming = _among(result), " up to renaming" if result.unlabelled else ""
+    why = ", since the formula asks nothing of the facts" if result.graphs_alone else ""
+    each = f"An example is {result.counted}{why}."
     if result.count is not None:
         size = counted(result.variables, "variable")
         total = f"{counted(result.count, 'example')} on exactly {size}{renaming}, among all {over}"
-        return f"{total}." if result.exact else f"At most {total}: so many break no known rule."
+        return [f"{total}." if result.exact else f"At most {total}: so many break no known rule.", each]
     if not result.at_least:
-        return "Cut short before any example was counted."
+        return ["Cut short before any example was counted."]
     among = f" break no known rule of {over}" if result.exact is False else f", among all {over}"
-    return f"Cut short: at least {counted(result.at_least, 'example')} of that size{renaming}{among}."
+    return [f"Cut short: at least {counted(result.at_least, 'example')} of that size{renaming}{among}.", each]

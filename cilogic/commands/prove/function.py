@@ -1,15 +1,15 @@
 """`prove`: is a claim true on up to n variables?"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
 from cilogic.commands.prove.latex import prove_latex
-from cilogic.commands.prove.result import Proof, ProveRecord
+from cilogic.commands.prove.result import Proof, ProveRecord, Unexamined
 from cilogic.commands.prove.text import prove_text
 from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
-from cilogic.commands.shared.definitions import chosen_names
+from cilogic.commands.shared.definitions import cautions_in, chosen_names
 from cilogic.commands.shared.inputs import PathLike
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
@@ -18,14 +18,17 @@ from cilogic.formats.dimacs import certificate_writer, dimacs_text
 from cilogic.formats.models.writing import example_text
 from cilogic.formats.output import writable, write_whole
 from cilogic.formats.text import read_text
+from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.library import encodings_folder, read_definitions, read_formula
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.syntax import Definition
+from cilogic.logic.world import World
 from cilogic.planning.workers import Workers
-from cilogic.verify.inference.classes import Status
+from cilogic.verify.inference.classes import ClassName, Status
 from cilogic.verify.prove.proofs import Attempt, Reach
-from cilogic.verify.prove.search import with_free_graphs
+from cilogic.verify.prove.search import is_about_graphs_alone, with_free_graphs
 from cilogic.verify.prove.turns import refute
+from cilogic.verify.prove.vacuity import Vacuity
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,6 +60,13 @@ class ProveOptions(Realising, Workers, Claiming, _Claim):
         PathLike | None, Help("Write the clauses and a DRAT proof of each size that is proved.", "FOLDER")
     ] = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("dimacs", "certificate"):
+            path = getattr(self, name)
+            if isinstance(path, str) and not path.strip():
+                raise InputError(f"{option(name)}: the path is empty. Give one, or leave the option out.")
+
 
 @command(ProveOptions)
 def prove(options: ProveOptions) -> ProveResult:
@@ -64,16 +74,17 @@ def prove(options: ProveOptions) -> ProveResult:
 
     A free DAG means "for all". A proof over semigraphoids covers every distribution, but a semigraphoid need not be
     any distribution's, so a counterexample is only `refuted_abstractly` until a distribution is found for it.
+    With no `over`, those that break a rule of discrete distributions are passed over, and `covers` says so.
     The folder `certificate` gets the clauses and a DRAT proof of each theorem at each size that is proved.
 
     >>> prove("markov(G) implies collider_stable(G)", n=4).results[0].status
     'proved'
     """
-    claim, n, over, clock = options.claim, options.n, options.over, Clock(options.time_limit)
+    claim, n, over, clock = options.claim, options.n, options.searched, Clock(options.time_limit)
     inputs = [claim, *options.definition_files]
-    theorems = [
-        with_free_graphs(theorem, "forall") for theorem in _theorems(claim, options.only, options.own_definitions())
-    ]
+    outer = options.own_definitions()
+    stated = _stated(claim, outer)
+    theorems = [with_free_graphs(theorem, "forall") for theorem in _theorems(claim, stated, options.only)]
     warnings, keep = [], None
     if options.certificate is not None:
         stems = {theorem.name: "claim" if _is_formula(claim) else theorem.name for theorem in theorems}
@@ -84,41 +95,57 @@ def prove(options: ProveOptions) -> ProveResult:
             write_whole(path, dimacs_text(theorems, n, over, clock))
         except TimeLimitError:
             warnings.append(f"{options.dimacs} was not written, since the work was cut short.")
-    attempts = [Attempt(theorem, over, options.realise_time, keep is not None) for theorem in theorems]
+    attempts = [Attempt(theorem, options.over, options.realise_time, keep is not None) for theorem in theorems]
     with options.part(Workers).pool(clock) as pool:
         reached = refute(attempts, n, pool.start, pool.width, keep, clock)
-    results = tuple(_proof(theorem.name, reach, n) for theorem, reach in reached.items())
+    results = tuple(_proof(theorem, reach, n, over) for theorem, reach in reached.items())
     warnings += [UNFINISHED for reach in reached.values() if reach.found and reach.found.cut_short]
     complete = not warnings and all(proof.status != "unknown" for proof in results)
-    return ProveResult(over, results, complete=complete, warnings=(*warnings, *overlap_warnings(theorems)))
+    own = [*outer.values(), *stated.values()]
+    warnings += overlap_warnings(theorems) + hiding_warnings(theorems, own)
+    return ProveResult(over, results, cautions_in(own), complete=complete, warnings=tuple(warnings))
 
 
 def _is_formula(claim: PathLike) -> bool:
     return isinstance(claim, str) and not claim.lower().endswith(".cil")
 
 
-def _theorems(claim: PathLike, only: str | Iterable[str] | None, outer: Mapping[str, Definition]) -> list[Definition]:
+def _stated(claim: PathLike, outer: Mapping[str, Definition]) -> dict[str, Definition]:
+    """Return a file's definitions and theorems, or a formula as one theorem."""
     if _is_formula(claim):
-        if only is not None:
-            raise InputError(
-                f"{option('only')}: it chooses among a file's theorems, and this is one formula. Leave it out."
-            )
-        return [read_formula(str(claim), outer)]
+        formula = read_formula(str(claim), outer)
+        return {formula.name: formula}
     path = Path(claim)
     if not path.exists() and path.parent == Path("encodings"):
         path = encodings_folder() / path.name
-    found = read_definitions(read_text(path), str(claim), outer)
-    theorems = {name: definition for name, definition in found.items() if definition.is_theorem}
+    return read_definitions(read_text(path), str(claim), outer)
+
+
+def _theorems(claim: PathLike, stated: Mapping[str, Definition], only: str | Iterable[str] | None) -> list[Definition]:
+    if _is_formula(claim) and only is not None:
+        raise InputError(
+            f"{option('only')}: it chooses among a file's theorems, and this is one formula. Leave it out."
+        )
+    theorems = {name: definition for name, definition in stated.items() if definition.is_theorem}
     if not theorems:
         raise InputError(f"{claim}: there is no theorem in it. State one as in `theorem name(G: dag): …`.")
-    return [theorems[name] for name in (theorems if only is None else chosen_names(only, theorems, "theorem"))]
+    chosen = [theorems[name] for name in (theorems if only is None else chosen_names(only, theorems, "theorem"))]
+    if not chosen:
+        raise InputError(f"{option('only')}: it names no theorem. Name one, or leave it out.")
+    return chosen
 
 
-def _proof(name: str, reach: Reach, n: int) -> Proof:
-    found = reach.found
+def _proof(theorem: Definition, reach: Reach, n: int, over: ClassName) -> Proof:
+    found, graphs_alone = reach.found, is_about_graphs_alone(theorem)
+    proof = Proof(theorem.name, "unknown", reach.size, graphs_alone=graphs_alone)
     if found:
-        status: Status = "refuted_abstractly" if found.distribution is None else "refuted"
-        return Proof(name, status, reach.size, None, example_text(found), found.example.reason)
+        status: Status = "refuted" if found.distribution or graphs_alone else "refuted_abstractly"
+        text, reason = example_text(found), found.example.reason
+        return replace(proof, status=status, counterexample=text, reason=reason, obstacle=found.obstacle)
+    proof = replace(proof, covers="discrete" if reach.narrowed else over)
     if reach.size < n:
-        return Proof(name, "unknown", reach.size)
-    return Proof(name, "proved", n, reach.vacuous, needs=reach.needs)
+        return proof
+    gaps = Vacuity(World(n, {}, Clock()), theorem).gaps(reach.examined)
+    parts = tuple(Unexamined(part.text, str(part.place), needs) for part, needs in gaps if part is not theorem.body)
+    needs = max((gap.needs for gap in gaps if gap.needs), default=None)
+    return replace(proof, status="proved", vacuous=bool(gaps), needs=needs, unexamined=parts)

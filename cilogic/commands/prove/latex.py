@@ -9,14 +9,14 @@ from cilogic.report.latex.parts import fragment
 
 
 def prove_latex(result: ProveRecord) -> str:
-    blocks = []
+    blocks = list(map(sentence, result.cautions))
     for proof in result.results:
         title = rf"\textbf{{{text(proof.name)}.}} " if len(result.results) > 1 else ""
         blocks.append(title + sentence(" ".join(verdict_text(proof, result.over).split())))
         if proof.reason:
             blocks.append(sentence(f"In the counterexample: {proof.reason}."))
         if proof.status == "refuted_abstractly":
-            blocks.append(NO_DISTRIBUTION)
+            blocks.append(sentence(proof.obstacle or NO_DISTRIBUTION))
         if proof.counterexample is not None:
-            blocks += model_blocks(proof.counterexample)
+            blocks += model_blocks(proof.counterexample, proof.graphs_alone)
     return fragment(result, *blocks)

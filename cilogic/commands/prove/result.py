@@ -7,6 +7,17 @@ from cilogic.verify.inference.classes import ClassName, Status
 
 
 @dataclass(frozen=True)
+class Unexamined(Record):
+    """A part of a claim that no case reached."""
+
+    text: str
+    place: str
+    """Its file, line and column."""
+    needs: int | None
+    """The number of variables that it needs, or None if it is its premises that never hold together."""
+
+
+@dataclass(frozen=True)
 class Proof(Record):
     """What was found about one claim."""
 
@@ -17,13 +28,21 @@ class Proof(Record):
     variables: int
     """The size of the counterexample if there is one, else the largest size up to which the claim is proved."""
     vacuous: bool | None = None
-    """For a proof, whether no case met the claim's premises."""
+    """For a proof, whether the claim, or a part of it, was never examined."""
     counterexample: str | None = None
     """Model-file text on which the claim fails."""
     reason: str | None = None
     """Why the claim fails on the counterexample."""
     needs: int | None = None
     """Where a proof is vacuous for lack of variables, the number that the claim needs."""
+    unexamined: tuple[Unexamined, ...] = ()
+    """Where a proof is vacuous only in part, those parts."""
+    covers: ClassName | None = None
+    """The class for which it is proved: `over`, or `discrete` if it fails for semigraphoids that are no such one's."""
+    obstacle: str | None = None
+    """The rule of distributions that an abstract counterexample breaks, if it breaks one."""
+    graphs_alone: bool = False
+    """Whether the claim asks nothing of the facts. Its counterexample then has graphs and no distribution."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,3 +51,5 @@ class ProveRecord(Result):
     """The class that the claims range over."""
     results: tuple[Proof, ...]
     """One for the formula, or for each theorem of the file."""
+    cautions: tuple[str, ...] = ()
+    """Where the text can be read in two ways, and which was taken."""

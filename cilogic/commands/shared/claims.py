@@ -11,13 +11,22 @@ from cilogic.verify.inference.classes import OVER, ClassName
 MOST_VARIABLES = 8
 """Eight have 1,792 statements, and few claims are decided even there."""
 NO_DISTRIBUTION = "No distribution with these facts was found, which does not mean that there is none."
+NOT_DISCRETE = "each of which breaks a rule that those distributions obey"
 UNFINISHED = "The search for a distribution was cut short, so more time may find one."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claiming(Defining, Timed):
     n: Annotated[int, Help("The most variables. A count or a list is on exactly so many.", "N")] = field(kw_only=False)
-    over: Annotated[ClassName, Help("The distributions, or sets of facts, to range over.", words=OVER)] = "semigraphoid"
+    over: Annotated[
+        ClassName | None,
+        Help("The class to range over. By default, semigraphoids, and discrete distributions if need be.", words=OVER),
+    ] = None
+
+    @property
+    def searched(self) -> ClassName:
+        """The class that a search starts from, and that a count keeps to."""
+        return self.over or "semigraphoid"
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from cilogic.commands.shared.inputs import PathLike
 from cilogic.core.errors import InputError, option, suggestion
+from cilogic.core.names import printable
 from cilogic.core.options import Help, Options
 from cilogic.formats.text import read_text
 from cilogic.logic.library import read_definitions
@@ -37,6 +38,11 @@ class Defining(Options):
                 if own.setdefault(name, definition) is not definition:
                     definition.place.fail(f"{name!r} is already defined, at {own[name].place}. Choose another name.")
         return own
+
+
+def cautions_in(definitions: Iterable[Definition]) -> tuple[str, ...]:
+    """Return the lines that go before any answer that rests on these definitions."""
+    return tuple(printable(caution) for definition in definitions for caution in definition.cautions)
 
 
 def chosen_names(only: str | Iterable[str], known: Mapping[str, Definition], kind: str) -> list[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cilogic.core.errors import suggestion
 from cilogic.core.names import counted
+from cilogic.logic.reading.hints import about_name
 from cilogic.logic.syntax import GRAPHS, KINDS, Binder, Definition, Node, Type
 
 PRIMITIVES: dict[str, tuple[Type, ...]] = {
@@ -172,7 +172,8 @@ class _Checker:
             circle = " -> ".join([*self.open[self.open.index(name) :], name])
             node.place.fail(f"{name!r} is defined through itself ({circle}). A definition cannot be recursive.")
         if target is None and name not in PRIMITIVES:
-            node.place.fail(f"unknown name {name!r}. {suggestion(name, [*scope, *PRIMITIVES, *self.known])}")
+            hint = about_name(name, node.operator == "call", [*scope, *PRIMITIVES, *self.known])
+            node.place.fail(f"unknown name {name!r}. {hint}")
         types = [binder.type for binder in target.parameters] if target else list(PRIMITIVES[name])
         if not target and types[0] in GRAPHS and node.operands and scope.get(node.operands[0].word) == "graph":
             types[0] = "graph"

@@ -18,7 +18,7 @@ ROWS = 32
 """A tabular cannot break across pages, so a longer table is set in pieces."""
 
 
-def model_blocks(model: str) -> list[str]:
+def model_blocks(model: str, graphs_alone: bool = False) -> list[str]:
     """Return the paragraphs for a model file. Its comments are sentences, or further graphs."""
     draft = read_draft(model, "the example")
     remarks, others = [], []
@@ -28,6 +28,8 @@ def model_blocks(model: str) -> list[str]:
             others += [f"The graph {text(other[1])}:", _drawn(graph)]
         else:
             remarks.append(sentence(comment))
+    if graphs_alone:
+        return [" ".join(remarks), *_own_graph(draft), *others]
     content = _tables(draft.table) if draft.table else _equations(draft) if draft.equations else _facts(draft)
     return [" ".join(remarks), content, *_own_graph(draft), *others]
 

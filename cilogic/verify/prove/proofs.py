@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock, TimeLimitError
-from cilogic.logic.syntax import Definition
+from cilogic.logic.syntax import Definition, Place
 from cilogic.solve.cnf import Clause
 from cilogic.solve.sat import drat_text
 from cilogic.verify.inference.classes import ClassName
@@ -49,41 +49,43 @@ class Reach(NamedTuple):
 
     size: int = 0
     found: Exhibit | None = None
-    vacuous: bool = True
-    """For a theorem, whether no case met its premises."""
-    needs: int | None = None
-    """Where that is for lack of variables, the number that it needs."""
+    narrowed: bool = False
+    """Whether there was something to find among the semigraphoids, but not among discrete distributions."""
+    examined: frozenset[Place] = frozenset()
+    """For a theorem, the conclusions that some case reached."""
+
+    def after(self, smaller: "Reach") -> "Reach":
+        return self._replace(narrowed=self.narrowed or smaller.narrowed, examined=self.examined | smaller.examined)
 
 
 class Attempt(NamedTuple):
     """The search for a counterexample to one theorem at one size, which can be sent to another process."""
 
     theorem: Definition
-    over: ClassName
+    over: ClassName | None
     seconds_to_realise: float
     certify: bool
 
-    def run(self, size: int, vacuous: bool, seconds: float, clock: Clock) -> tuple[Reach, Certificate | None] | None:
-        """Return None if `seconds` are too few. A case is sought only if the smaller sizes may be `vacuous`."""
+    def run(self, size: int, smaller: Reach, seconds: float, clock: Clock) -> tuple[Reach, Certificate | None] | None:
+        """Return None if `seconds` are too few. No case is sought for what the `smaller` sizes examined."""
         with clock.at_most(seconds, quietly=True):
             search = Search(self.theorem, False, size, self.over, clock)
             if found := exhibit(search, self.seconds_to_realise):
-                return Reach(size, found, False), None
+                return Reach(size, found), None
             certificate = None
             if self.certify:
                 encoded = Encoded.of(search)
                 certificate = Certificate(encoded, drat_text(encoded.clauses, clock))
-            vacuity = Vacuity(search.world, self.theorem, search.terms)
-            vacuous = vacuous and vacuity.is_vacuous()
-            needs = vacuity.variables_needed() if vacuous else 0
-            return Reach(size, None, vacuous, needs if needs > size else None), certificate
+            examined = Vacuity(search.world, self.theorem).examined(search.terms, smaller.examined)
+            return Reach(size, None, search.narrowed, examined), certificate
         return None
 
 
-def smallest_example(formula: Definition, n: int, over: ClassName, seconds: float, clock: Clock) -> Reach:
+def smallest_example(formula: Definition, n: int, over: ClassName | None, seconds: float, clock: Clock) -> Reach:
     reach = Reach()
     with suppress(TimeLimitError):
         while reach.size < n and reach.found is None:
-            size = reach.size + 1
-            reach = Reach(size, exhibit(Search(with_free_graphs(formula, "exists"), True, size, over, clock), seconds))
+            search = Search(with_free_graphs(formula, "exists"), True, reach.size + 1, over, clock)
+            found = exhibit(search, seconds)
+            reach = Reach(reach.size + 1, found, search.narrowed).after(reach)
     return reach

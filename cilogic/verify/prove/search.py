@@ -11,6 +11,7 @@ from cilogic.core.facts import Statement, statement_of
 from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.graphs import Graph
 from cilogic.logic.library import built_in, rule_definitions
+from cilogic.logic.refinement import asks_facts, nests
 from cilogic.logic.syntax import GRAPHS, Definition, Node
 from cilogic.logic.witness import Witness
 from cilogic.logic.world import World
@@ -21,6 +22,8 @@ from cilogic.verify.prove.symmetry import put_failure_first, sort_by_parents, su
 
 MOST_FOR_RULES = 4
 """On more variables a class's rules have too many instances to write down, so they come as lemmas."""
+MOST_ALL_REAL = 3
+"""On up to so many variables, every semigraphoid is some discrete distribution's."""
 MOST_FOR_SYMMETRY = 6
 """A lemma is added under every renaming while those are few: 720 on six variables."""
 SECONDS_TO_SHRINK = 5
@@ -31,7 +34,8 @@ LEAST_TO_SORT = 5
 
 class Example(NamedTuple):
     size: int
-    independent: frozenset[Statement]
+    independent: frozenset[Statement] | None
+    """None if the formula is about graphs alone."""
     dags: dict[str, Graph]
     reason: str
     """Why the formula has the value that was sought."""
@@ -48,17 +52,37 @@ def with_free_graphs(definition: Definition, quantifier: str) -> Definition:
     )
 
 
+def is_about_graphs_alone(definition: Definition, counted: bool = False) -> bool:
+    """Return whether it has graphs and no statement. Where examples are `counted`, only a free graph can be one."""
+    body = definition.body
+    has_inner_graphs = nests(Node("not", body.place, [body]))
+    return not asks_facts(body) and (bool(definition.parameters) or (has_inner_graphs and not counted))
+
+
 class Search:
     """Looks for facts and DAGs on which `definition` has the value `sought`.
 
     No formula can tell variables apart, so unless they are `labelled`, the first DAG follows their order, or
     else the conclusion fails on the first variables.
+
+    If `over` is None, it searches the semigraphoids, and passes over those that break a rule of discrete distributions.
     """
 
     def __init__(
-        self, definition: Definition, sought: bool, size: int, over: ClassName, clock: Clock, labelled: bool = False
+        self,
+        definition: Definition,
+        sought: bool,
+        size: int,
+        over: ClassName | None,
+        clock: Clock,
+        labelled: bool = False,
     ) -> None:
-        self.definition, self.sought, self.over = definition, sought, over
+        self.definition, self.sought = definition, sought
+        self.graphs_alone = is_about_graphs_alone(definition, labelled)
+        self.over: ClassName = "any" if self.graphs_alone else over or "semigraphoid"
+        self.narrowed = False
+        """Whether it has passed over a semigraphoid, so that to find nothing speaks only of discrete distributions."""
+        self._may_narrow = over is None and not self.graphs_alone
         self.world = world = World(size, {}, clock)
         by_failure = not (labelled or sought) and suits_first_failure(definition)
         self.ordered = ordered = not (labelled or by_failure)
@@ -69,6 +93,9 @@ class Search:
         self.goal: int = world.call(definition, tuple(self.terms)) * (1 if sought else -1)
         for axiom in self.axioms:
             world.circuit.require(axiom)
+        if self.graphs_alone:
+            for fact in world.unknown.values():
+                world.circuit.lemma("the formula asks nothing of the facts, so one set of them will do", -fact)
         if by_failure:
             put_failure_first(world, definition, self.terms)
         elif ordered and world.claims and size >= LEAST_TO_SORT and self.terms and self.terms[0].kind == "dag":
@@ -90,13 +117,14 @@ class Search:
 
     def in_class(self, found: Assignment) -> bool:
         """Return whether a solution's facts break no known rule of the class. If they do, rule that out from now on."""
-        world, size, over = self.world, self.world.size, OVER[self.over]
-        if size <= MOST_FOR_RULES or size <= over.exact_up_to:
+        world, size, over = self.world, self.world.size, OVER["discrete" if self._may_narrow else self.over]
+        if size <= (MOST_ALL_REAL if self._may_narrow else max(MOST_FOR_RULES, over.exact_up_to)):
             return True
         independent = {key for key, holds in world.completion(found).items() if holds}
         rule = broken_rule(independent, size, over, world.clock)
         if rule is None:
             return True
+        self.narrowed = self._may_narrow
         orders = permutations(range(size)) if size <= MOST_FOR_SYMMETRY else [tuple(range(size))]
         for _, premises, conclusions in dict.fromkeys(renamed(rule, order) for order in orders):
             clause = [*(-world.facts[key] for key in premises), *(world.facts[key] for key in conclusions)]
@@ -147,7 +175,7 @@ class Search:
         names = [binder.name for binder in self.definition.parameters]
         reason = Witness(plain, variable_names(size), self.definition, dags).text
         independent = frozenset(statement_of(key) for key, holds in facts.items() if holds)
-        return Example(size, independent, dict(zip(names, dags, strict=True)), reason)
+        return Example(size, None if self.graphs_alone else independent, dict(zip(names, dags, strict=True)), reason)
 
 
 def variable_names(size: int) -> tuple[str, ...]:

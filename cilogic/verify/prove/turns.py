@@ -52,7 +52,7 @@ class _Progress:
                 return
             if keep:
                 keep(certificate)
-            self.proved = reach if self.proved.vacuous else Reach(reach.size, vacuous=False)
+            self.proved = reach.after(self.proved)
 
 
 def refute(
@@ -69,7 +69,7 @@ def refute(
                 done = sum(n if other.settled else other.proved.size for other in theorems)
                 clock.tick(f"{theorem.attempt.theorem.name[:40]} on {size} variables", done, n * len(theorems))
                 share = clock.remaining * workers / sum(not other.resting for other in unsettled)
-                theorem.started[size] = start(partial(theorem.attempt.run, size, theorem.proved.vacuous, share))
+                theorem.started[size] = start(partial(theorem.attempt.run, size, theorem.proved, share))
                 busy.add(theorem.started[size])
             else:
                 clock.tick("proving", len(theorems) - len(unsettled), len(theorems))

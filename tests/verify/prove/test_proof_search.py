@@ -27,7 +27,7 @@ def test_an_example_has_the_fewest_edges_and_no_fact_to_spare(name, sought):
 
 def test_a_second_dag_need_not_follow_the_order_of_the_first():
     (proof,) = cilogic.prove("forall i, j: not (arrow(G, i, j) and arrow(H, j, i))", n=2, realise_time=0).results
-    assert (proof.status, proof.variables) == ("refuted_abstractly", 2)
+    assert (proof.status, proof.variables) == ("refuted", 2)
 
 
 def test_a_theorem_takes_only_dags(write):

@@ -40,7 +40,7 @@ def formulas(graphs, depth=3):
 
     def quantified(word, body):
         fold, name = all if word == "forall" else any, "GHK"[len(graphs)]
-        return f"{word} {name}: dag: {body[0]}", lambda v, f, env: fold(
+        return f"{word} {name}: dag: ({body[0]})", lambda v, f, env: fold(
             body[1](v, f, env | {name: dag}) for dag in brute.all_dags(v)
         )
 
@@ -83,7 +83,7 @@ def test_prove_and_count_equal_brute_force(over, conclusion, premise):
         assert proof.variables == min(size for size in failing if failing[size])
         assert not holds(*read_back(proof.counterexample))
     if failing[3] < 150:
-        assert cilogic.find(f"not ({text})", n=3, over=over, count=True).count == failing[3]
+        assert cilogic.find(f"(semigraphoid or true) and not ({text})", n=3, over=over, count=True).count == failing[3]
 
 
 def test_the_paper_s_theorems_are_proved_and_none_vacuously():
@@ -194,7 +194,7 @@ def test_bad_claims_are_refused(arguments, message):
 
 @pytest.mark.parametrize(("command", "formula", "status"), [("find", "true", 3), ("prove", "false", 1)])
 def test_a_limit_that_ends_the_search_for_a_distribution_is_reported(command, formula, status, monkeypatch):
-    def endless(names, independent, clock, over):
+    def endless(names, independent, clock, over, dag):
         while True:
             clock.check()
 

@@ -57,7 +57,7 @@ def test_a_false_conclusion_fails_under_the_numbering_that_puts_it_first(tmp_pat
 def test_meek_is_false_without_reversals(tmp_path, premise, n):
     """The triangle X -> Y -> Z <- X loses no edge to become Y -> X <- Z."""
     claim = f"{premise} and {BELOW} implies exists E: dag, F: dag: subgraph(E, G) and subgraph(G, E) and {ONE_LESS}"
-    assert outcome(tmp_path, claim, 5, "G: dag, H: dag") == (REFUTED, n)
+    assert outcome(tmp_path, claim, 5, "G: dag, H: dag") == ("refuted", n)
 
 
 def test_sorting_by_parents_keeps_every_unlabelled_dag():
