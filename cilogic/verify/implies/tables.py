@@ -97,8 +97,8 @@ def copy_factors(question: Question) -> Iterator[Factor]:
     """Copies of one coin are dependent unless one of them is given."""
     size = len(question.names)
     for coins, dependent in _dependent_sets(question, lambda fact: fact.given):
-        rows = [(0,) * size, tuple(coins >> v & 1 for v in range(size))]
-        yield Factor(dependent, 2, partial(dict.fromkeys, rows, 1))
+        weights: Weights = {(0,) * size: 1, tuple(coins >> v & 1 for v in range(size)): 1}
+        yield Factor(dependent, 2, weights.copy)
 
 
 def _dependent_sets(question: Question, barred: Callable[[Triple], int]) -> Iterator[tuple[int, int]]:
