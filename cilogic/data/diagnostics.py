@@ -37,13 +37,15 @@ def of_table(table: Table, aside: NDArray[np.bool_]) -> list[str]:
 
 
 def _counts_rows(table: Table) -> NDArray[np.bool_]:
-    """Mark the columns that hold each whole number of a range once."""
+    """Mark the columns that hold the numbers of the rows, shuffled. In order, they are left out as the table is read."""
     head = table.values[:, :8]
     marks: NDArray[np.bool_] = (
         (np.floor(head) == head).all(axis=1) & (table.levels == 0) & ~table.constant & bool(head.size)
     )
     for v in np.flatnonzero(marks):
-        marks[v] = np.ptp(table.values[v]) == table.rows - 1 and len(np.unique(table.values[v])) == table.rows
+        column = table.values[v]
+        numbers = column.min() + np.arange(table.rows)
+        marks[v] = numbers[0] in (0, 1) and (column != numbers).any() and (np.sort(column) == numbers).all()
     return marks
 
 

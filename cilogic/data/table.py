@@ -17,18 +17,21 @@ class Table:
 
     names: tuple[str, ...]
     values: NDArray[np.float64]
-    """One row of this array for each column. Text is coded 0, 1, … in sorted order; a missing cell is NaN."""
+    """One row of this array for each column. A missing cell is NaN.
+
+    Levels rise in their own order: that of their codes, of a pandas category, or else of their text, coded 0, 1, …
+    """
     levels: NDArray[np.int64]
     """How many values a categorical column takes; 0 for a continuous one."""
     nominal: NDArray[np.bool_]
-    """Whether a column's numbers are only codes."""
+    """Whether a column's numbers are only codes, with no order. An ordered pandas category is not nominal."""
     constant: NDArray[np.bool_]
     incomplete: NDArray[np.bool_]
     notes: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
-    """The input's other columns, which `--columns` did not choose."""
+    """The input's other columns, which `--columns` did not choose or which are no variables."""
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """By column, the text that each code stands for."""
+    """By column, the text of each level, from the lowest code up."""
     units: Mapping[str, float] = field(default_factory=dict)
     """By column, what its numbers were divided by, if anything."""
 

@@ -1,8 +1,6 @@
 """Which reader takes a file: the first row of `READERS` that knows it, by its ending or by how it opens."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -14,20 +12,24 @@ from cilogic.formats.models.model_file import parse_model
 from cilogic.formats.tables import covariance
 from cilogic.formats.tables.columns import frame_model
 from cilogic.formats.tables.options import TableOptions
-from cilogic.formats.text import ENCODING, MOST_BYTES, read_text, reading
+from cilogic.formats.text import ENCODING, MOST_BYTES, PACKED, open_text, read_text, reading
 from cilogic.sources.model import Model
 
-WORKBOOKS, PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
-STATA = (".dta",)
+WORKBOOKS, R_FILES = (".xlsx", ".xlsm"), (".rds", ".rda", ".rdata")
+BINARY_TABLES = {
+    **dict.fromkeys(WORKBOOKS, "read_workbook"),
+    **dict.fromkeys((".parquet", ".pq"), "read_parquet"),
+    ".dta": "read_stata",
+    **dict.fromkeys((".sav", ".zsav", ".por", ".sas7bdat", ".xpt"), "read_spss_or_sas"),
+    **dict.fromkeys(R_FILES, "read_r"),
+}
+"""By ending, the function of `tables/frames.py`. That file imports pandas, so it is loaded only for a table."""
 TEXT = (".csv", ".tsv", ".tab", ".txt", ".bif", ".dagitty", ".dot", ".gv", ".gml", ".graphml")
 _SAVE = "Save it as CSV or Parquet"
 UNSUPPORTED = {
     ending: advice
     for endings, advice in (
         (".xls .xlsb .ods .numbers", "workbooks are not read. Save it as .xlsx or CSV"),
-        (".sav .zsav .por", f"files (SPSS) are not read. {_SAVE}"),
-        (".rds .rda .rdata", "files (R) are not read. Save a table with `write.csv`, or a network with `write.bif`"),
-        (".sas7bdat .xpt", f"files (SAS) are not read. {_SAVE}"),
         (".feather .arrow .orc .h5 .hdf5 .mat .npy .npz .pkl .pickle .sqlite", f"files are not read. {_SAVE}"),
         (".zip .gz .bz2 .xz .zst .7z .rar .tar .tgz", "archives are not read. Unpack it, and give the file inside"),
     )
@@ -41,6 +43,9 @@ class File:
 
     def __init__(self, path: Path) -> None:
         self.path, self.ending = path, path.suffix.lower()
+
+    def packs(self, *endings: str) -> bool:
+        return self.ending in PACKED and Path(self.path.stem).suffix.lower() in endings
 
     @cached_property
     def start(self) -> str:
@@ -73,11 +78,8 @@ def _text(parse: Callable[[str, str], Model], load: Callable[[Path], str] = read
 
 
 def _unpacked(path: Path) -> str:
-    try:
-        with reading(path), gzip.open(path, "rt", encoding=ENCODING) as file:
-            text = file.read(MOST_BYTES + 1)
-    except (EOFError, zlib.error):
-        raise InputError(f"{path}: the archive is cut short or damaged. Fetch it again.") from None
+    with reading(path), open_text(path) as file:
+        text = file.read(MOST_BYTES + 1)
     if len(text) > MOST_BYTES:
         raise InputError(f"{path}: it unpacks to more than the limit of {MOST_BYTES >> 20} MiB. Shorten the file.")
     return text
@@ -86,15 +88,8 @@ def _unpacked(path: Path) -> str:
 def read_table(path: Path, options: TableOptions) -> Model:
     from cilogic.formats.tables import frames
 
-    if path.suffix.lower() in WORKBOOKS:
-        frame = frames.read_workbook(path, options)
-    elif path.suffix.lower() in PARQUET:
-        frame = frames.read_parquet(path)
-    elif path.suffix.lower() in STATA:
-        frame = frames.read_stata(path)
-    else:
-        frame = frames.read_delimited(path, options)
-    return frame_model(frame, str(path), options)
+    read = getattr(frames, BINARY_TABLES.get(path.suffix.lower(), "read_delimited"))
+    return frame_model(read(path, options), str(path), options)
 
 
 def _refusal(reason: str) -> Reader:
@@ -110,7 +105,7 @@ def _refuse_ending(path: Path, _: TableOptions) -> NoReturn:
 
 def _refuse_knowledge(path: Path, _: TableOptions) -> NoReturn:
     raise InputError(
-        f"{path}: this is knowledge, with no facts of its own. Pass it with {option('knowledge')}, beside the data."
+        f"{path}: this is knowledge, with no facts of its own. Pass it to `learn` with {option('knowledge')}, beside the data."
     )
 
 
@@ -118,9 +113,9 @@ _BINARY = f"this binary format is not read. {_SAVE}, or a graph as DOT"
 _OTHER_GRAPH = "this format of graph or network is not read. Save it as BIF, DOT, GML, GraphML or Tetrad's text"
 
 READERS: tuple[tuple[Callable[[File], bool], Reader], ...] = (
-    (lambda file: file.ending in WORKBOOKS + PARQUET + STATA, read_table),
+    (lambda file: file.ending in BINARY_TABLES or file.packs(".csv", ".tsv", ".tab", ".txt", ".dat"), read_table),
     (lambda file: file.ending == ".ci", _text(parse_model)),
-    (lambda file: file.path.name.lower().endswith(".bif.gz"), _text(bif.read_bif, _unpacked)),
+    (lambda file: file.packs(".bif"), _text(bif.read_bif, _unpacked)),
     (lambda file: file.ending in UNSUPPORTED, _refuse_ending),
     (lambda file: file.ending not in TEXT and file.binary, _refusal(_BINARY)),
     # A clear opening outweighs any other ending. A covariance file may have its knowledge after it.
@@ -144,6 +139,8 @@ READERS: tuple[tuple[Callable[[File], bool], Reader], ...] = (
     (lambda file: file.opens(older_dagitty.OPENING), _text(older_dagitty.read_older)),
     (lambda file: file.opens(tetrad.FACTS_OPENING), _text(tetrad.read_facts)),
     (lambda file: file.opens(r'<\?xml|<bif\b|net\s*\{|belief network\s+"'), _refusal(_OTHER_GRAPH)),
+    (lambda file: dot.opens_a_line(dot.DAGITTY_OPENING, file.start), _text(dot.read_dagitty)),
+    (lambda file: dot.opens_a_line(dot.DOT_OPENING, file.start), _text(dot.read_dot)),
     (lambda file: bnlearn.is_model_string(file.body), _text(bnlearn.read_bnlearn)),
     (lambda file: dot.is_bare_graph(file.body), _text(dot.read_dagitty)),
 )
@@ -155,6 +152,6 @@ def reader_of(file: File) -> Reader:
 
 def read_model(path: Path, options: TableOptions) -> Model:
     file = File(path)
-    if options.sheet is not None and file.ending not in (*WORKBOOKS, *UNSUPPORTED):
-        raise InputError(f"{option('sheet')}: {path} is no .xlsx workbook. Leave the option out.")
+    if options.sheet is not None and file.ending not in (*WORKBOOKS, *R_FILES, *UNSUPPORTED):
+        raise InputError(f"{option('sheet')}: {path} is no .xlsx workbook, and no R file. Leave the option out.")
     return reader_of(file)(path, options)

@@ -1,8 +1,13 @@
 """Reading a text file, with errors that a user can act on."""
 
-from collections.abc import Iterator
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from cilogic.core.errors import InputError
 
@@ -10,6 +15,12 @@ ENCODING = "utf-8-sig"
 """UTF-8, with or without the byte-order mark that Windows programs write."""
 MOST_BYTES = 32 << 20
 """A file is read whole, and its tokens take many times its size in memory."""
+PACKED: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def open_text(path: Path) -> TextIO:
+    """Open a text file, and unpack it if its ending says so."""
+    return PACKED.get(path.suffix.lower(), open)(path, "rt", encoding=ENCODING)
 
 
 @contextmanager
@@ -19,6 +30,8 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror or error}. Check the path.") from None
+    except (EOFError, zlib.error, lzma.LZMAError):
+        raise InputError(f"{path}: the archive is cut short or damaged. Fetch it again.") from None
     except UnicodeDecodeError as error:
         byte = error.object[error.start]
         raise InputError(f"{path}: the byte 0x{byte:02x} is not UTF-8. Save the file as UTF-8 text.") from None

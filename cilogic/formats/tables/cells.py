@@ -14,17 +14,20 @@ from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError, option
 from cilogic.data.table import MOST_INTEGER_LEVELS
+from cilogic.formats.tables.dates import days_in, days_of
 from cilogic.formats.tables.missing import Codes
 from cilogic.formats.tables.options import ColumnType
 
 if TYPE_CHECKING:
     import pandas
 
-MISSING_MARKS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "*")
-"""How R, pandas, Excel, SQL, the UCI repository and Tetrad write a missing cell."""
+MISSING_MARKS = ("", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "*", ".")
+"""How R, pandas, Excel, SQL, the UCI repository, Tetrad, SAS and Stata write a missing cell."""
 SAMPLED_CELLS = 2000
 """So many distinct cells are enough to show a column's decimal mark, and reading each one twice is slow."""
 
+_LETTERED_MARK = re.compile(r"\.[a-zA-Z_]")
+"""Stata's and SAS's further kinds of missing number. Among words, `.c` is a word."""
 _NUMBER_BY_MARK = {
     mark: re.compile(
         rf"([-+]?(?:(?:[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?)", re.ASCII
@@ -60,7 +63,10 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def as_numbers(
     column: "pandas.Series", place: str, kind: ColumnType | None, decimal: str | None, missing: Codes, notes: list[str]
 ) -> tuple[NDArray[np.float64], tuple[str, ...] | None]:
-    """Return a column of a non-numeric type as numbers, and if those are only codes, the levels that they stand for."""
+    """Return a column of a non-numeric type as numbers, and if those are only codes, the levels that they stand for.
+
+    Levels keep a pandas category's order. Otherwise numbers and dates come first, by value, and then words.
+    """
     import pandas as pd
 
     try:
@@ -70,6 +76,9 @@ def as_numbers(
             f"{place}: column {column.name[:60]!r} holds lists or records, and a cell must be one value. "
             f"Split it into columns, or choose the others with {option('columns')}."
         ) from None
+    # pandas gives a missing cell the code -1, which picks the entry that is added last.
+    if column.dtype.kind in "mM" and kind != "categorical" and len(distinct) > 2:
+        return np.append(days_of(distinct), math.nan)[codes], None
     cells: list[Any] = [
         value if isinstance(value, Real | Decimal) and not isinstance(value, bool) else str(value).strip()
         for value in distinct
@@ -78,17 +87,31 @@ def as_numbers(
     if missing.numbers:
         numbers = _numbers(cells, decimal or ".")
         cells = [math.nan if missing.match(cell, number) else cell for cell, number in zip(cells, numbers, strict=True)]
-    if kind == "continuous" or (kind is None and not isinstance(column.dtype, pd.CategoricalDtype)):
-        texts = [cell for cell in cells if isinstance(cell, str)][:SAMPLED_CELLS]
-        numbers = _numbers(cells, _decimal_mark(texts, decimal, f"{place}, column {column.name[:60]!r}"))
-        # pandas gives a missing cell the code -1, which picks the entry that is added last.
+    category = isinstance(column.dtype, pd.CategoricalDtype)
+    as_levels = kind == "categorical" or (kind is None and category)
+    texts = [cell for cell in cells if isinstance(cell, str)][:SAMPLED_CELLS]
+    mark = decimal or "." if as_levels else _decimal_mark(texts, decimal, f"{place}, column {column.name[:60]!r}")
+    numbers = _numbers(cells, mark)
+    days = days_in(cells, column.name, [] if as_levels else notes) if None in numbers else None
+    numbers = days or numbers
+    if category and column.cat.ordered and kind == "continuous" and not _has_numbers(numbers):
+        numbers = [
+            rank if isinstance(cell, str) else math.nan for cell, rank in zip(cells, distinct.codes, strict=True)
+        ]
+    # Two dates are the same as levels or as numbers, and as levels they keep their text.
+    if not as_levels and not (days and len(texts) == 2 and kind is None):
+        if None in numbers and _has_numbers(numbers):
+            lettered = [isinstance(cell, str) and _LETTERED_MARK.fullmatch(cell) for cell in cells]
+            numbers = [math.nan if blank else number for blank, number in zip(lettered, numbers, strict=True)]
         strays = np.flatnonzero(np.array([number is None for number in numbers] + [False])[codes])
         if not len(strays):
             return np.array([*numbers, math.nan])[codes], None
         if kind == "continuous" or _is_a_slip(numbers, len(strays), len(codes)):
-            raise _not_a_number(column, strays[0], place)
-    words = _levels([_word(cell) for cell in cells], column.name, notes)
-    rank = {word: code for code, word in enumerate(sorted(set(filter(None, words))))}
+            raise _not_a_number(column, strays[0], place, "dates" if days else "numbers")
+    words = _levels([word_of(cell) for cell in cells], column.name, notes)
+    places = distinct.codes if category else [math.inf if number is None else number for number in numbers]
+    ordered = sorted((at, word) for at, word in zip(places, words, strict=True) if word)
+    rank = {word: code for code, word in enumerate(dict.fromkeys(word for _, word in ordered))}
     return np.array([rank.get(word, math.nan) for word in words] + [math.nan])[codes], tuple(rank)
 
 
@@ -96,12 +119,16 @@ def _numbers(cells: Iterable[Any], decimal: str) -> list[float | None]:
     return [number_in(cell, decimal) if isinstance(cell, str) else float(cell) for cell in cells]
 
 
-def _not_a_number(column: "pandas.Series", row: int, place: str) -> InputError:
+def _has_numbers(numbers: Iterable[float | None]) -> bool:
+    return any(number is not None and not math.isnan(number) for number in numbers)
+
+
+def _not_a_number(column: "pandas.Series", row: int, place: str, held: str) -> InputError:
     advice = f"Correct it, or name it with {option('missing')} if it marks a missing cell"
     if row == 0:
         advice += f"; delete a row of units, or give the header's line with {option('header_row')}"
     return InputError(
-        f"{place}, row {column.index[row]}: column {column.name[:60]!r} holds numbers, but this cell is "
+        f"{place}, row {column.index[row]}: column {column.name[:60]!r} holds {held}, but this cell is "
         f"{str(column.iloc[row])[:60]!r}. {advice}. If it is a level, pass the column to {option('categorical')}."
     )
 
@@ -135,7 +162,7 @@ def _is_a_slip(cells: list[float | None], strays: int, rows: int) -> bool:
     return bool(numbers) and strays < rows / 2 and (measured or strays <= max(1, rows // 100))
 
 
-def _word(cell: Any) -> str:
+def word_of(cell: Any) -> str:
     if isinstance(cell, str):
         return unicodedata.normalize("NFKC", cell)
     return "" if math.isnan(cell) else f"{float(cell):.17g}"

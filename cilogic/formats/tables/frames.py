@@ -1,18 +1,20 @@
-"""A table of data from a text file, a workbook, a Parquet file or a Stata file, by way of pandas."""
+"""A table of data from a text file, a workbook, a Parquet file or a statistics package's file."""
 
 import csv
 import warnings
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, BinaryIO
 
 import pandas as pd
 
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import counted, listing
 from cilogic.formats.tables.cells import MISSING_MARKS, decimal_marks
-from cilogic.formats.tables.columns import DECIMAL_MARK, NOTES
+from cilogic.formats.tables.columns import DECIMAL_MARK, LABELS, NOTES, with_named_index
 from cilogic.formats.tables.layout import (
     Layout,
     decimal_mark,
@@ -22,21 +24,29 @@ from cilogic.formats.tables.layout import (
     looks_like_data,
     rows_of,
 )
-from cilogic.formats.tables.matrices import ROW_NAMES
+from cilogic.formats.tables.lookalikes import ROW_NAMES
 from cilogic.formats.tables.options import TableOptions
-from cilogic.formats.text import ENCODING, reading
+from cilogic.formats.text import open_text, reading
 
 SAMPLED_LINES = 200
 """Enough for the rows of data to outnumber any title above them."""
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean")
 """What spreadsheets call a last row that sums up the others."""
+READSTAT = {
+    ".sav": ("an SPSS file", "read_sav"),
+    ".zsav": ("an SPSS file", "read_sav"),
+    ".por": ("an SPSS file", "read_por"),
+    ".sas7bdat": ("a SAS file", "read_sas7bdat"),
+    ".xpt": ("a SAS file", "read_xport"),
+}
+"""By ending, the function of pyreadstat. pandas' own reader of .xpt lacks version 8."""
 
 
 def read_delimited(path: Path, options: TableOptions) -> pd.DataFrame:
     """Return the table in a text file, with each row under the number of its line."""
     try:
         with reading(path):
-            with path.open(encoding=ENCODING) as lines:
+            with open_text(path) as lines:
                 layout = find_layout(list(islice(lines, SAMPLED_LINES + (options.header_row or 0))), str(path), options)
             decimal = options.decimal_mark or decimal_mark(layout, str(path))
             frame = _named(_read_body(path, layout, decimal or "."), layout, str(path), options)
@@ -52,7 +62,7 @@ def _read_body(path: Path, layout: Layout, decimal: str) -> pd.DataFrame:
     uneven = any(len(cells) != width for _, cells in layout.sample)
     widest = _widest_row(path, layout) if uneven else width
     try:
-        with path.open(encoding=ENCODING) as file:
+        with open_text(path) as file:
             # `skiprows` would count a header with a quoted line break as one line.
             for _ in range(layout.line):
                 file.readline()
@@ -81,7 +91,7 @@ def _read_body(path: Path, layout: Layout, decimal: str) -> pd.DataFrame:
 def _widest_row(path: Path, layout: Layout) -> int:
     """Refuse a ragged row. Separators at the end of a line, with nothing after them, are harmless."""
     header, widest = layout.header, len(layout.header)
-    with path.open(encoding=ENCODING) as lines:
+    with open_text(path) as lines:
         for line, cells in (row for row in rows_of(lines, layout.separator) if row[0] > layout.line):
             if any(header[len(cells) :]) or any(cells[len(header) :]):
                 raise InputError(
@@ -137,21 +147,67 @@ def read_workbook(path: Path, options: TableOptions) -> pd.DataFrame:
     return frame
 
 
-def read_parquet(path: Path) -> pd.DataFrame:
+def read_parquet(path: Path, _: TableOptions) -> pd.DataFrame:
     return _numbered(_read_binary(path, "a Parquet file", pd.read_parquet))
 
 
-def read_stata(path: Path) -> pd.DataFrame:
-    """A column whose every value has a label is categorical. One with only some labelled is typed as text is."""
-    frame = _read_binary(path, "a Stata file", pd.read_stata)
-    labels = {name: frame[name].cat.categories for name in frame.select_dtypes("category")}
-    partly = [name for name, values in labels.items() if not all(isinstance(value, str) for value in values)]
-    return _numbered(frame.astype(dict.fromkeys(partly, object)))
+def read_stata(path: Path, _: TableOptions) -> pd.DataFrame:
+    """Codes and dates stay the numbers that Stata stores."""
+
+    def read(file: BinaryIO) -> tuple[pd.DataFrame, dict[str, Any]]:
+        with pd.read_stata(file, iterator=True, convert_categoricals=False, convert_dates=False) as reader:
+            frame, sets = reader.read(), reader.value_labels()
+            # The sets have names of their own, and no public method says which one a column takes.
+            return frame, {name: sets[key] for name, key in zip(frame, reader._lbllist, strict=True) if key in sets}
+
+    return _with_labels(*_read_binary(path, "a Stata file", read))
+
+
+def read_spss_or_sas(path: Path, _: TableOptions) -> pd.DataFrame:
+    """Codes and dates stay the numbers that are stored. The values that SPSS declares missing are."""
+    kind, function = READSTAT[path.suffix.lower()]
+    read = getattr(_extra("pyreadstat", path, kind), function)
+    frame, about = _read_binary(path, kind, lambda file: read(file.name, disable_datetime_conversion=True))
+    return _with_labels(frame, about.variable_value_labels)
+
+
+def read_r(path: Path, options: TableOptions) -> pd.DataFrame:
+    """Return the one data frame, or the one that was asked for. Factors keep their order, and dates R's numbers."""
+    read = _extra("rdata", path, "an R file").read_rds
+    stored = _read_binary(path, "an R file", read, default_encoding="utf-8")
+    objects = stored if isinstance(stored, dict) else {path.stem: stored}
+    frames = {str(name): frame for name, frame in objects.items() if isinstance(frame, pd.DataFrame)}
+    if not frames:
+        raise InputError(
+            f"{path}: it holds no data frame. Convert a matrix or a table with `as.data.frame`, "
+            "or save a network with `write.bif`."
+        )
+    if options.sheet is None and len(frames) > 1:
+        raise InputError(f"{path}: it holds the data frames {listing(frames)}. Choose one with {option('sheet')}.")
+    name = next(iter(frames)) if options.sheet is None else options.sheet
+    if name not in frames:
+        raise InputError(f"{option('sheet')}: {path} has no data frame {name!r}. {suggestion(name, frames)}")
+    return _numbered(frames[name])
+
+
+def _extra(package: str, path: Path, kind: str) -> ModuleType:
+    try:
+        return import_module(package)
+    except ImportError:
+        raise InputError(
+            f'{path}: reading {kind} needs {package}. Run `pip install "cilogic[stats]"`, or export the table as CSV.'
+        ) from None
+
+
+def _with_labels(frame: pd.DataFrame, labels: dict[str, Any]) -> pd.DataFrame:
+    frame = _numbered(frame)
+    frame.attrs[LABELS] = labels
+    return frame
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
     _keep_row_names(frame, frame.index)
-    return _without_empty_rows(frame.set_axis(range(1, len(frame) + 1)))
+    return _without_empty_rows(with_named_index(frame).set_axis(range(1, len(frame) + 1)))
 
 
 def _keep_row_names(frame: pd.DataFrame, names: Iterable[object]) -> None:
@@ -174,6 +230,8 @@ def _read_binary(path: Path, kind: str, reader: Callable[..., Any], **arguments:
     with reading(path), path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             return reader(file, **arguments)
+        except MemoryError:
+            raise
         except Exception as error:
             # A damaged file can make these readers raise nearly anything.
             cause = " ".join(str(error).split())[:160].rstrip(".")

@@ -36,12 +36,13 @@ class Reading(Options):
     categorical: Annotated[Names, Help("Take these columns as levels.", "NAME,…")] = None
     continuous: Annotated[Names, Help("Take these columns as numbers.", "NAME,…")] = None
     missing: Annotated[Marks, Help("Further codes for a missing cell.", "VALUE,…")] = None
+    counts: Annotated[str | None, Help("Each row stands for as many cases as this column says.", "COLUMN")] = None
     separator: Annotated[
         Separator | None, Help("What splits the cells: comma, semicolon, tab, bar or space.", "WORD")
     ] = None
     decimal: Annotated[Decimal | None, Help("The decimal mark.", "point|comma")] = None
     header_row: Annotated[int | None, Help("The line that names the columns.", "LINE")] = None
-    sheet: Annotated[str | None, Help("The sheet of a workbook.", "NAME")] = None
+    sheet: Annotated[str | None, Help("The sheet of a workbook, or the data frame of an R file.", "NAME")] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -76,9 +77,9 @@ class TableOptions(Reading):
         return [str(mark).strip() for mark in (self.missing if isinstance(self.missing, Iterable) else [self.missing])]
 
     def chosen(self, keyword: str, known: Sequence[str]) -> list[str]:
-        """Return the columns that `columns`, `categorical` or `continuous` names."""
+        """Return the columns that `columns`, `categorical`, `continuous` or `counts` names."""
         given = getattr(self, keyword)
-        names = [] if given is None else name_list(given)
+        names = [] if given is None else name_list([given] if keyword == "counts" else given)
         for name in names:
             if name not in known:
                 raise InputError(f"{option(keyword)}: there is no column {name[:60]!r}. {suggestion(name, known)}")

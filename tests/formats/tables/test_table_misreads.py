@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import cilogic
-from cilogic.formats.tables.frames import read_stata
 from conftest import CASES, refusal
 
 CHAIN = pd.read_csv(CASES / "chain.csv")
@@ -118,16 +117,6 @@ def test_missing_leaves_the_codes_of_levels_alone_and_reports_a_code_that_is_abs
     assert "no cell holds 77." in notes(frame, missing="0,77")
 
 
-def test_stata_s_labels(tmp_path):
-    frame = pd.DataFrame({"age": [*range(20, 39), 999], "region": range(20)}, dtype="int16")
-    labels = {"age": {999: "refused"}, "region": {v: f"r{v}" for v in range(20)}}
-    frame.to_stata(tmp_path / "data.dta", write_index=False, value_labels=labels)
-    frame = read_stata(tmp_path / "data.dta")
-    with pytest.raises(cilogic.InputError, match=r"row 20: column 'age' holds numbers.*'refused'.*`missing`"):
-        cilogic.load(frame)
-    assert cilogic.load(frame, missing="refused").content.levels.tolist() == [0, 20]
-
-
 @pytest.mark.parametrize("labels", [{"index": False}, {}, {"index_label": "variable"}])
 @pytest.mark.parametrize(
     ("matrix", "message"),
@@ -136,6 +125,7 @@ def test_stata_s_labels(tmp_path):
         (CHAIN.corr().where(np.tri(3, dtype=bool)), "a correlation matrix"),
         (CHAIN.cov(), "a covariance matrix"),
         (pd.read_csv(CASES / "adjacency.csv", index_col=0), "an adjacency matrix.*DOT"),
+        (pd.read_csv(CASES / "cpdag.csv").set_axis([*"ABCDE"]), "an adjacency matrix"),
         (pd.DataFrame(np.eye(3, k=1) * 0.7, [*"abc"], [*"abc"]), "an adjacency matrix"),
         (pd.DataFrame(np.eye(4, k=1) + np.eye(4, k=-1), [*"abcd"], [*"abcd"]), "an adjacency matrix"),
     ],
@@ -193,7 +183,7 @@ def test_parquet_s_nested_and_empty_columns(tmp_path, cell):
     ],
 )
 def test_knowledge_may_speak_of_columns_that_are_left_out(write, text):
-    frame, columns = CHAIN.assign(age=range(60)), "rain,wet,slip"
+    frame, columns = CHAIN.assign(age=range(20, 80)), "rain,wet,slip"
     result = cilogic.learn(frame, columns=columns, knowledge=write(text))
     assert result.graph.directed == ARROWS
     assert any(warning.endswith("is not used: age.") for warning in result.warnings)
