@@ -171,10 +171,10 @@ def _table(
             levels[v] = _count_levels(values[v], low[v], high[v], bool(coded[v]))
     answers = {}
     for name, own in labels.items():
-        v = names.index(name)
-        present = words.get(name) or [word_of(code) for code in np.unique(values[v]) if not np.isnan(code)]
+        at = names.index(name)
+        present = words.get(name) or [word_of(code) for code in np.unique(values[at]) if not np.isnan(code)]
         answers[name] = {code: own[code] for code in own if word_of(code) in present}
-        if levels[v]:
+        if levels[at]:
             words[name] = labelled(present, own)
     notes += non_answers(answers)
     nominal = coded & ~ranked

@@ -41,9 +41,9 @@ def find_counts(
     An experiment with one run for each setting has the same shape, so the column's name decides: the counts are
     taken, or the table is refused, or it gets a note.
     """
-    names = [name for name in frame.columns if not _SHARE.fullmatch(name)]
+    names: list[str] = [name for name in frame.columns if not _SHARE.fullmatch(name)]
     named = sorted(filter(_COUNT.fullmatch, names), key=lambda name: name in TABULATED)
-    if len(names) < 3 or not (named or len(frame) <= MOST_UNNAMED_ROWS):
+    if len(names) < 2 or not (named or len(frame) <= MOST_UNNAMED_ROWS):
         return None
     name = (named or names)[-1]
     if name in variables:
@@ -55,7 +55,10 @@ def find_counts(
     keys = frame[[other for other in names if other != name]]
     repeating = _would_repeat(keys)
     # Among many categories few cases are alike, so the table's shape says little, and only the name is left.
-    if not (repeating or (named and _are_categories(keys))) or keys.astype(str).duplicated().any():
+    if (
+        not (repeating or (named and mostly_whole and _are_categories(keys, name in TABULATED)))
+        or keys.astype(str).duplicated().any()
+    ):
         return None
     shape = "no two rows agree in all the other columns"
     if repeating and name in TABULATED and len(names) == frame.shape[1]:
@@ -69,7 +72,9 @@ def find_counts(
             f"{place}: {name!r} looks like counts of cases, since {shape}. If so, pass {option('counts', name)}. "
             f"If each row is one case, pass {option('continuous', name)}."
         )
-    if _are_counts(counts).all():
+    # A factor of a balanced design, such as the subject, takes each of its values equally often.
+    times = np.unique(counts, return_counts=True)[1]
+    if _are_counts(counts).all() and not 1 < times.min() == times.max():
         notes.append(f"Each row is read as one case. If {name} counts cases, since {shape}, pass --counts {name}.")
     return None
 
@@ -88,8 +93,11 @@ def _would_repeat(keys: "pandas.DataFrame") -> bool:
     return varying > 1
 
 
-def _are_categories(keys: "pandas.DataFrame") -> bool:
-    most = min(MOST_INTEGER_LEVELS, len(keys) / 2)
+def _are_categories(keys: "pandas.DataFrame", tabulated: bool) -> bool:
+    """Beside a name that only counts have, a column may have many levels, and may be the only one."""
+    if keys.shape[1] == 1:
+        return tabulated
+    most = len(keys) / 2 if tabulated else min(MOST_INTEGER_LEVELS, len(keys) / 2)
     return all(column.astype(str).nunique() <= most for _, column in keys.items())
 
 

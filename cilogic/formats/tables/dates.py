@@ -43,16 +43,16 @@ def days_in(cells: Sequence[Any], name: str, notes: list[str]) -> list[float | N
     texts = [cell for cell in cells if isinstance(cell, str)]
     tried = texts[:TRIED_CELLS]
     dated = sum(bool(_DATE.match(text)) for text in tried) > len(tried) / 2
-    first, *others = (_best_readings(texts) if dated else []) or [None]
-    doubtful = first is not None and any(not np.array_equal(first, other, equal_nan=True) for other in others)
+    readings = _best_readings(texts) if dated else []
+    doubtful = any(not np.array_equal(readings[0], other, equal_nan=True) for other in readings[1:])
     if doubtful or (tried and all(map(_SHORT_YEAR.fullmatch, tried))):
         notes.append(
             f"Column {name!r} is read as text, since dates such as {texts[0][:30]!r} have more than one reading. "
             "Write them as 2024-12-31, and they are numbers."
         )
-    if doubtful or first is None:
+    if doubtful or not readings:
         return None
-    days = {text: None if np.isnan(day) else day for text, day in zip(texts, first.tolist(), strict=True)}
+    days = {text: None if np.isnan(day) else day for text, day in zip(texts, readings[0].tolist(), strict=True)}
     # Only NaN differs from itself. Any other number is a stray among dates.
     return [days.get(cell) if cell == cell else cell for cell in cells]
 
