@@ -95,6 +95,11 @@ def test_with_hidden_nodes_equivalence_is_said_to_be_of_independencies_alone():
     assert "Only independencies" not in str(compared(verma, verma)) + str(compared("A -> B", "A <- B"))
 
 
+def test_an_edge_that_was_not_drawn_is_explained():
+    result = compared("A -> B -> C", "A -> B -> C, B <-> C")
+    assert result.extra == (("A", "C"),) and "No set separates A and C in graph B" in str(result)
+
+
 def test_a_discriminating_path_tells_two_mags_apart():
     result = compared("A -> B <-> C <-> D, B -> D", "A -> B <-> C -> D, B -> D")
     assert (result.witness.pair, result.witness.given, result.classes) == (("A", "D"), ("B",), "mag")

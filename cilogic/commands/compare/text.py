@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from cilogic.commands.compare.result import Agreement, CompareRecord, by_pair
 from cilogic.commands.shared.fit import statement_text
 from cilogic.core.names import counted, listing, printable
+from cilogic.data.citests.curves import pair_listing
 from cilogic.graphs.graph import MarkedEdge, NamedEdge
 from cilogic.report.wording import columns, left_out, paragraphs, table, wrapped
 
@@ -65,7 +66,10 @@ def _cautions(result: CompareRecord) -> Iterator[str]:
         yield f"Graph {one} implies {statement_text(witness)}, and graph {other} does not."
     if not result.complete:
         yield "Cut short before a statement was found that tells them apart."
-    for label, graph in (("A", result.reference), ("B", result.other)):
+    for label, graph, own in (("A", result.reference, result.missing), ("B", result.other, result.extra)):
+        drawn = by_pair(graph.drawn)
+        if undrawn := [pair for pair in own if frozenset(pair) not in drawn]:
+            yield f"No set separates {pair_listing(undrawn)} in graph {label}, which counts as an edge."
         if graph.own_variables:
             role = "" if result.equivalent is None else ", and hidden for equivalence"
             yield f"Only in graph {label}, and so left out of the counts{role}: {listing(graph.own_variables)}."
