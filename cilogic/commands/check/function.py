@@ -1,6 +1,6 @@
 """`check`: which assumptions hold?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Annotated
@@ -10,7 +10,7 @@ from cilogic.commands.check.page import check_page
 from cilogic.commands.check.picture import check_picture
 from cilogic.commands.check.result import Assumption, CheckRecord, Hidden, NamedCase, NamedRecovery
 from cilogic.commands.check.text import check_text
-from cilogic.commands.shared.definitions import Defining, chosen_names
+from cilogic.commands.shared.definitions import Defining, cautions_in, chosen_names
 from cilogic.commands.shared.inputs import Input, load
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import OneInput, Plotted, Reported
@@ -20,6 +20,7 @@ from cilogic.core.frozen_map import FrozenMap
 from cilogic.core.names import listing
 from cilogic.core.options import Help, command
 from cilogic.graphs.graph import Graph
+from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.syntax import Definition
 from cilogic.sources.model import Model
@@ -69,11 +70,13 @@ def check(options: CheckOptions) -> CheckResult:
             "which asks every statement. Use fewer."
         )
     truth = opened.model.truth if options.graph is None else _true_graph(load(options.graph), names)
-    chosen, by_name = _chosen(options, truth), options.only is not None
+    own = options.own_definitions()
+    chosen, by_name = _chosen(options, own, truth), options.only is not None
     found = examine(
         opened.source, truth, chosen, opened.knowledge, opened.clock, alpha=opened.info.alpha, by_name=by_name
     )
     graph = (truth.dag or truth.mag) if truth else None
+    used = [chosen[name] for name in found.findings]
     warnings = tuple(warning for warning in opened.warnings() if warning != found.impossible)
     result = CheckResult(
         opened.model.variables,
@@ -85,8 +88,9 @@ def check(options: CheckOptions) -> CheckResult:
         None if found.cases is None else tuple(NamedCase.of(case, graph, names) for case in found.cases),
         Hidden.of(truth, found.not_applicable) if truth and not truth.dag else None,
         found.impossible or None,
+        cautions_in(own.values()),
         complete=found.complete,
-        warnings=warnings + overlap_warnings(chosen[name] for name in found.findings),
+        warnings=warnings + overlap_warnings(used) + hiding_warnings(used, own.values()),
     )
     files.write(result, check_picture, check_page)
     return result
@@ -108,8 +112,8 @@ def _true_graph(model: Model, names: Sequence[str]) -> Graph:
     return model.truth
 
 
-def _chosen(options: CheckOptions, truth: Graph | None) -> dict[str, Definition]:
-    known = known_assumptions(options.own_definitions())
+def _chosen(options: CheckOptions, own: Mapping[str, Definition], truth: Graph | None) -> dict[str, Definition]:
+    known = known_assumptions(own)
     if options.only is None:
         return {name: definition for name, definition in known.items() if truth or not definition.parameters}
     chosen = {name: known[name] for name in chosen_names(options.only, known, "assumption")}

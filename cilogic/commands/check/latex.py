@@ -30,6 +30,7 @@ from cilogic.report.wording import source_text
 def check_latex(result: CheckRecord) -> str:
     return fragment(
         result,
+        *map(sentence, result.cautions),
         sentence(impossible_text(result).replace("`", "")),
         _verdicts(f"{headline(result)} {hidden_text(result)}".strip(), assumption_rows(result)),
         *(

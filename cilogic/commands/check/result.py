@@ -158,3 +158,5 @@ class CheckRecord(Result):
     """None unless the true graph has hidden variables or two-headed edges. `dag` is then None."""
     impossible: str | None = None
     """Why no distribution has these facts, if they break a known rule. The verdicts take them as written."""
+    cautions: tuple[str, ...] = ()
+    """Where a file of definitions may not say what its author meant."""

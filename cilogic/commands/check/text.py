@@ -41,6 +41,7 @@ CONDITIONS = {
 def check_text(result: CheckRecord) -> str:
     theorem, algorithms, left_out = theorem_rows(result), algorithm_rows(result), not_applicable_rows(result)
     return paragraphs(
+        result.cautions,
         [*wrapped(impossible_text(result)), headline(result), *wrapped(hidden_text(result))],
         table(assumption_rows(result)),
         [NOT_APPLICABLE, *(line for row in left_out for line in wrapped(f"{': '.join(row)}.", 2))] if left_out else [],

@@ -40,11 +40,14 @@ def realise(options: OneInput) -> RealiseResult:
     complete = True
     try:
         independent = independencies(opened.source, opened.model.place, opened.clock)
-        text, impossible, reason = find_distribution(names, independent, opened.clock)
+        text, impossible, reason = find_distribution(names, independent, opened.clock, dag=opened.model.dag)
         model = None if text is None else realisation_text(text, opened.model, independent)
     except TimeLimitError as error:
         model, impossible, complete = None, False, False
         reason = f"Cut short: {error}. No distribution was found by then, which does not mean that none exists."
+    # The answer itself says where no distribution has the facts.
+    said = opened.source.impossibility()
+    warnings = tuple(warning for warning in opened.warnings() if warning != said)
     return RealiseResult(
-        opened.model.variables, opened.info, model, impossible, reason, complete=complete, warnings=opened.warnings()
+        opened.model.variables, opened.info, model, impossible, reason, complete=complete, warnings=warnings
     )

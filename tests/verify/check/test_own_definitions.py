@@ -88,3 +88,12 @@ def test_the_shipped_encodings_get_no_warning():
     files = [ROOT / "encodings" / f"{name}.cil" for name in ("theorems", "strictness", "slips")]
     own = [found for path in files for found in read_definitions(path.read_text("utf-8"), path.name).values()]
     assert overlap_warnings([*built_in().values(), *own]) == ()
+
+
+def test_a_doubtful_file_of_definitions_is_spoken_of(write):
+    own = write(
+        "define separated(G: graph, i, j, C): true\ndefine odd: exists i, j: indep(i, j) implies false", "own.cil"
+    )
+    result = cilogic.check(cilogic.parse("graph A -> B"), definitions=own, only="markov,odd")
+    assert "`implies`" in str(result).splitlines()[0]
+    assert any("`markov` still uses the built-in one" in warning for warning in result.warnings)
