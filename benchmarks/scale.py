@@ -11,9 +11,12 @@ from pyarrow import csv
 import samples
 from benchmarks.harness import heading, row, timed
 
-REPORT_PEAK = (
-    "import atexit; from benchmarks.contestants import peak_memory; atexit.register(lambda: print(peak_memory()))"
-)
+WITH_PEAK = """
+from benchmarks.contestants import peak_memory
+from cilogic.cli.main import main
+main()
+print(peak_memory(), flush=True)
+"""
 
 
 def main():
@@ -26,8 +29,7 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / "data.csv"
                 csv.write_csv(pa.Table.from_pandas(frame), path)
-                script = f"{REPORT_PEAK}; from cilogic.cli.main import main; main()"
-                command = [sys.executable, "-c", script, "learn", path, "--alpha", "0.01"]
+                command = [sys.executable, "-c", WITH_PEAK, "learn", path, "--alpha", "0.01"]
                 output, seconds = timed(
                     lambda command=command: subprocess.run(command, capture_output=True, check=True).stdout
                 )
