@@ -1,3 +1,4 @@
+import math
 from itertools import combinations, permutations
 
 import networkx as nx
@@ -10,7 +11,7 @@ import samples
 from cilogic.core.clock import Clock
 from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.discovery.lons.labels import Label
-from cilogic.discovery.lons.orientation import orient
+from cilogic.discovery.lons.orientation import EASY_TURNS, orient
 from cilogic.graphs.marked import v_configurations
 from conftest import CASES
 from discovery.lons.agreement import assert_minimal, assert_optimal_repair
@@ -103,8 +104,20 @@ def test_skeletons_equal_those_of_causal_learn(public_data, data, stored):
     assert brute.edges_of(cilogic.learn(public_data / "causal-learn" / f"{data}.txt").skeleton) == expected
 
 
-def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver, counted_time):
+def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver):
     """Random labels on a dense skeleton, which no solver repairs optimally."""
+
+    class Brief(Clock):
+        """Runs out once annealing has had a turn. `counted_time` would not do: CP-SAT reads the clock as it waits."""
+
+        turns = 0
+
+        def tick(self, task, done=0, total=None):
+            self.turns += task.startswith("repairing")
+            if self.turns > EASY_TURNS:
+                self.deadline = -math.inf
+            super().tick(task, done, total)
+
     rng = np.random.default_rng(0)
     edges = [pair for pair in combinations(range(45), 2) if rng.random() < 0.4]
     labels = [
@@ -113,7 +126,7 @@ def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver, counte
     ]
     reached = []
     with pytest.raises(cilogic.TimeLimitError):
-        reached.extend(orient(LabelledSkeleton(45, edges, labels), solver, True, Clock(0.3)))
+        reached.extend(orient(LabelledSkeleton(45, edges, labels), solver, True, Brief()))
     conflict, found = reached
     assert (conflict.status, conflict.member, found.repair.optimal, found.graphs) == ("conflict", None, False, None)
     assert nx.is_directed_acyclic_graph(nx.DiGraph(list(found.member.arrows)))
