@@ -30,9 +30,15 @@ MOST_PLAIN = 6
 MOST_MEMBERS = 16
 """Of a district, whose fit takes time quartic in them."""
 TWO_HEADED, JOINING = 0.65, 0.5
-"""In edges' costs, the price of a two-headed edge, and what is added if it joins two districts.
+"""Times the price of an arrow on the same pair: that of a two-headed edge, and what is added if it joins two districts.
 
 A hidden cause of k variables has only k weights, but makes an edge for each pair of them.
+"""
+FOR_GAPS = 0.25
+"""Where missing cells make an arrow k times dearer, joining is dearer by k to this power on top of that.
+
+A hidden cause shows in three or more columns, which have fewer rows in common than a pair has. In simulations, 0 gives
+more false ones than complete rows as many as a pair's do, and 0.5 misses half of the true ones.
 """
 KICKS_A_VARIABLE, WORK_A_VARIABLE = 15, 300_000_000
 """The search ends at either. Work is counted in multiplications and not in time, so that every run ends alike."""
@@ -62,8 +68,9 @@ def _state_of(score: Score, allowed: Kinds, start: Dag, rules: Rules, seed: int)
     # A change is scored before it is known to be legal, which takes room for one more parent.
     most_parents = max(most_heads, *map(len, start.parents)) + 1
     fit = ricf.fit_of(score.covariance(), score.table.rows, min(start.size, MOST_MEMBERS), most_parents)
-    prices = np.multiply.outer([1, TWO_HEADED], score.prices)
-    return descent.state_of(fit, prices, JOINING * score.edge_cost, allowed, most_heads, np.random.default_rng(seed))
+    joining = JOINING * score.prices * (score.prices / score.edge_cost) ** FOR_GAPS
+    prices = np.array([score.prices, TWO_HEADED * score.prices, joining])
+    return descent.state_of(fit, prices, allowed, most_heads, np.random.default_rng(seed))
 
 
 def _allowed(prices: Floats, rules: Rules) -> NDArray[np.int8]:

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +15,8 @@ from cilogic.commands.shared.options import Questioning
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.discovery.latent import scored
 from cilogic.discovery.latent.data import improving_mags
+from cilogic.discovery.latent.kernels import descent
+from cilogic.discovery.latent.kernels.mixed import BOTH, set_kind
 from cilogic.discovery.latent.kernels.ricf import district_misfit, fit_of
 from cilogic.discovery.latent.reorient import reoriented
 from cilogic.discovery.problem import Problem
@@ -85,6 +88,17 @@ def test_a_district_fits_as_a_general_optimiser_fits_it(parents, pairs):
     assert district_misfit(fit, count, np.inf) == pytest.approx(500 * best.fun, abs=0.05)
 
 
+def test_joining_a_district_costs_its_dearest_spanning_tree():
+    rng = np.random.default_rng(0)
+    for seed in range(20):
+        prices, district = np.zeros((3, 5, 5)), nx.gnm_random_graph(5, 7, seed)
+        state = descent.state_of(fit_of(np.eye(5), 100, 5, 2), prices, np.zeros((5, 5), np.int8), 5, rng)
+        for v, u in district.edges:
+            prices[2, v, u] = prices[2, u, v] = district[v][u]["weight"] = rng.uniform(1, 9)
+            set_kind(state.graph, v, u, BOTH)
+        assert descent._cost(state, 0, 1, np.inf) == pytest.approx(nx.maximum_spanning_tree(district).size("weight"))
+
+
 def test_the_separations_of_a_mag_orient_it_again():
     rng = np.random.default_rng(0)
     for _ in range(300):
@@ -102,6 +116,7 @@ def test_the_separations_of_a_mag_orient_it_again():
         (numbers, {}),
         (lambda: numbers()[list("CADB")] * [1e6, 1, -1e-4, 3], {"seed": 5}),
         (lambda: numbers().mask(np.random.default_rng(1).random((ROWS, 4)) < 0.1), {}),
+        (lambda: numbers().mask(np.random.default_rng(1).random((ROWS, 4)) < 0.5), {}),
         (lambda: numbers().assign(AA=1.0), {}),
         (numbers, {"test": "mixed"}),
         (categories, {}),
@@ -125,6 +140,25 @@ def test_a_hidden_cause_beside_an_arrow_shows_as_the_edges_that_it_induces():
 def test_with_nothing_hidden_the_mag_is_the_dag():
     found = cilogic.learn(linear("AC BC CD", "ABCD"), latent=True)
     assert marks(found.mag) == {("A", "C"): "->", ("B", "C"): "->", ("C", "D"): "->"}
+
+
+@pytest.mark.parametrize(
+    ("ab", "bc", "ac", "misleads"), [(0.3, 0.27, 0, False), (0.8, 0.9, -0.47, False), (0.8, 0.9, -0.62, True)]
+)
+def test_missing_cells_feign_a_hidden_cause_no_sooner_than_fewer_rows(ab, bc, ac, misleads):
+    """Where A → B → C is faint, or A → C nearly cancels it, B ↔ C fits almost as well as the truth.
+
+    No luck is left: the errors are exactly uncorrelated, and the same rows come with each pattern of missing cells.
+    """
+    noise = np.random.default_rng(0).standard_normal((62, 4))
+    rows = pd.DataFrame(np.linalg.qr(noise - noise.mean(axis=0)).Q, columns=[*"ABCD"])
+    rows["B"] += ab * rows.A
+    rows["C"] += bc * rows.B + ac * rows.A + 0.8 * rows.D
+    half_missing = pd.concat([rows[list(seen)] for size in range(1, 5) for seen in combinations("ABCD", size)])
+    for frame in (half_missing, pd.concat([rows] * 4)):
+        assert len(frame[["B", "C"]].dropna()) == 248
+        found = cilogic.learn(frame.reset_index(drop=True), latent=True)
+        assert ("<>" in marks(found.mag).values()) == misleads
 
 
 def test_one_lucky_test_does_not_make_sex_and_species_share_hidden_causes_with_a_penguins_size():

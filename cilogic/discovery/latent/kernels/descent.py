@@ -34,15 +34,14 @@ class State(NamedTuple):
     graph: Mixed
     fit: Fit
     prices: Array
-    """Of an arrow at [0][v][u], and of a two-headed edge at [1][v][u]."""
-    joining: float
-    """The price of each member of a district after the first."""
+    """Of an arrow at [0][v][u], of a two-headed edge at [1][v][u], and of its joining two districts at [2][v][u]."""
     allowed: Array
     """For each pair, the bit `1 << kind` of each kind that it may have."""
     most_heads: int
     keys: Array
     """A table of fixed size. A fit that was given up has its key negated."""
     misfits: Array
+    """Of each district, with the price of joining it."""
     steps: Array
     """The changes to make, as rows (v, u, kind). Afterwards, those that undo what was done, if taken backwards."""
     made: Array
@@ -50,9 +49,7 @@ class State(NamedTuple):
     near: Array
 
 
-def state_of(
-    fit: Fit, prices: Array, joining: float, allowed: Array, most_heads: int, rng: np.random.Generator
-) -> State:
+def state_of(fit: Fit, prices: Array, allowed: Array, most_heads: int, rng: np.random.Generator) -> State:
     """Return the state of the graph with no edges."""
     size = len(allowed)
     slots = 1 << min(22, (32 * size * min(size, 12) ** 2).bit_length())
@@ -60,7 +57,6 @@ def state_of(
         graph=mixed_of(size, rng),
         fit=fit,
         prices=prices,
-        joining=joining,
         allowed=allowed,
         most_heads=most_heads,
         keys=np.zeros(slots, np.int64),
@@ -170,19 +166,37 @@ def _cost(state: Any, v: int, u: int, goal: float) -> float:
         if count > len(state.fit.widths):
             return math.inf
         is_last, key = is_queued(graph, u, count), 0
-        cost += state.joining * (count - 1)
         for i in range(count):
             key ^= graph.keys[graph.queue[i]]
         slot, left = key & (len(state.keys) - 1), goal - cost if is_last else math.inf
         if state.keys[slot] != key and not (state.keys[slot] == -key and state.misfits[slot] > left):
             if not _load(graph, state.fit, count):
                 return math.inf
-            state.misfits[slot] = district_misfit(state.fit, count, left)
+            joining = _joining(state, count)
+            state.misfits[slot] = joining + district_misfit(state.fit, count, left - joining)
             state.keys[slot] = key if state.fit.report[FINISHED] else -key
         cost += state.misfits[slot]
         if is_last:
             break
     return float(cost)
+
+
+@compiled
+def _joining(state: Any, count: int) -> float:
+    """Return the price of joining the loaded district: that of its dearest spanning tree, by Prim's algorithm.
+
+    So an edge between two districts adds its own pair's price, and no edge makes a district cheaper.
+    """
+    members, joined, total = state.graph.queue, 1, 0.0
+    for _ in range(count - 1):
+        dearest, newest = 0.0, 0
+        for i in range(count):
+            outside = state.fit.siblings[i] & ~joined if joined >> i & 1 else 0
+            for j in range(count):
+                if outside >> j & 1 and state.prices[2][members[i]][members[j]] >= dearest:
+                    dearest, newest = state.prices[2][members[i]][members[j]], j
+        joined, total = joined | 1 << newest, total + dearest
+    return total
 
 
 @compiled
