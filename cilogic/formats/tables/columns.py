@@ -101,9 +101,10 @@ def _row_counters(frame: "pandas.DataFrame", kept: Collection[str | None]) -> li
     Years and ranks are variables, and so is a counter without which no pair would be left.
     """
     rows, counters = len(frame), []
-    for name, first in zip(frame.columns, frame.iloc[0].tolist(), strict=True):
+    for name, first, last in zip(frame.columns, frame.iloc[0].tolist(), frame.iloc[-1].tolist(), strict=True):
         by_name = _ROW_NUMBER.fullmatch(name)
-        by_start = rows > MOST_INTEGER_LEVELS and isinstance(first, Real) and first in (0, 1)
+        numbers = isinstance(first, Real) and isinstance(last, Real)
+        by_start = numbers and rows > MOST_INTEGER_LEVELS and (first, last) in ((0, rows - 1), (1, rows))
         if name not in kept and (by_name or by_start) and frame[name].dtype.kind in "iuf":
             column = frame[name].to_numpy(dtype=np.float64, na_value=np.nan)
             column = np.sort(column) if by_name else column
