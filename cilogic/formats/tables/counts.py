@@ -55,12 +55,14 @@ def find_counts(
     keys = frame[[other for other in names if other != name]]
     repeating = _would_repeat(keys)
     # Among many categories few cases are alike, so the table's shape says little, and only the name is left.
-    if (
-        not (repeating or (named and mostly_whole and _are_categories(keys, name in TABULATED)))
-        or keys.astype(str).duplicated().any()
-    ):
+    if not (repeating or (named and mostly_whole and _are_categories(keys, name in TABULATED))):
         return None
-    shape = "no two rows agree in all the other columns"
+    as_cases = f"Each row is read as one case. If {name} counts cases, pass --counts {name}."
+    if keys.astype(str).duplicated().any():
+        # The rows of a table of counts repeat once one of its columns is deleted.
+        if name in TABULATED and mostly_whole and np.nanmax(counts) >= LEAST_UNNAMED_COUNT:
+            notes.append(as_cases)
+        return None
     if repeating and name in TABULATED and len(names) == frame.shape[1]:
         notes.append(
             f"Each row is read as the number of cases in {name}, as with --counts {name}. "
@@ -69,13 +71,13 @@ def find_counts(
         return name
     if named and (repeating or name in TABULATED):
         raise InputError(
-            f"{place}: {name!r} looks like counts of cases, since {shape}. If so, pass {option('counts', name)}. "
-            f"If each row is one case, pass {option('continuous', name)}."
+            f"{place}: {name!r} looks like counts of cases, since no two rows agree in all the other columns. "
+            f"If so, pass {option('counts', name)}. If each row is one case, pass {option('continuous', name)}."
         )
     # A factor of a balanced design, such as the subject, takes each of its values equally often.
     times = np.unique(counts, return_counts=True)[1]
     if _are_counts(counts).all() and not 1 < times.min() == times.max():
-        notes.append(f"Each row is read as one case. If {name} counts cases, since {shape}, pass --counts {name}.")
+        notes.append(as_cases)
     return None
 
 

@@ -79,8 +79,12 @@ def _is_adjacency(matrix: NDArray[np.float64]) -> bool:
 def listed_arrows(frame: "pandas.DataFrame", place: str) -> list[tuple[str, str]] | None:
     """Return the arrows, if the header names their two ends and no row repeats, as cases would."""
     columns = {name.casefold(): name for name in frame.columns}
-    ends = next((ends for ends in ENDS if set(ends) <= columns.keys() <= {*ends, *OF_AN_ARROW}), None)
+    ends = next((ends for ends in ENDS if set(ends) <= columns.keys()), None)
     if ends is None:
+        return None
+    # A measurement beside the two, such as a fare, makes the rows cases.
+    others = (frame[name] for folded, name in columns.items() if folded not in (*ends, *OF_AN_ARROW))
+    if any(column.dtype.kind != "O" and column.nunique() > 1 for column in others):
         return None
     pairs = frame[[columns[end] for end in ends]]
     # Numbers are nodes only as integers, and only under the tools' own headers.

@@ -58,11 +58,16 @@ def test_a_full_cross_with_any_other_name_gets_a_note():
     assert content.rows == 8 and "--counts patients" in content.notes[0]
 
 
-@pytest.mark.parametrize("name", ["Freq", "count", "n"])
-def test_cases_are_not_counts(name):
+def test_counts_that_lost_a_column_get_a_note():
+    content = cilogic.load(COUNTS.drop(columns="size")).content
+    assert content.rows == 8 and "--counts Freq" in content.notes[0]
+
+
+@pytest.mark.parametrize(("name", "mean"), [("Freq", 2), ("count", 20), ("n", 20)])
+def test_cases_are_not_counts(name, mean):
     rng = np.random.default_rng(0)
     for frame in (CHAIN, pd.DataFrame(rng.integers(3, size=(60, 3))), pd.concat([COUNTS.iloc[:, :3]] * 2)):
-        content = cilogic.load(frame.assign(**{name: rng.poisson(20, len(frame))})).content
+        content = cilogic.load(frame.assign(**{name: rng.poisson(mean, len(frame))})).content
         assert content.rows == len(frame) and not content.notes
 
 
@@ -87,8 +92,9 @@ def test_a_list_of_arrows_is_a_graph(write):
     swapped = frame.set_axis(["Source", "Target"], axis="columns").iloc[:, ::-1]
     for source in (CASES / "arcs.csv", write(frame.to_csv(), "d.csv"), swapped):
         assert set(cilogic.load(source).graph.directed) == arrows
-    with pytest.raises(cilogic.InputError, match="list of arrows"):
-        cilogic.load(frame.assign(strength=0.4))
+    for more in ({"strength": np.linspace(0, 1, 6)}, {"note": "seen"}):
+        with pytest.raises(cilogic.InputError, match="list of arrows"):
+            cilogic.load(frame.assign(**more))
     with pytest.raises(cilogic.InputError, match="`from,to`"):
         cilogic.load(frame.set_axis(["V1", "V2"], axis="columns"))
     assert "row 3: this arrow lacks an end" in refusal("learn", write("from,to\nA,B\nB,\n", "d.csv"))
