@@ -16,6 +16,7 @@ SUITES = (
     "agreement",
     "exhaustive",
     "assumptions",
+    "checking",
     "proofs",
     "implications",
     "realisation",
