@@ -61,8 +61,8 @@ def test_a_sparse_table_is_tested_with_a_warning():
 
 
 def test_identifiers_are_named():
-    assert "identifiers, in: order_id" in learnt("many-levels.csv", test="chi2")[1]
-    assert "identifiers do: order_id" in learnt("many-levels.csv")[1]
+    assert "identifiers, in: order_id" in learnt("many-levels.csv", test="chi2", categorical="order_id")[1]
+    assert "only count the rows: order_id" in learnt("many-levels.csv")[1]
     result = cilogic.learn(pd.read_csv(CASES / "chain.csv").assign(who=[f"p{row}" for row in range(60)]))
     assert (result.skeleton, "set aside with no edges: who" in result.warnings[0]) == (
         learnt("chain.csv")[0].skeleton,

@@ -70,6 +70,11 @@ def test_check_and_validate_take_the_test(table, write):
     assert "residual tests" in " ".join(run("validate", table, "--graph", right, "--test", "toy").stdout.split())
     toy, usual = (run_json("check", table, "--test", test, "--alpha", 1e-3) for test in ("toy", "fisherz"))
     assert (toy.pop("source")["test"], usual.pop("source")["test"]) == ("toy", "fisherz")
+    for name, expected in usual["assumptions"].items():
+        # The toy test gives no bound, and its statistic is Fisher's only in the limit.
+        del expected["bound"], toy["assumptions"][name]["bound"]
+        if expected["turns_on"]:
+            expected["turns_on"]["p"] = pytest.approx(expected["turns_on"]["p"], rel=0.01)
     assert toy == usual
 
 

@@ -63,7 +63,7 @@ def test_no_increasing_change_alters_what_rank_learns(options):
 
 
 def test_rank_leaves_the_table_as_read():
-    opened = open_input(frame := collider().assign(id=range(300)), Questioning(test="rank"))
+    opened = open_input(frame := collider().assign(k=[*range(1, 300), 0]), Questioning(test="rank"))
     assert (opened.model.content.values == frame.to_numpy().T).all()
     assert any("count the rows" in warning for warning in opened.source.warnings())
 
