@@ -68,6 +68,52 @@ def test_each_spelling_of_a_chain(write, name, text):
     assert drawn(write(text, name)) == CHAIN
 
 
+GML = 'graph [ directed 1 node [ id 0 label "a" {} ] node [ id 1 label "b" ] edge [ source 0 target 1 {} ] ]'
+YED = (
+    '<graphml xmlns:y="y"><graph edgedefault="directed">'
+    + "".join(
+        f'<node id="n{v}"><data key="d"><y:ShapeNode><y:NodeLabel>{name}</y:NodeLabel></y:ShapeNode></data></node>'
+        for v, name in enumerate("ab")
+    )
+    + '<edge source="n0" target="n1"><data key="e"><y:PolyLineEdge><y:Arrows source="{}" target="{}"/>'
+    "</y:PolyLineEdge></data></edge></graph></graphml>"
+)
+BIF = """variable a x { type discrete [ 2 ] { y, n }; } variable b { type discrete [ 2 ] { y, n }; }
+probability ( a x ) { table 0.5, 0.5; } probability ( b | a x ) { ( y ) 0.1, 0.9; ( n ) 0.5, 0.5; }"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "text", "meaning"),
+    [
+        ("gml", GML.format("latent NaN low -Inf", 'bidirected "NA"'), "a -> b"),
+        ("gml", GML.format("SUID 7 selected 1", ""), "a -> b"),
+        ("gml", GML.format("", 'graphics [ sourceArrow "standard" ]'), "b -> a"),
+        ("gml", GML.format("", "").replace('"a"', '"a&notes&amp;"'), '"a&notes&" -> b'),
+        ("graphml", YED.format("none", "standard"), "a -> b"),
+        ("graphml", YED.format("standard", "none"), "b -> a"),
+        ("graphml", YED.format("standard", "standard"), "a <-> b"),
+        ("graphml", YED.format("none", "none"), "a -- b"),
+        ("dot", "strict digraph { a -> b; a -> b [dir=both] }", "a <-> b"),
+        ("dot", "strict digraph { a -> b; edge [dir=none]; a -> b }", "a -> b"),
+        ("dot", "digraph { subgraph s { a b } c -> subgraph s {} }", "c -> a, c -> b"),
+        ("dot", "digraph { subgraph s { edge [dir=back] } subgraph s { a -> b } b -> c }", "b -> a, b -> c"),
+        ("dot", 'digraph { 1 [label=<<b>a</b>>]; 2 [label=<b>]; 1 -> 2 [dir=""] }', "a -> b"),
+        ("dagitty", "dag { a -> b; c [style=invis] }", "a -> b, c"),
+        ("bif", BIF, '"a x" -> b'),
+    ],
+    ids=range(15),
+)
+def test_a_file_means_what_its_tool_shows(write, ending, text, meaning):
+    model, expected = cilogic.load(write(text, f"g.{ending}")), cilogic.parse(f"graph {meaning}")
+    assert set(model.variables) == set(expected.variables)
+    assert set(str(model.graph).split(", ")) == set(str(expected.graph).split(", "))
+
+
+def test_opposite_entries_of_dagittys_matrix_are_a_cycle(write):
+    with pytest.raises(InputError, match="cycle"):
+        cilogic.load(write("a 1\nb 1\n\n0 1\n1 0", "g.dagitty"))
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [

@@ -16,6 +16,8 @@ from cilogic.sources.model import Model
 MARK_KEYS = ("source_mark", "target_mark")
 DIRECTIONS = ("forward", "back", "both", "none")
 _NO = ("false", "0", "0.0", "no")
+_MISSING = ("", "nan", "na", "<na>", "none")
+"""What a flag holds on the other nodes or edges, when a data frame or igraph gave it to only some."""
 _SHAPES: dict[str, Mark] = {"none": "tail", "odot": "circle"}
 
 
@@ -27,7 +29,7 @@ class Item(NamedTuple):
 
     def says(self, key: str, default: bool = False) -> bool:
         value = self.attributes.get(key, "").strip().lower()
-        return value not in _NO if value else default
+        return default if value in _MISSING else value not in _NO
 
     def need(self, key: str) -> str:
         return self.attributes.get(key) or self.line.fail(f"this node or edge has no {key}. Give it one.")
@@ -44,6 +46,12 @@ class Arc(NamedTuple):
 
 def is_invisible(item: Item) -> bool:
     return "invis" in item.attributes.get("style", "")
+
+
+def yed_direction(source: str | None, target: str | None) -> dict[str, str]:
+    """yEd keeps an edge's arrowheads apart from its source and target. Return them as DOT's attributes."""
+    tail, head = ("none" if shape in (None, "none") else "normal" for shape in (source, target))
+    return {"dir": "both", "arrowtail": tail, "arrowhead": head} if source or target else {}
 
 
 def node_names(ids: Sequence[str], nodes: Sequence[Item], keys: Sequence[str] = ("name", "label")) -> list[str]:
@@ -102,7 +110,8 @@ def _add_node(draft: Draft, name: str, node: Item, looks_latent: bool) -> None:
     labelled = re.fullmatch(r"unobserved confounders?", node.attributes.get("label", "").strip().lower())
     if node.says("latent") or node.says("unobserved") or not node.says("observed", not (looks_latent or labelled)):
         draft.hide(name, "latent", node.line)
-    if node.says("selected"):
+    # Cytoscape gives each node a SUID, and its `selected` says only that the node was highlighted.
+    if node.says("selected") and "suid" not in node.attributes:
         draft.hide(name, "selection", node.line)
 
 

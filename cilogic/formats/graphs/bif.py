@@ -31,9 +31,10 @@ _LIST = rf'(?:[^;{{}}"\/]++|"[^"\n]*"|(?<![^\s,()"{{])(?:{_COMMENT})|\/)*+'
 _GRAMMAR = rf"""
 start: (network | variable | probability)*
 network: "network" WORD* "{{" _PROPERTY* "}}"
-variable: "variable" WORD "{{" _PROPERTY* "type" "discrete" "[" WORD "]" STATES ";" _PROPERTY* "}}"
+variable: "variable" phrase "{{" _PROPERTY* "type" "discrete" "[" WORD "]" STATES ";" _PROPERTY* "}}"
 probability: "probability" "(" family ")" "{{" (ROW | _PROPERTY)* "}}"
-family: WORD "|"? (WORD ","?)*
+family: phrase ("|" (phrase ",")* phrase?)?
+phrase: WORD+
 WORD: /"[^"\n]+"|(?!\/[\/*])[^\s,;(){{}}\[\]|"]+/
 STATES: /\{{{_LIST}\}}/
 ROW: /(?:\(|table\b|default\b){_LIST};/
@@ -53,7 +54,7 @@ def read_bif(text: str, place: str) -> Model:
     for block in (block for block in blocks if block.data == "variable"):
         _declare(block, draft, states)
     for block in (block for block in blocks if block.data == "probability"):
-        (child, *parents), line = _words(block.children[0]), _line(block.children[0], place)
+        (child, *parents), line = _family(block.children[0], states), _line(block.children[0], place)
         for name in (child, *parents):
             require_known(name, states, line)
         if families.setdefault(child, block) is not block or len(set(parents)) < len(parents):
@@ -92,8 +93,17 @@ def _words(tree: Any) -> list[str]:
     return [word.strip('"') for word in tree.children]
 
 
+def _family(family: Any, states: Mapping[str, list[str]]) -> list[str]:
+    """Return the child, then its parents. Blanks split names, except in one that is declared so, as pgmpy does it."""
+    names = list[str]()
+    for words in map(_words, family.children):
+        is_child = not names and len(family.children) > 1
+        names += [" ".join(words)] if is_child or " ".join(words) in states else words
+    return names
+
+
 def _line(tree: Any, place: str) -> Line:
-    return line_at(place, tree.children[0].line)
+    return line_at(place, tree.children[0].children[0].line)
 
 
 def _uncommented(token: str) -> str:
@@ -107,8 +117,8 @@ def _states(text: str, count: int) -> list[str]:
 
 
 def _declare(block: Any, draft: Draft, states: dict[str, list[str]]) -> None:
-    word, count, listed = block.children
-    name, line = word.strip('"'), _line(block, draft.place)
+    phrase, count, listed = block.children
+    name, line = " ".join(_words(phrase)), _line(block, draft.place)
     own = _states(_uncommented(listed)[1:-1], int(count) if re.fullmatch("[0-9]{1,9}", count) else 0)
     if name in states:
         line.fail(f"the variable {name!r} is listed twice. List it once.")
@@ -119,7 +129,7 @@ def _declare(block: Any, draft: Draft, states: dict[str, list[str]]) -> None:
 
 def _conditional(block: Any, states: Mapping[str, list[str]], index: Mapping[str, int], place: str) -> Conditional:
     family, *entries = block.children
-    (child, *parents), top = _words(family), _line(family, place)
+    (child, *parents), top = _family(family, states), _line(family, place)
     own, choices = states[child], [states[parent] for parent in parents]
     if math.prod(map(len, choices)) * len(own) > MOST_OUTCOMES:
         top.fail(f"the table of {child!r} passes the limit of {MOST_OUTCOMES:,} entries. Give it fewer parents.")

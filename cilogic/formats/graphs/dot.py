@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import product
@@ -28,7 +29,7 @@ comma: ","
 setting: _name "=" _value
 chain: _end (MARK _end)* attributes
 _end: nodes | group
-group: _OPEN _item* "}"
+group: OPEN _item* "}"
 attributes: ("[" (attribute | "," | ";")* "]")*
 attribute: _name ("=" _value)?
 _name: WORD | STRING
@@ -43,7 +44,7 @@ start: HEADER _item* "}}"
 nodes: node ("," node)* ","?
 node: _name (":" _name)*
 HEADER: /{DOT_OPENING}/i
-_OPEN.2: /subgraph{_TITLE}|\{{/i
+OPEN.2: /subgraph{_TITLE}|\{{/i
 MARK.2: /<->|->|<-|--/
 {_SHARED}"""
 _DAGITTY = rf"""
@@ -51,7 +52,7 @@ start: HEADER _item* "}}" | _item*
 nodes: node
 node: _name
 HEADER.2: /{DAGITTY_OPENING}|{DOT_OPENING}/i
-_OPEN: "{{"
+OPEN: "{{"
 MARK.2: /[<@]-[>@]|--@|@--|->|<-|--/
 {_SHARED}"""
 # dagitty's marks for a node. Only the first three bear on the facts; the rest describe a question.
@@ -93,7 +94,7 @@ def _below_prose(text: str, place: str) -> str:
 def read_dot(text: str, place: str) -> Model:
     text = _below_prose(text, place)
     header, *items = parse_tree(_DOT, text, place, "DOT looks like `digraph { A -> B; B -> C [dir=none] }`.").children
-    return _Walk(place, dot=True).model(items, header)
+    return _Walk(place, dot=True, strict=header.lower().startswith("strict")).model(items, header)
 
 
 def read_dagitty(text: str, place: str) -> Model:
@@ -109,23 +110,43 @@ def read_dagitty(text: str, place: str) -> Model:
 
 
 def _text(token: str) -> str:
+    if token.startswith("<"):
+        return re.sub(r"<[^<>]*>", "", token[1:-1])
     if not token.startswith('"'):
         return str(token)
     return re.sub(r'\\(["\\])|\\\n', r"\1", "".join(re.findall(r'(?s)"((?:[^"\\]|\\.)*)"', token)))
 
 
 @dataclass
+class _Scope:
+    """The graph or a subgraph. A subgraph whose name comes again goes on with its nodes and standing attributes."""
+
+    standing: dict[str, ChainMap[str, str]]
+    members: dict[str, None] = field(default_factory=dict)
+    named: dict[str, "_Scope"] = field(default_factory=dict)
+
+    def inner(self, opening: str) -> "_Scope":
+        name = _text(opening[len("subgraph") : -1].strip())
+        fresh = _Scope({keyword: stated.new_child() for keyword, stated in self.standing.items()})
+        return self.named.setdefault(name, fresh) if name else fresh
+
+
+@dataclass
 class _Walk:
     place: str
     dot: bool
+    strict: bool = False
     nodes: dict[str, Item] = field(default_factory=dict)
     edges: list[Arc] = field(default_factory=list)
+    positions: dict[tuple[str, ...], int] = field(default_factory=dict)
 
     def model(self, items: list[Any], header: Any) -> Model:
-        self._group(items, {"node": {}, "edge": {}, "graph": {}}, 0)
+        self._group(items, _Scope({keyword: ChainMap() for keyword in ("node", "edge", "graph")}), 0)
         # An invisible node with no visible edge serves only the layout.
         joined = {name for a, _, b, edge in self.edges if not is_invisible(edge) for name in (a, b)}
-        nodes = {key: node for key, node in self.nodes.items() if key in joined or not is_invisible(node)}
+        nodes = {
+            key: node for key, node in self.nodes.items() if key in joined or not (self.dot and is_invisible(node))
+        }
         if not nodes:
             raise InputError(f"{self.place}: the graph has no nodes. Write an edge such as `A -> B`.")
         names = node_names(list(nodes), list(nodes.values()), ("label", "name"))
@@ -148,31 +169,31 @@ class _Walk:
                 settings |= self._attributes(item.children[-1], of_node=False)
         return settings
 
-    def _group(self, items: list[Any], outer: Mapping[str, dict[str, str]], depth: int) -> list[str]:
+    def _group(self, items: list[Any], scope: _Scope, depth: int) -> list[str]:
         """Return the nodes between a pair of braces. A standing `edge [...]` or `node [...]` lasts until they close."""
         if depth > MOST_NESTED:
             raise InputError(f"{self.place}: braces nest past the limit of {MOST_NESTED}. Remove some.")
         if not self.dot:
             self._refuse_lists(items)
-        standing, members = dict(outer), list[str]()
+        standing = scope.standing
         for *parts, listed in (item.children for item in items if item.data == "chain"):
             if keyword := self._keyword(parts, listed):
-                standing[keyword] = standing[keyword] | self._attributes(listed, of_node=keyword == "node")
+                standing[keyword] |= self._attributes(listed, of_node=keyword == "node")
                 continue
             ends = [
-                self._group(end.children, standing, depth + 1)
+                self._group(end.children[1:], scope.inner(end.children[0]), depth + 1)
                 if end.data == "group"
                 else [self._node(node.children[0], standing["node"]) for node in end.children]
                 for end in parts[::2]
             ]
             stated = self._attributes(listed, of_node=len(parts) == 1)
             for left, mark, right in zip(ends, parts[1::2], ends[1:], strict=False):
-                self._join(left, mark, right, standing["edge"] | stated)
+                self._join(left, mark, right, standing["edge"], stated)
             if len(parts) == 1 and stated:
                 line = line_at(self.place, listed.children[0].children[0].line)
                 self.nodes |= {name: Item({**self.nodes[name].attributes, **stated}, line) for name in ends[0]}
-            members += (name for end in ends for name in end)
-        return list(dict.fromkeys(members))
+            scope.members |= dict.fromkeys(name for end in ends for name in end)
+        return list(scope.members)
 
     def _refuse_lists(self, items: list[Any]) -> None:
         """`A, B -> C` has two arrows in DOT, and dagitty has no such lists."""
@@ -210,14 +231,23 @@ class _Walk:
         symbols = not name.isascii() and {"Sm", "Pd", "Pi", "Pf"} & set(map(unicodedata.category, name))
         if token.type == "WORD" and (symbols or name.lower() in ("subgraph", "digraph")):
             line.fail(f"cannot read {name!r}. Write an arrow as `->`, and put such a name in straight double quotes.")
-        self.nodes.setdefault(name, Item(standing, line))
+        self.nodes.setdefault(name, Item(dict(standing), line))
         return name
 
-    def _join(self, left: list[str], token: Any, right: list[str], stated: Mapping[str, str]) -> None:
+    def _join(
+        self, left: list[str], token: Any, right: list[str], standing: Mapping[str, str], own: Mapping[str, str]
+    ) -> None:
+        stated = {**standing, **own}
         line, mark = line_at(self.place, token.line), token.replace("@", "o")
         if len(self.edges) + len(left) * len(right) > MOST_EDGES:
             line.fail(f"the graph passes the limit of {MOST_EDGES:,} edges. Use fewer.")
-        if self.dot and stated.get("dir", "none").lower() not in DIRECTIONS:
+        if self.dot and stated.get("dir", "").lower() not in ("", *DIRECTIONS):
             line.fail(f"dir={stated['dir']!r} is not a direction. Use forward, back, both or none.")
         edge = Item(stated if self.dot else {}, line)
-        self.edges += (Arc(a, mark, b, edge) for a, b in product(left, right))
+        for a, b in product(left, right):
+            # In a strict graph, an edge that comes again only adds attributes to the first.
+            key = (mark, *(sorted((a, b)) if mark == "--" else (a, b)))
+            if self.strict and (at := self.positions.setdefault(key, len(self.edges))) < len(self.edges):
+                self.edges[at] = self.edges[at]._replace(edge=Item({**self.edges[at].edge.attributes, **own}, line))
+            else:
+                self.edges.append(Arc(a, mark, b, edge))

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from cilogic.core.errors import InputError
 from cilogic.formats.grammars import line_at
-from cilogic.formats.graphs.attributes import Item, listed_model, node_names
+from cilogic.formats.graphs.attributes import Item, listed_model, node_names, yed_direction
 from cilogic.formats.tokens import Line
 from cilogic.sources.model import Model
 
@@ -52,7 +52,18 @@ def _item(element: _Element, keys: list[_Element]) -> Item:
         if key.attributes.get("for", "all") in (element.tag, "all"):
             defaults |= [(meanings[name], child.text) for child in key.children if child.tag == "default"]
     data = ((child.attributes.get("key", ""), child.text) for child in element.children if child.tag == "data")
-    return Item(defaults | {meanings.get(key, key): text for key, text in data} | element.attributes, element.line)
+    stated = {meanings.get(key, key): text for key, text in data}
+    return Item(defaults | _drawn_by_yed(element) | stated | element.attributes, element.line)
+
+
+def _drawn_by_yed(element: _Element) -> dict[str, str]:
+    """yEd keeps a node's label and an edge's arrowheads in a shape inside the <data>."""
+    for part in (part for data in element.children for shape in data.children for part in shape.children):
+        if part.tag == "NodeLabel" and part.text.strip():
+            return {"label": part.text}
+        if part.tag == "Arrows":
+            return yed_direction(part.attributes.get("source"), part.attributes.get("target"))
+    return {}
 
 
 def _elements(text: str, place: str) -> list[_Element]:
