@@ -131,7 +131,7 @@ def test_opposite_entries_of_dagittys_matrix_are_a_cycle(write):
         ("g.txt", "Graph Nodes:\nA\nGraph Nodes:\nB", ":3: a second graph"),
         ("f.txt", "A B\nA _||_ B | C", ":2: unknown variable 'C'"),
         ("f.txt", "variables A, B\nA _||_ B", ":1: .* end it in .ci"),
-        ("d.sav", "$FL2", r"\(SPSS\) are not read. Save it as CSV"),
+        ("d.sav", "$FL2", "cannot read it as an SPSS file"),
         ("d.csv.zip", "PK", "archives are not read. Unpack it"),
         ("d.bin", b"\x89HDF\0", "binary format is not read"),
         ("n.xml", '<?xml version="1.0"?><BIF/>', "not read. Save it as BIF"),

@@ -33,7 +33,8 @@ def read_older(text: str, place: str) -> Model:
         _declare(draft, words, line)
     matrix = rows[gap:] and all(word in ("0", "1") for words, _ in rows[gap:] for word in words)
     for a, b, line in (_matrix if matrix else _lists)(rows[gap:], list(draft.nodes)):
-        if not matrix and draft.arrows.pop((b, a), None):
+        if not matrix and (b, a) in draft.arrows:
+            del draft.arrows[b, a]
             draft.add_edge(b, "<->", a, line)
         elif draft.two_headed.keys().isdisjoint({(a, b), (b, a)}):
             draft.add_edge(a, "->", b, line)
