@@ -87,11 +87,14 @@ def _catch_compiled_libraries() -> None:
     """Out of memory, OpenBLAS calls C's `exit(1)`, and Glucose and LLVM call `abort`. Each prints a line first."""
     c = ctypes.CDLL(None)
     c["__cxa_atexit"](c["_exit"], ctypes.c_void_p(NO_MEMORY), None)
-    c.signal(signal.SIGABRT, _on_abort)
+    c.signal(signal.SIGABRT, _ON_ABORT)
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_int, use_errno=True)
 def _on_abort(_: int) -> None:
     """Python's own handlers run between its instructions, and `abort` never returns to them. Any other crash goes on."""
     if ctypes.get_errno() == errno.ENOMEM:
         os._exit(NO_MEMORY)
+
+
+_ON_ABORT = ctypes.CFUNCTYPE(None, ctypes.c_int, use_errno=True)(_on_abort)
+"""Kept here, since C would not keep it alive."""

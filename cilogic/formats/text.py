@@ -20,7 +20,8 @@ PACKED: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".bz2": bz2.open, 
 
 def open_text(path: Path) -> TextIO:
     """Open a text file, and unpack it if its ending says so."""
-    return PACKED.get(path.suffix.lower(), open)(path, "rt", encoding=ENCODING)
+    opener: Callable[..., TextIO] = PACKED.get(path.suffix.lower(), open)
+    return opener(path, "rt", encoding=ENCODING)
 
 
 @contextmanager
