@@ -1,7 +1,7 @@
 """The result of `learn`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Self
 
@@ -24,6 +24,13 @@ from cilogic.sources.model import Model
 if TYPE_CHECKING:
     import networkx
     import pandas
+
+FIRM = 0.9
+"""An arrow this probable is firm: the least of them is wrong one time in ten, and most far less often."""
+LIKELY = 0.5
+"""An edge is shown if it is no less likely to be there than not."""
+LISTED = 0.01
+"""Rarer edges are left out of a result, which would otherwise grow with the square of the variables."""
 
 
 @dataclass(frozen=True)
@@ -141,6 +148,37 @@ class Bootstrap(Record):
 
 
 @dataclass(frozen=True)
+class EdgeProbability(Record):
+    """The probability of each arrow between two variables, over the DAGs that obey the knowledge."""
+
+    pair: NamedEdge
+    """The pair, in name order."""
+    forward: float
+    """The probability of the arrow from the first to the second."""
+    backward: float
+    """The probability of the arrow from the second to the first."""
+
+    @staticmethod
+    def listed(arrows: Mapping[Edge, float], names: Sequence[str]) -> tuple["EdgeProbability", ...]:
+        """Pair off the probabilities of the arrows, and leave out the rarest edges."""
+        every = (
+            EdgeProbability((names[a], names[b]), float(arrows.get((a, b), 0)), float(arrows.get((b, a), 0)))
+            for a, b in sorted({(min(arrow), max(arrow)) for arrow in arrows})
+        )
+        return tuple(found for found in every if found.edge >= LISTED)
+
+    @property
+    def edge(self) -> float:
+        """The probability of an arrow either way."""
+        return self.forward + self.backward
+
+    def leaning(self) -> "EdgeProbability":
+        """Return the same, turned so that `forward` is the likelier arrow."""
+        a, b = self.pair
+        return self if self.forward >= self.backward else EdgeProbability((b, a), self.backward, self.forward)
+
+
+@dataclass(frozen=True)
 class Search(Record):
     """How the sparsest DAG was found. Only data have a score, in which less is better and no edges give 0."""
 
@@ -188,6 +226,10 @@ class LearnRecord(Result):
     """After a conflict, the labels that were dropped."""
     edges: Edges | None
     """Under a partial oracle, the certain, possible and impossible edges."""
+    probabilities: tuple[EdgeProbability, ...] | None = None
+    """Under `sp` on data, each pair with a chance of 0.01 or more of an edge. Null with 0 `draws`."""
+    firm: tuple[NamedEdge, ...] | None = None
+    """The arrows of probability 0.9 or more. Null where `probabilities` is."""
     explanation: Explanation | None = None
     """Under `explain`, the reasons for that pair."""
     bootstrap: Bootstrap | None = None
@@ -241,6 +283,22 @@ class LearnRecord(Result):
             unmet=model.unmet(latent),
             complete=False,
         )
+
+    def with_probabilities(self, probabilities: tuple[EdgeProbability, ...]) -> Self:
+        leaning = (found.leaning() for found in probabilities)
+        return replace(
+            self, probabilities=probabilities, firm=tuple(one.pair for one in leaning if one.forward >= FIRM)
+        )
+
+    @property
+    def likely(self) -> list[EdgeProbability]:
+        """The edges that are at least as likely as not, firm or not, each turned the way that it leans."""
+        return [found.leaning() for found in self.probabilities or () if found.edge >= LIKELY]
+
+    @property
+    def lines(self) -> list[EdgeProbability]:
+        """The likely edges that are no firm arrows."""
+        return [found for found in self.likely if found.forward < FIRM]
 
     @property
     def has_graph(self) -> bool:
