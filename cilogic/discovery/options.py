@@ -10,6 +10,7 @@ from cilogic.discovery.registry import ALGORITHMS
 from cilogic.solve.backends import SOLVERS
 
 AlgorithmName = Literal["melons", "pc", "cpc", "ic", "sp"]
+ABOUT_ALGORITHMS = "sp finds the sparsest DAG; the others are rules that label triples."
 MOST_PENALTY = 1000
 """Far past where any edge of real data is left, and short of where its cost would outweigh the knowledge."""
 
@@ -19,7 +20,7 @@ class Scoped(Options):
     scope: Annotated[
         Scope | None,
         Help(
-            "Try every conditioning set, or the neighbours' only. By default, all for exact facts on up to 14 variables.",
+            "Try every conditioning set (under sp, every parent set), or search locally. By default, all where it is quick.",
             words=get_args(Scope),
         ),
     ] = None
@@ -29,15 +30,12 @@ class Scoped(Options):
 class ByAlgorithm(Scoped):
     algorithm: Annotated[
         AlgorithmName | None,
-        Help(
-            "sp finds the sparsest DAG; the others are rules that label triples. By default, melons.", words=ALGORITHMS
-        ),
+        Help(f"{ABOUT_ALGORITHMS} By default, sp on data and melons on exact facts.", words=ALGORITHMS),
     ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Searching(ByAlgorithm, Seeded):
-    latent: Annotated[bool, Help("Allow hidden causes: find the sparsest ancestral graph (MAG).")] = False
+class Penalised(ByAlgorithm, Seeded):
     penalty: Annotated[float | None, Help("Multiply the cost of an edge in a score; more gives fewer.", "FACTOR")] = (
         None
     )
@@ -51,9 +49,19 @@ class Searching(ByAlgorithm, Seeded):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Searching(Penalised):
+    latent: Annotated[bool, Help("Allow hidden causes: find the sparsest ancestral graph (MAG).")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Solving(Scoped, Seeded):
-    solver: Annotated[Literal["sat", "cpsat"], Help("The back end: PySAT or CP-SAT.", words=SOLVERS)] = "sat"
-    repair: Annotated[bool, Help("In a conflict, drop the labels of least total weight.")] = False
+    solver: Annotated[
+        Literal["sat", "cpsat"] | None,
+        Help("The back end: PySAT, the default, or CP-SAT. On data it selects melons.", words=SOLVERS),
+    ] = None
+    repair: Annotated[
+        bool, Help("In a conflict, drop the labels of least total weight. On data it selects melons.")
+    ] = False
 
 
 @dataclass(frozen=True, kw_only=True)

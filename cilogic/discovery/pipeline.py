@@ -10,20 +10,38 @@ from cilogic.core.errors import InputError, option
 from cilogic.discovery.algorithm import Algorithm
 from cilogic.discovery.options import Learning
 from cilogic.discovery.problem import Problem
-from cilogic.discovery.registry import ALGORITHMS, algorithm_of, algorithms_for
+from cilogic.discovery.registry import ALGORITHMS, algorithm_of, algorithms_for, defaults_for
 from cilogic.discovery.solution import Solution
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 
 OPTIONAL = ("knowledge", "penalty", "repair", "solver")
 """What an algorithm may leave out of its `takes`."""
+FOR_LABELS = ("repair", "solver")
+"""What acts only on the labels of triples."""
 
 
 def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, given: Collection[str]) -> Problem:
-    """Check the options against the source and the algorithm, and fill in the defaults. The user set those `given`."""
+    """Check the options against the source and the algorithm, and fill in the defaults. The user set those `given`.
+
+    With no algorithm named, it is the first of the defaults that can use all of the options.
+    """
+    names = [options.algorithm] if options.algorithm else defaults_for(options.latent, on_data=not source.exact)
+    problems, refusals = [], []
+    for name in names:
+        try:
+            problems.append(_posed(name, source, place, knowledge, options, given))
+        except InputError as refusal:
+            refusals.append(refusal)
+    if not problems:
+        raise refusals[0]
+    return min(problems, key=lambda problem: len(_unused(problem, given)))
+
+
+def _posed(
+    name: str, source: Source, place: str, knowledge: Knowledge, options: Learning, given: Collection[str]
+) -> Problem:
     algorithms = algorithms_for(options.latent)
-    default, *_ = algorithms
-    name = options.algorithm or default
     if name not in algorithms:
         raise InputError(
             f"{option('algorithm', name)}: {option('latent', True)} has a search of its own, for the sparsest MAG. "
@@ -34,7 +52,7 @@ def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, gi
         name,
         knowledge,
         kind="mag" if options.latent else "dag",
-        solver=options.solver,
+        solver=options.solver or Problem.solver,
         repair=options.repair,
         penalty=float(options.penalty or 1),
         seed=options.seed,
@@ -48,6 +66,18 @@ def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, gi
             f"Leave {option('scope')} out, or use another {option('algorithm')}."
         )
     return replace(problem, scope=algorithm.scope(problem, options.scope, place))
+
+
+def _unused(problem: Problem, given: Collection[str]) -> list[str]:
+    """Return those of the user's options that the algorithm allows, and yet has no use for."""
+    algorithm, data = algorithm_for(problem), problem.data
+    if algorithm.label_rule:
+        return []
+    unused = [option(keyword) for keyword in FOR_LABELS if keyword in given]
+    # Under a score, a test serves only to check the graph, and that takes p-values.
+    if data and algorithm.needs_score and not data.test.has_p_values:
+        unused.append(option("test", data.test.name))
+    return unused
 
 
 def _require_taken(algorithm: Algorithm, given: Collection[str]) -> None:
@@ -72,7 +102,7 @@ def _require_source(algorithm: Algorithm, problem: Problem, place: str, has_pena
     # A linear score would drop the very edges that such a test was chosen to find.
     if data and not problem.score_type and (algorithm.needs_score or has_penalty):
         raise InputError(
-            f"{chosen if algorithm.needs_score else option('penalty')} needs a score of whole graphs, and "
+            f"{option('penalty') if has_penalty else chosen} needs a score of whole graphs, and "
             f"{option('test', data.test.name)} has none. Leave it out, or use {option('test', 'rank')}, whose score "
             "follows curves that only rise or only fall."
         )

@@ -15,11 +15,19 @@ ALGORITHMS: dict[str, Algorithm] = {
 WITH_HIDDEN_CAUSES: dict[str, Algorithm] = {
     "sp": SparsestMag(),
 }
-"""Those that find a MAG. In both tables the first is the default."""
+"""Those that find a MAG. In both tables the first is the default on exact facts."""
+ON_DATA = ("sp", "melons")
+"""The defaults on data, the most accurate first. The second is for the options that the first cannot use."""
 
 
 def algorithms_for(latent: bool) -> dict[str, Algorithm]:
     return WITH_HIDDEN_CAUSES if latent else ALGORITHMS
+
+
+def defaults_for(latent: bool, on_data: bool) -> tuple[str, ...]:
+    """Return the algorithms to choose from where the user names none, the preferred one first."""
+    first, *_ = algorithms_for(latent)
+    return ON_DATA if on_data and not latent else (first,)
 
 
 def algorithm_of(name: str, latent: bool = False) -> Algorithm:

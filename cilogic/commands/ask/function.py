@@ -13,13 +13,13 @@ from cilogic.core.errors import require_at_least
 from cilogic.core.facts import Statement, statement_line
 from cilogic.core.names import written
 from cilogic.core.options import Help, command
-from cilogic.discovery.options import Solving
+from cilogic.discovery.options import Penalised, Solving
 from cilogic.discovery.pipeline import learn
 from cilogic.discovery.questions import Question, rank_questions
 
 
 @dataclass(frozen=True, kw_only=True)
-class AskOptions(Solving, OneInput):
+class AskOptions(Penalised, Solving, OneInput):
     limit: Annotated[int, Help("How many questions to show.", "N")] = 10
 
 

@@ -15,6 +15,7 @@ from cilogic.core.options import Help, command
 from cilogic.discovery.all_dags import count_all
 from cilogic.discovery.options import Learning
 from cilogic.discovery.pipeline import is_oriented, learn
+from cilogic.discovery.problem import Problem
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +38,7 @@ def count(options: CountOptions) -> CountResult:
     if source is None and variables is not None:
         _require_no_input_options(options)
         with suppress(TimeLimitError):
-            graphs, classes = count_all(variables, latent, options.solver, Clock(options.time_limit))
+            graphs, classes = count_all(variables, latent, options.solver or Problem.solver, Clock(options.time_limit))
             return CountResult(None, classes, mags=graphs) if latent else CountResult(graphs, classes)
         return CountResult(None, None, complete=False)
     if source is None or variables is not None:

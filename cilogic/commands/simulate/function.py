@@ -19,7 +19,8 @@ from cilogic.core.options import Help, Timed, command
 from cilogic.data.citests.base import FEWEST_ROWS
 from cilogic.data.citests.canonne import DEFAULT_EPSILON
 from cilogic.data.citests.registry import Testing
-from cilogic.discovery.options import Searching
+from cilogic.discovery.options import ABOUT_ALGORITHMS, AlgorithmName, Searching
+from cilogic.discovery.registry import ALGORITHMS, defaults_for
 from cilogic.planning.bound.levels import Counts, words_of
 from cilogic.planning.simulation import Simulation, population_of
 from cilogic.planning.workers import Workers
@@ -48,6 +49,7 @@ class SimulateOptions(Searching, Workers, Plotted, Informed, Testing, Timed):
     )
     rows: Annotated[Counts, Help("The sizes of the samples.", "M,…")]
     trials: Annotated[int, Help("How many samples of each size.", "T")] = 100
+    algorithm: Annotated[AlgorithmName | None, Help(f"{ABOUT_ALGORITHMS} By default, melons.", words=ALGORITHMS)] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -68,7 +70,9 @@ def simulate(options: SimulateOptions) -> SimulateResult:
     distribution, truth = population_of(opened.model, options.latent)
     # A first sample settles the test, and refuses one that cannot take these variables.
     first = DataSource(distribution.table(1000, np.random.default_rng(seed)), options.part(Testing), opened.model.place)
-    problem = replace(opened, source=first).problem(options, repair=True)
+    # The default is that of the model, since the papers' bounds and `budget` are about tests.
+    default, *_ = defaults_for(options.latent, on_data=False)
+    problem = replace(opened, source=first).problem(options, algorithm=options.algorithm or default, repair=True)
     testing = options.part(Testing, test=first.test.name)
     simulation = Simulation(distribution, truth, testing, problem.detached(), sizes, trials, seed)
 
