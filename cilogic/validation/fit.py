@@ -15,7 +15,9 @@ from cilogic.graphs.marked import Dag
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
+from cilogic.validation.flexible import Flexible
 from cilogic.validation.implied import Implied
+from cilogic.validation.misfits import Misfit, missing_edges, spurious_edges, unjoined_curves
 
 HIGHEST_LEVEL = 0.05
 """A loose `alpha` may suit learning, but a true graph should still be rejected no more than once in twenty."""
@@ -29,6 +31,8 @@ class Fit(NamedTuple):
     tests: int = 0
     worst: Sequence[Fact] = ()
     """What the DAG implies and the data reject, the least p-value first."""
+    misfits: Sequence[Misfit] = ()
+    """What could change an edge, the largest first."""
 
 
 def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
@@ -41,12 +45,17 @@ def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
         return Fit()
     implied, level = Implied.of(graph, graph.size, (), clock), min(data.test.alpha, HIGHEST_LEVEL)
     scores = scores_of(implied, data, clock)
-    worst = strongest(
-        implied, scores, data, level, MOST_FAILURES, lambda claim: data.test.cautious_score(*claim), clock
-    )
+    flexible = Flexible(data.test)
+    worst = strongest(implied, scores, data, level, MOST_FAILURES, flexible.cautious_score, clock)
     tests = count_tested(scores)
     adjusted = holm([fact.p or 0.0 for fact in worst], tests)
-    return Fit(tests, worst[: np.count_nonzero(adjusted <= level)])
+    failures = worst[: np.count_nonzero(adjusted <= level)]
+    misfits = [
+        *missing_edges(failures, data.threshold, data.test.table),
+        *unjoined_curves(implied, flexible, clock),
+        *spurious_edges(graph, flexible, clock),
+    ]
+    return Fit(tests, failures, sorted(misfits, key=lambda misfit: -misfit.size))
 
 
 def scores_of(implied: Implied, data: DataSource, clock: Clock) -> Scores:

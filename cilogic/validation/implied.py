@@ -67,6 +67,13 @@ class Implied:
         v, u = divmod(place, self.size)
         return self.others[v, u] if self.dag is None or (v, u) in self.others else statement(u, v, self.dag.parents[v])
 
+    def about(self, a: int, b: int) -> Statement | None:
+        """Return the statement that separates a pair, if there is one."""
+        for v, u in (a, b), (b, a):
+            if self.by_parents[v, u] or (v, u) in self.others:
+                return self.at(v * self.size + u)
+        return None
+
     def jointly(self) -> "Implied":
         """Return statements that make each variable independent of its earlier ones together, by the chain rule.
 

@@ -16,7 +16,9 @@ from cilogic.graphs.marked import MarkedGraph
 from cilogic.sources.data import DataSource
 from cilogic.sources.source import Source
 from cilogic.validation.fit import Scores, count_tested, holm, p_of, scores_of, strongest
+from cilogic.validation.flexible import Flexible
 from cilogic.validation.implied import Implied
+from cilogic.validation.misfits import effect_size
 
 MOST_LISTED = 5000
 """This covers every pair of 100 variables."""
@@ -87,6 +89,7 @@ class Tester:
     def __init__(self, source: Source, selected: Collection[int], level: float, clock: Clock) -> None:
         self.source, self.selected, self.level, self.clock, self.work = source, selected, level, clock, 0.0
         self.data = source if isinstance(source, DataSource) else None
+        self.flexible = Flexible(source.test) if isinstance(source, DataSource) else None
         self._known: dict[Statement, float] = {}
         self._rescored: dict[Statement, float] = {}
 
@@ -94,8 +97,8 @@ class Tester:
         """Test what the graph implies. The scores that it shares with an earlier trial are copied."""
         implied = Implied.of(graph, len(self.source.names), self.selected, self.clock)
         self.work += ROW_COST * graph.size + CELL_COST * implied.size**2
-        data = self.data
-        if data is None:
+        data, flexible = self.data, self.flexible
+        if data is None or flexible is None:
             trial = Trial(implied, self._scores(implied, like), self.level)
             if len(trial.failures) or implied.size > MOST_JOINTLY:
                 return trial
@@ -103,7 +106,7 @@ class Tester:
             joint = Trial(chained, self._scores(chained, None), self.level)
             return joint if len(joint.failures) else trial
         scores = self._scores(implied, like) if like else self._first_scores(implied, data)
-        worst = strongest(implied, scores, data, self.level, MOST_LISTED, partial(self._cautious, data), self.clock)
+        worst = strongest(implied, scores, data, self.level, MOST_LISTED, partial(self._cautious, flexible), self.clock)
         self.work += BOOKKEEPING_COST * len(worst) + 10 * CELL_COST * np.count_nonzero(scores >= data.threshold)
         return Trial(implied, scores, self.level)
 
@@ -124,7 +127,7 @@ class Tester:
         fact = Fact(claim, adjusted > self.level, self.source.kind)
         if self.data is None:
             return Finding(fact)
-        return Finding(fact._replace(p=p_of(score)), adjusted, effect_size(self.data, claim, score))
+        return Finding(fact._replace(p=p_of(score)), adjusted, effect_size(self.data.test.table, claim, score))
 
     def _first_scores(self, implied: Implied, data: DataSource) -> Scores:
         # This source tests at a level of 1, where the threshold is 0, so no kernel rounds a low score down.
@@ -167,27 +170,16 @@ class Tester:
         self.work += self._cost() * len(new) + BOOKKEEPING_COST / 5 * len(claims)
         return [self._known[claim] for claim in claims]
 
-    def _cautious(self, data: DataSource, claim: Statement) -> float:
+    def _cautious(self, flexible: Flexible, claim: Statement) -> float:
         if claim not in self._rescored:
-            self._rescored[claim] = data.test.cautious_score(*claim)
-            self.work += data.test.cost(len(claim.given))
+            self._rescored[claim] = flexible.cautious_score(claim)
+            self.work += flexible.cost(claim)
         return self._rescored[claim]
 
     def _cost(self) -> float:
         if self.data is None:
             return EXACT_COST
         return (self.data.walker.compiled and self.data.test.kernel_cost) or self.data.test.cost(2)
-
-
-def effect_size(data: DataSource, claim: Statement, score: float) -> float:
-    """Return the partial correlation, from 0 to 1, that would give this score on the statement's rows.
-
-    Under Fisher-z that is the size of the partial correlation itself. It puts every other test on the same scale.
-    """
-    table = data.test.table
-    gaps = [v for v in (claim.x, claim.y, *claim.given) if table.incomplete[v]]
-    rows = table.rows - (int(np.isnan(table.values[gaps]).any(axis=0).sum()) if gaps else 0)
-    return math.tanh(score / math.sqrt(max(1, rows - len(claim.given) - 3)))
 
 
 def _score_of(level: float) -> float:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.facts import Fact
 from cilogic.graphs.graph import Graph
+from cilogic.graphs.marked import Edge
 from cilogic.sources.partial import closed
 from cilogic.sources.source import Source
 from cilogic.validation.implied import Implied
 from cilogic.validation.mending import Mend, tried_changes
+from cilogic.validation.misfits import unjoined_curves
 from cilogic.validation.trials import MOST_LISTED, Finding, Tester
 
 
@@ -24,6 +26,8 @@ class Validation(NamedTuple):
     failures: int | None = None
     findings: Sequence[Finding] = ()
     tried: Sequence[Mend] = ()
+    curved: Sequence[Edge] = ()
+    """The pairs that the graph separates, and that depend on each other along a curve."""
     complete: bool = False
 
     @property
@@ -49,7 +53,8 @@ def validation(graph: Graph, source: Source, level: float, clock: Clock) -> Vali
         tester = Tester(closed(source, clock), graph.selection, level, clock)
         trial = tester.trial(member)
         counts = trial.implied.count, _inseparable(graph, trial.implied), trial.untestable, len(trial.failures)
-        found = Validation(*counts, tester.findings(trial), tried)
+        curves = unjoined_curves(trial.implied, tester.flexible, clock) if tester.flexible else ()
+        found = Validation(*counts, tester.findings(trial), tried, [(one.claim.x, one.claim.y) for one in curves])
         failed = [finding.fact.statement for finding in found.findings if finding.fact.independent is False]
         if failed:
             # One at a time, so that a time limit keeps those that are done.

@@ -7,7 +7,6 @@ from typing import Any, Literal, Self
 from cilogic.core.record import Record, Result
 from cilogic.graphs.graph import MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.report.records import NamedFact, SourceInfo
-from cilogic.sources.data import DataSource
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 from cilogic.validation.mending import Mend, best
@@ -86,7 +85,7 @@ class ValidateRecord(Result):
     member: tuple[MarkedEdge, ...] | None
     """For a class, the graph that was tested, and to which the suggestions apply."""
     curved: tuple[NamedEdge, ...]
-    """The pairs with a dependence that a linear test cannot follow."""
+    """The pairs that the graph separates, though they depend on each other along a curve that a linear test misses."""
 
     @classmethod
     def of(cls, found: Validation, drawn: Model, source: Source | None, warnings: Sequence[str]) -> Self:
@@ -104,7 +103,7 @@ class ValidateRecord(Result):
             suggestions=tuple(Suggestion.of(mend, names) for mend in best(found.tried)),
             changes_tried=len(found.tried),
             member=marked_edges(graph.require_member(), names) if graph.is_class else None,
-            curved=named_edges(source.test.curved if isinstance(source, DataSource) else (), names),
+            curved=named_edges(found.curved, names),
             complete=found.complete,
             warnings=tuple(warnings),
         )

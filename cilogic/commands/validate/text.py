@@ -45,8 +45,8 @@ def headline(result: ValidateRecord) -> str:
 
 def cautions(result: ValidateRecord) -> Iterator[str]:
     if result.curved:
-        risk = "That can fail a true graph, or pass a false one"
-        yield f"The tests miss a dependence that is not linear, between {pair_listing(result.curved)}. {risk}."
+        pairs = pair_listing(result.curved)
+        yield f"The graph omits a dependence that is not linear, between {pairs}. --test kernel follows curves."
     if result.untestable and result.rejected is not None:
         first = next(test for test in result.tests if test.independent is None)
         yield (
