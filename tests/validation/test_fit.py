@@ -60,25 +60,25 @@ def test_one_rare_cell_rejects_no_graph():
     frame = pd.DataFrame({"A": [1] + [0] * 199, "B": [1] * 12 + [0] * 188})
     table = pd.crosstab(frame.A, frame.B)
     assert stats.chi2_contingency(table, correction=False).pvalue < 1e-4 and stats.fisher_exact(table).pvalue > 0.05
-    assert fit(frame, [], alpha=0.01) == (1, [])
+    assert fit(frame, [], alpha=0.01) == (1, [], [])
 
 
 def test_a_dense_graph_is_said_to_be_wrong():
-    result = cilogic.learn(samples.gaussian(14, 2000, 0, degree=8)[0])
+    result = cilogic.learn(samples.gaussian(14, 2000, 0, degree=8)[0], algorithm="melons")
     assert result.fit.rejected is True
     assert opening(result).startswith("The data reject the graph")
     assert "--algorithm sp" in opening(result)
 
 
 def test_clashing_colliders_point_to_a_hidden_cause():
-    result = cilogic.learn(CASES / "hidden-cause.csv")
+    result = cilogic.learn(CASES / "hidden-cause.csv", algorithm="melons")
     assert result.fit.rejected is True
     assert "Two strong colliders clash on sleep -- weight, as a hidden common cause" in opening(result)
 
 
 def test_fit_is_null_where_nothing_can_be_tested():
     assert cilogic.learn(cilogic.parse("graph A -> B, C")).fit is None
-    untested = {"rejected": None, "tests": 0, "worst": []}
+    untested = {"rejected": None, "tests": 0, "worst": [], "misfits": []}
     assert run_json("learn", CASES / "triangle.csv")["fit"] == untested
     assert run_json("learn", CASES / "text-levels.csv", "--test", "canonne")["fit"] == untested
 
