@@ -1,5 +1,6 @@
 """What the user should know about how a solution came about."""
 
+from cilogic.commands.shared.fit import curve_warnings
 from cilogic.core.clock import Clock
 from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.solution import Solution
@@ -16,8 +17,12 @@ def solution_warnings(solution: Solution, clock: Clock) -> list[str]:
     return warnings
 
 
+def warnings_without_graph(solution: Solution, clock: Clock) -> list[str]:
+    """For the commands that show no graph, and so neither test its fit nor show a conflict."""
+    return [*solution_warnings(solution, clock), *curve_warnings(solution.problem.source), *why_none_fits(solution)]
+
+
 def why_none_fits(solution: Solution) -> list[str]:
-    """For the commands that do not show a conflict themselves."""
     problem, conflict = solution.problem, solution.evidence.conflict
     if solution.graphs or solution.interruption or (problem.drawn and problem.drawn.fault):
         return []
