@@ -19,11 +19,14 @@ from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, nam
 from cilogic.graphs.marked import Edge
 from cilogic.planning.bootstrap import Tally
 from cilogic.report.records import LabelledTriple, NamedFact, NamedQuote, SourceInfo
+from cilogic.sources.knowledge import Tiers
 from cilogic.sources.model import Model
 
 if TYPE_CHECKING:
     import networkx
     import pandas
+
+NamedTiers = tuple[tuple[str, ...], ...]
 
 FIRM = 0.9
 """An arrow this probable is firm: the least of them is wrong one time in ten, and most far less often."""
@@ -196,6 +199,11 @@ class Search(Record):
         return Search(found.optimal, found.score, None if found.score is None else penalty, found.edge_cost)
 
 
+def _named_tiers(line: Tiers, names: Sequence[str]) -> NamedTiers:
+    ranks = sorted(set(line.rank.values()))
+    return tuple(tuple(names[v] for v in sorted(line.rank) if line.rank[v] == rank) for rank in ranks)
+
+
 @dataclass(frozen=True, repr=False)
 class LearnRecord(Result):
     status: numbered.Status
@@ -239,7 +247,9 @@ class LearnRecord(Result):
     fit: Fit | None = None
     """On data, the test of the graph against them."""
     curved: tuple[NamedEdge, ...] = ()
-    """The pairs that depend on each other in a way that a linear test cannot follow."""
+    """The pairs whose edge a curve could add or remove."""
+    tiers: tuple[NamedTiers, ...] = ()
+    """Each `tiers` line of the knowledge: its tiers, the earliest first."""
     latent: bool = False
     """Whether hidden causes were allowed."""
     mag: tuple[MarkedEdge, ...] | None = None
@@ -275,7 +285,7 @@ class LearnRecord(Result):
             edges=None if evidence.uncertain is None else Edges.of(solution.edges, evidence.uncertain, names),
             search=Search.of(evidence.search, problem.penalty) if evidence.search else None,
             fit=Fit(None, 0, ()) if problem.data else None,
-            curved=named_edges(problem.data.test.curved if problem.data else (), names),
+            tiers=tuple(_named_tiers(line, names) for line in problem.knowledge.tiers),
             latent=latent,
             mag=marked_edges(member, names) if member and latent else None,
             pag=marked_edges(solution.graph, names) if solution.graph and latent else None,
