@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import networkx
 
 NamedEdge = tuple[str, str]
+Point = tuple[float, float]
 Kind = Literal["dag", "class", "mag", "pag", "drawn"]
 
 SYMBOLS: dict[tuple[Mark, Mark], str] = {
@@ -76,6 +77,8 @@ class Graph(Record):
     """The hidden nodes by which the cases were selected."""
     place: str = field(default="the graph", compare=False, repr=False)
     """Where it comes from, for messages."""
+    positions: Mapping[str, Point] | None = field(default=None, compare=False, repr=False)
+    """Where a dagitty file puts the nodes, with y growing downwards. Pictures follow it."""
     is_malformed = False
     """Whether it can only be shown. A `class` that no DAG extends is not, since `learn` can locate its conflict."""
 

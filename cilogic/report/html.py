@@ -56,6 +56,7 @@ def _environment() -> "Environment":
         fact=wording.fact_text,
         label=wording.label_text,
         listing=listing,
+        number=wording.number,
         printable=printable,
         source=wording.source_text,
         written=written,

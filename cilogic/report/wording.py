@@ -1,5 +1,6 @@
 """The phrases that all reports share. A name is shown as a model file writes it, so it cannot drive the terminal."""
 
+import math
 import re
 import textwrap
 from collections.abc import Iterable, Sequence, Sized
@@ -44,6 +45,33 @@ EDGE_KINDS: dict[tuple[Mark, Mark], EdgeKind] = {
     ("tail", "tail"): EdgeKind("either causes the other", "undirected edge"),
     ("tail", "circle"): EdgeKind("{0} causes {1}, or the selection of the cases", "causes it, or the selection"),
 }
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Write a number for people: so many significant digits, but every whole one, and no `e`.
+
+    Only one that would need a run of zeros too long to count gets a power of ten.
+
+    >>> number(1786.4), number(-0.00001234), number(2.5), number(999.96), number(3e20)
+    ('1,786', '-0.0000123', '2.5', '1,000', '3×10^20')
+    """
+    if not value or not math.isfinite(value):
+        return f"{value:.0f}" if value else "0"
+    size = math.log10(abs(value))
+    if not -7 <= size < 15:
+        return ("-" if value < 0 else "") + power_of_ten(size, digits)
+    text = f"{value:,.{max(0, digits - 1 - math.floor(size))}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def power_of_ten(log10: float, digits: int = 3) -> str:
+    """Write a number from its logarithm, since it may be past the range of a float.
+
+    >>> power_of_ten(400.5), power_of_ten(19.99999)
+    ('3.16×10^400', '1×10^20')
+    """
+    mantissa, carry = f"{10 ** (log10 % 1):.{digits - 1}e}".split("e")
+    return f"{number(float(mantissa), digits)}×10^{math.floor(log10) + int(carry)}"
 
 
 def fact_text(fact: NamedFact) -> str:
@@ -102,7 +130,7 @@ def left_out(items: Sized, most: int) -> list[str]:
 def wrapped(text: str, indent: int = 0) -> list[str]:
     """Wrap a sentence. Indented ones hang, so that a list of them stays a list."""
     lines = _lines(text, WIDTH - indent - (4 if indent else 0))
-    return [" " * (indent + 4 if indent and number else indent) + line for number, line in enumerate(lines)]
+    return [" " * (indent + 4 if indent and at else indent) + line for at, line in enumerate(lines)]
 
 
 def _lines(text: str, width: int) -> list[str]:
