@@ -1,6 +1,7 @@
 """How often `validate` rejects a true graph and one with an edge missing, and its time and `compare`'s on large graphs."""
 
 import time
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -8,9 +9,11 @@ import pandas as pd
 
 import cilogic
 import samples
+from benchmarks.curved import network
 from benchmarks.harness import heading, row
 
 SAMPLES = 200
+DISTORTIONS = "Gaussian", "Log-normal", "One wild cell", "One wild row", "Skewed noise", "Yes/no among numbers"
 
 
 def graph_of(names, arrows):
@@ -43,6 +46,69 @@ def errors():
     row(SAMPLES, false, rejected, first)
 
 
+def distorted(kind, seed, size=10, rows=1000):
+    """Return a sample of a model of mean degree 2.5, its arrows, and the one whose weight was set to the largest.
+
+    The other weights are ±0.3 to 0.8. Under "Yes/no" half the columns are logistic, with three times those weights.
+    """
+    rng = np.random.default_rng(seed)
+    pairs = [(a, b) for b in range(size) for a in range(b) if rng.random() < 2.5 / (size - 1)]
+    chosen, binary = pairs[rng.integers(len(pairs))], (rng.random(size) < 0.5) & (kind == "Yes/no among numbers")
+    values = rng.exponential(size=(size, rows)) if kind == "Skewed noise" else rng.standard_normal((size, rows))
+    for b in range(size):
+        weights = {a: rng.choice([-1, 1]) * rng.uniform(0.3, 0.8) for a in range(b) if (a, b) in pairs}
+        mean = sum((0.8 if (a, b) == chosen else weight) * values[a] for a, weight in weights.items())
+        values[b] = np.sign(3 * mean + rng.logistic(size=rows)) if binary[b] else mean + values[b]
+    if kind == "Log-normal":
+        values = np.exp(values)
+    if kind == "One wild cell":
+        values[rng.integers(size), rng.integers(rows)] = 999
+    if kind == "One wild row":
+        values[:, rng.integers(rows)] = 999
+    frame = pd.DataFrame(values.T).add_prefix("X")
+    return frame, [(f"X{a}", f"X{b}") for a, b in pairs], tuple(f"X{v}" for v in chosen)
+
+
+def two_effects_of_age(seed, rows=2000):
+    rng = np.random.default_rng(seed)
+    age = rng.standard_normal(rows)
+    retired, glasses = (3 * age + rng.logistic(size=(2, rows)) > 0).astype(int)
+    arrows = [("age", "retired"), ("age", "glasses")]
+    return pd.DataFrame({"age": age, "retired": retired, "glasses": glasses}), arrows, arrows[0]
+
+
+def distortions(seeds=range(25), **options):
+    draws = {kind: partial(distorted, kind) for kind in DISTORTIONS}
+    heading("The columns", f"True graph rejected, of {len(seeds)}", "Rejected with a strong edge removed")
+    for kind, draw in (draws | {"Two yes/no effects of one number": two_effects_of_age}).items():
+        false = caught = 0
+        for frame, arrows, chosen in map(draw, seeds):
+            false += cilogic.validate(frame, graph=graph_of(frame, arrows), **options).rejected
+            caught += cilogic.validate(frame, graph=graph_of(frame, set(arrows) - {chosen}), **options).rejected
+        row(kind, false, caught)
+
+
+def notices(seeds=range(20)):
+    """Count the samples on which `learn` reports a misfit, and on those its errors with the remedy and without."""
+
+    def curves(seed):
+        frame, arrows = network(8, 1000, seed)
+        return frame, [(frame.columns[a], frame.columns[b]) for a, b in arrows]
+
+    draws = {kind: partial(distorted, kind) for kind in DISTORTIONS}
+    draws |= {"Two yes/no effects of one number": two_effects_of_age, "A random curve on each arrow": curves}
+    heading("The columns", f"Misfit reported, of {len(seeds)}", "Wrong edges in those", "With `--test kernel`")
+    for kind, draw in draws.items():
+        shown = before = after = 0
+        for frame, arrows, *_ in map(draw, seeds):
+            result, true = cilogic.learn(frame, draws=0), set(map(frozenset, arrows))
+            if result.fit.misfits:
+                shown += 1
+                before += len(true ^ set(map(frozenset, result.skeleton)))
+                after += len(true ^ set(map(frozenset, cilogic.learn(frame, test="kernel").skeleton)))
+        row(kind, shown, before, after)
+
+
 def cpu_timed(work, *arguments, **options):
     start = time.process_time()
     return work(*arguments, **options), time.process_time() - start
@@ -68,4 +134,6 @@ def times():
 
 def main():
     errors()
+    distortions()
+    notices()
     times()

@@ -12,7 +12,7 @@ from cilogic.data.scores.linear import FOR_THE_ENDS
 from cilogic.data.table import Table
 from cilogic.graphs.ancestral import separator
 from cilogic.graphs.marked import MarkedGraph, adjacency
-from cilogic.validation.flexible import Flexible
+from cilogic.validation.flexible import KNOTS_OF_A_CURVE, Flexible
 from cilogic.validation.implied import Implied
 
 LEAST_SIZE = 0.1
@@ -43,7 +43,7 @@ def unjoined_curves(implied: Implied, flexible: Flexible, clock: Clock) -> Itera
     for claim in clock.watched(claims[:MOST_CURVES]):
         score = float(np.fmax(flexible.score(claim, bent=claim.x), flexible.score(claim, bent=claim.y)))
         if not _pays(test.score(*claim), test.table):
-            yield from _if_it_pays("curve", claim, score, test.table)
+            yield from _if_it_pays("curve", claim, score, test.table, weights=1 + KNOTS_OF_A_CURVE)
 
 
 def spurious_edges(graph: MarkedGraph, flexible: Flexible, clock: Clock) -> Iterator[Misfit]:
@@ -68,12 +68,12 @@ def effect_size(table: Table, claim: Statement, score: float) -> float:
     return math.tanh(score / math.sqrt(max(1, rows - len(claim.given) - 3)))
 
 
-def _if_it_pays(kind: Kind, claim: Statement, score: float, table: Table) -> Iterator[Misfit]:
+def _if_it_pays(kind: Kind, claim: Statement, score: float, table: Table, weights: int = 1) -> Iterator[Misfit]:
     size = effect_size(table, claim, score)
-    if _pays(score, table) and size >= LEAST_SIZE:
+    if _pays(score, table, weights) and size >= LEAST_SIZE:
         yield Misfit(kind, claim, size)
 
 
-def _pays(score: float, table: Table) -> bool:
+def _pays(score: float, table: Table, weights: int = 1) -> bool:
     """The square of a score is about what an edge would gain, and this is its price in the Gaussian score."""
-    return score**2 > math.log(table.rows) + FOR_THE_ENDS * math.log(len(table.names))
+    return score**2 > weights * math.log(table.rows) + FOR_THE_ENDS * math.log(len(table.names))
