@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
 from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Dag
+from cilogic.graphs.marked import Dag, Edge
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
@@ -56,6 +56,15 @@ def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
         *spurious_edges(graph, flexible, clock),
     ]
     return Fit(tests, failures, sorted(misfits, key=lambda misfit: -misfit.size))
+
+
+def unseen_curves(source: Source) -> list[Edge]:
+    """Return the pairs that, taken alone, would get an edge for their curve and none for their line."""
+    data, clock = without_expert(source), Clock()
+    if not isinstance(data, DataSource) or not data.test.curved:
+        return []
+    unjoined = Implied(len(data.names), Dag(len(data.names), []), {})
+    return [(found.claim.x, found.claim.y) for found in unjoined_curves(unjoined, Flexible(data.test), clock)]
 
 
 def scores_of(implied: Implied, data: DataSource, clock: Clock) -> Scores:

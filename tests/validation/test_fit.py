@@ -10,6 +10,8 @@ from scipy import stats
 
 import cilogic
 import samples
+from benchmarks.validation import two_effects_of_age
+from cilogic.commands.shared.fit import Fit, misfit_lines
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import Questioning
 from cilogic.graphs.marked import Dag
@@ -86,19 +88,44 @@ def test_fit_is_null_where_nothing_can_be_tested():
 def test_a_curve_is_named_in_the_first_lines():
     result = cilogic.learn(CASES / "u-shape.csv")
     assert result.curved == (("dose", "harm"),)
-    assert "not linear, between dose and harm" in opening(result)
+    assert "dose and harm are dependent along a curve" in opening(result)
     assert any(
         "but not linearly: dose and harm" in warning for warning in cilogic.count(CASES / "u-shape.csv").warnings
     )
 
 
-@pytest.mark.parametrize("curve", [np.abs, np.cos, lambda x: np.sin(3 * x), lambda x: x + x * x])
+@pytest.mark.parametrize("curve", [np.abs, np.cos, lambda x: np.sin(3 * x)])
 def test_curves_are_found_among_missing_cells_and_categories(curve):
     rng = np.random.default_rng(0)
     x, noise, other = rng.normal(size=(3, 600))
     frame = pd.DataFrame({"x": x, "y": curve(x) + noise / 3, "z": other, "g": rng.choice(list("abc"), 600)})
     frame.loc[:50, "z"] = np.nan
     assert cilogic.learn(frame).curved == (("x", "y"),)
+
+
+def test_a_curve_along_an_edge_changes_nothing():
+    x, noise = np.random.default_rng(0).normal(size=(2, 600))
+    result = cilogic.learn(pd.DataFrame({"x": x, "y": x + x * x + noise / 3}))
+    assert (result.skeleton, result.fit.misfits, result.curved) == ((("x", "y"),), (), ())
+
+
+@pytest.mark.parametrize(("weight", "kinds"), [(0.05, []), (0.3, ["missing"])])
+def test_a_sure_failure_is_a_misfit_only_if_it_is_large(weight, kinds):
+    x, noise = np.random.default_rng(0).normal(size=(2, 20_000))
+    frame = pd.DataFrame({"x": x, "y": weight * x + noise})
+    found = fit(frame, [])
+    assert len(found.worst) == 1 and [misfit.kind for misfit in found.misfits] == kinds
+    assert all(misfit.size == pytest.approx(frame.x.corr(frame.y)) for misfit in found.misfits)
+
+
+def test_an_edge_that_a_curve_explains_is_named_and_a_real_one_is_not():
+    frame, arrows, _ = two_effects_of_age(0)
+    triangle = [*arrows, ("glasses", "retired")]
+    lines = misfit_lines(Fit.of(fit(frame, triangle), sorted(frame)))
+    assert "between glasses and retired may be false" in lines[0] and "curves in age" in lines[0]
+    assert "--test kernel" in lines[1]
+    frame.loc[::3, "retired"] = frame.glasses
+    assert not fit(frame, triangle).misfits
 
 
 def test_straight_lines_are_rarely_called_curved():

@@ -9,8 +9,6 @@ from cilogic.core.record import Record
 from cilogic.data.citests.curves import pair_listing
 from cilogic.graphs.graph import NamedEdge, named_edges
 from cilogic.report.records import NamedFact
-from cilogic.sources.data import DataSource
-from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
 from cilogic.validation import fit, misfits
 
@@ -86,12 +84,9 @@ def misfit_lines(found: Fit | None) -> list[str]:
 
 
 def curve_warnings(source: Source) -> list[str]:
-    """Name the curves that a linear test may take for independence, for the commands that test no graph."""
-    data = without_expert(source)
-    if not isinstance(data, DataSource) or not data.test.curved:
-        return []
-    pairs = pair_listing(named_edges(data.test.curved, data.names))
-    return [f"Dependent, but not linearly: {pairs}. {FOR_CURVES}"]
+    """Name the curves that a linear test takes for independence, for the commands that test no graph."""
+    pairs = named_edges(fit.unseen_curves(source), source.names)
+    return [f"Dependent, but not linearly: {pair_listing(pairs)}. {FOR_CURVES}"] if pairs else []
 
 
 def statement_text(fact: NamedFact) -> str:

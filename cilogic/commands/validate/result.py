@@ -23,7 +23,7 @@ class TestedFact(NamedFact):
     p_adjusted: float | None = None
     """On data, the p-value after Holm's correction."""
     effect: float | None = None
-    """On data, the size of the partial correlation, or of one that would give the same p-value: from 0 to 1."""
+    """On data, the size of the partial correlation that would give the same p-value: from 0 to 1."""
 
     @staticmethod
     def of_finding(finding: Finding, names: Sequence[str]) -> "TestedFact":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cilogic.commands.shared.fit import statement_text
+from cilogic.commands.shared.fit import FOR_CURVES, statement_text
 from cilogic.commands.validate.result import Suggestion, TestedFact, ValidateRecord
 from cilogic.core.names import counted, written
 from cilogic.data.citests.curves import pair_listing
@@ -46,7 +46,7 @@ def headline(result: ValidateRecord) -> str:
 def cautions(result: ValidateRecord) -> Iterator[str]:
     if result.curved:
         pairs = pair_listing(result.curved)
-        yield f"The graph omits a dependence that is not linear, between {pairs}. --test kernel follows curves."
+        yield f"The graph omits a dependence that is not linear, between {pairs}. {FOR_CURVES}"
     if result.untestable and result.rejected is not None:
         first = next(test for test in result.tests if test.independent is None)
         yield (
@@ -73,10 +73,7 @@ def basis(result: ValidateRecord) -> str:
         return ""
     if source.kind != "data":
         return f"Decided exactly, by {source_text(source)}."
-    if source.test == "fisherz":
-        scale = "the size of the partial correlation"
-    else:
-        scale = "the partial correlation that would give the same p-value"
+    scale = "the partial correlation that would give the same p-value"
     lines = " These tests can miss a curved dependence." if TESTS[source.test or ""].linear else ""
     return f"From {source_text(source)}, with Holm's correction. An effect is {scale}, from 0 to 1.{lines}"
 
