@@ -16,7 +16,7 @@ from cilogic.validation.flexible import KNOTS_OF_A_CURVE, Flexible
 from cilogic.validation.implied import Implied
 
 LEAST_SIZE = 0.1
-"""A dependence below this explains under 1% of a variance."""
+"""A missing edge that is weaker than this would explain under 1% of a variance."""
 MOST_CURVES = 50
 """Only so many of the screen's plainest curves are fitted, since a few are enough to show."""
 EXPLAINED = 2.0
@@ -33,7 +33,7 @@ class Misfit(NamedTuple):
 def missing_edges(failures: Sequence[Fact], threshold: float, table: Table) -> Iterator[Misfit]:
     """Yield the failures that would pay for an edge. `threshold` is the score from which their margins count."""
     for fact in failures:
-        yield from _if_it_pays("missing", fact.statement, fact.margin + threshold, table)
+        yield from _if_worth_an_edge("missing", fact.statement, fact.margin + threshold, table)
 
 
 def unjoined_curves(implied: Implied, flexible: Flexible, clock: Clock) -> Iterator[Misfit]:
@@ -43,7 +43,7 @@ def unjoined_curves(implied: Implied, flexible: Flexible, clock: Clock) -> Itera
     for claim in clock.watched(claims[:MOST_CURVES]):
         score = float(np.fmax(flexible.score(claim, bent=claim.x), flexible.score(claim, bent=claim.y)))
         if not _pays(test.score(*claim), test.table):
-            yield from _if_it_pays("curve", claim, score, test.table, weights=1 + KNOTS_OF_A_CURVE)
+            yield from _if_worth_an_edge("curve", claim, score, test.table, weights=1 + KNOTS_OF_A_CURVE)
 
 
 def spurious_edges(graph: MarkedGraph, flexible: Flexible, clock: Clock) -> Iterator[Misfit]:
@@ -55,7 +55,9 @@ def spurious_edges(graph: MarkedGraph, flexible: Flexible, clock: Clock) -> Iter
             continue
         claim = statement(a, b, common.union(separator(graph, a, b)))
         if flexible.applies(claim) and flexible.score(claim) < EXPLAINED:
-            yield from _if_it_pays("spurious", claim, test.score(*claim), test.table)
+            score = test.score(*claim)
+            if _pays(score, test.table):
+                yield Misfit("spurious", claim, effect_size(test.table, claim, score))
 
 
 def effect_size(table: Table, claim: Statement, score: float) -> float:
@@ -68,7 +70,7 @@ def effect_size(table: Table, claim: Statement, score: float) -> float:
     return math.tanh(score / math.sqrt(max(1, rows - len(claim.given) - 3)))
 
 
-def _if_it_pays(kind: Kind, claim: Statement, score: float, table: Table, weights: int = 1) -> Iterator[Misfit]:
+def _if_worth_an_edge(kind: Kind, claim: Statement, score: float, table: Table, weights: int = 1) -> Iterator[Misfit]:
     size = effect_size(table, claim, score)
     if _pays(score, table, weights) and size >= LEAST_SIZE:
         yield Misfit(kind, claim, size)

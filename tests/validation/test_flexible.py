@@ -47,6 +47,7 @@ def test_categories_and_missing_cells_get_a_second_look():
     assert_told_apart([sample(seed) for seed in range(8)])
 
 
-def test_a_copy_of_a_yes_no_column_is_still_a_failure():
+def test_a_near_copy_of_a_yes_no_column_is_still_a_failure():
     frame, arrows, _ = two_effects_of_age(0, rows=100)
-    assert rejected(frame.assign(glasses=frame.retired), arrows)
+    frame.loc[10:, "glasses"] = frame.retired
+    assert rejected(frame, arrows)

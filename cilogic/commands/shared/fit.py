@@ -33,7 +33,7 @@ class Misfit(Record):
     given: tuple[str, ...]
     """The conditioning set."""
     size: float
-    """The partial correlation that would give the same p-value: from 0.1 to 1."""
+    """The partial correlation that would give the same p-value: from 0 to 1."""
 
     @staticmethod
     def of(found: misfits.Misfit, names: Sequence[str]) -> "Misfit":
