@@ -123,7 +123,10 @@ def test_ctrl_c_while_compiling_tears_down_no_library_under_the_compiler(wide, t
 
 
 def test_ctrl_c_while_the_command_loads():
-    assert ended("learn", before="cilogic.cli.main.import_module = lambda _: os.kill(os.getpid(), 2)") == (130, [])
+    # Tests that a shell started in the background inherit an ignored SIGINT.
+    heed = "import signal; signal.signal(2, signal.default_int_handler)"
+    press = "cilogic.cli.main.import_module = lambda _: os.kill(os.getpid(), 2)"
+    assert ended("learn", before=f"{heed}; {press}") == (130, [])
 
 
 @pytest.mark.parametrize("arguments", [REFUTED, ["enumerate", XOR], ["--version"]])
