@@ -10,6 +10,8 @@ from cilogic.data import diagnostics
 from cilogic.data.table import Table
 from cilogic.numeric.covariance import SINGULAR
 
+MOST_LEVELS = 200
+"""Each level is a dimension, and a test takes time cubic in the dimensions."""
 WIDE = 8
 """Past this many dimensions a variable, on average, counting pairs of levels is quicker than multiplying indicators."""
 MOST_ROWS = 1 << 15

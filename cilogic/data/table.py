@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,12 @@ class Table:
     """By column, the text of each level, from the lowest code up."""
     units: Mapping[str, float] = field(default_factory=dict)
     """By column, what its numbers were divided by, if anything."""
+    guessed: frozenset[str] = frozenset()
+    """The columns whose type was told from their cells. Only their levels may be put on a scale."""
+    row_names: NDArray[Any] | None = None
+    """Each row's line in its file, or its label in a DataFrame's index. Without them, rows count from 1."""
+    row_word: str = "row"
+    """What those names are: "line" in a text file."""
 
     @property
     def rows(self) -> int:
@@ -76,8 +83,36 @@ class Table:
     def resampled(self, rng: np.random.Generator, repeats: bool = True) -> "Table":
         """Draw as many rows again, with replacement; without `repeats`, keep each once. The columns keep their types."""
         drawn = rng.integers(self.rows, size=self.rows)
-        values = self.values.take(drawn if repeats else np.unique(drawn), axis=1)
-        return replace(self, values=values, constant=~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)))
+        return self._with_rows(drawn if repeats else np.unique(drawn))
+
+    def without(self, rows: NDArray[np.bool_]) -> "Table":
+        """Drop these rows, and any level that only they have."""
+        if not rows.any():
+            return self
+        rest, levels = self._with_rows(np.flatnonzero(~rows)), self.levels.copy()
+        for v in np.flatnonzero(levels):
+            levels[v] = np.count_nonzero(~np.isnan(np.unique(rest.values[v])))
+        return replace(rest, levels=levels)
+
+    def _with_rows(self, rows: NDArray[np.int64]) -> "Table":
+        values, names = self.values.take(rows, axis=1), None if self.row_names is None else self.row_names[rows]
+        constant = ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
+        return replace(self, values=values, constant=constant, row_names=names)
+
+    def only(self, columns: NDArray[np.intp]) -> "Table":
+        return replace(
+            self,
+            names=tuple(self.names[v] for v in columns),
+            values=self.values[columns],
+            levels=self.levels[columns],
+            nominal=self.nominal[columns],
+            constant=self.constant[columns],
+            incomplete=self.incomplete[columns],
+        )
+
+    def row_name(self, row: int) -> int | str:
+        name = row + 1 if self.row_names is None else self.row_names[row]
+        return int(name) if isinstance(name, int | np.integer) else str(name)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

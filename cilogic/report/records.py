@@ -113,6 +113,10 @@ class SourceInfo(Record):
     """Its threshold, if it has one in place of a level."""
     complete_rows: int | None = None
     """The rows with no missing cell. Each test uses these, and any others that have all its variables."""
+    treatment: str | None = None
+    """What was done to the columns and rows before testing, in one sentence. None if nothing was."""
+    set_aside: tuple[int | str, ...] = ()
+    """The wild rows that `rows` does not count: by their line in a text file, or their label in a DataFrame."""
 
     @staticmethod
     def of(source: Source) -> "SourceInfo":
@@ -120,4 +124,5 @@ class SourceInfo(Record):
         if not isinstance(source, DataSource):
             return SourceInfo(source.kind)
         test, table = source.test, source.test.table
-        return SourceInfo("data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows)
+        done = test.treatment.line or None, test.treatment.set_aside
+        return SourceInfo("data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows, *done)

@@ -11,6 +11,8 @@ from cilogic.core.facts import Given
 from cilogic.data import diagnostics
 from cilogic.data.citests.curves import curved_pairs, pair_listing
 from cilogic.data.table import Table
+from cilogic.data.treatment.logistic import logistic_z
+from cilogic.data.treatment.pipeline import Treatment
 
 FEWEST_ROWS = 4
 """Fisher's z has a variance of 1 ÷ (n − 3)."""
@@ -19,12 +21,17 @@ FEWEST_ROWS = 4
 class Request(NamedTuple):
     """A table to test, with the user's options."""
 
-    table: Table
+    as_read: Table
+    treatment: Treatment
     place: str
     by_name: bool
     alpha: float
     epsilon: float | None
     expected_rows: int
+
+    @property
+    def table(self) -> Table:
+        return self.treatment.table
 
 
 class CITest(ABC):
@@ -48,8 +55,9 @@ class CITest(ABC):
     """The one matrix that all its statements are read from, if there is one."""
 
     def __init__(self, request: Request) -> None:
-        self.table = self.as_read = request.table
-        """The table that is tested, and the one that the user gave. A test may put other values in the first."""
+        self.table, self.as_read = request.table, request.as_read
+        """The table that is tested, and the one that the user gave. The first may have other values, and fewer rows."""
+        self.treatment, self.by_name = request.treatment, request.by_name
         self.reason = "as asked" if request.by_name else self.why_default(self.table)
         self.alpha = request.alpha if self.has_p_values else None
         self.aside = self.table.constant
@@ -77,7 +85,10 @@ class CITest(ABC):
 
     def cautious_score(self, x: int, y: int, given: Given) -> float:
         """Return the score of a testable statement, or a lower one that can be trusted far into the tail."""
-        return self.score(x, y, given)
+        score, levels = self.score(x, y, given), self.table.levels
+        if self.linear and not self.by_name and given and levels[x] == levels[y] == 2:
+            return min(score, logistic_z(self.table, x, y, given))
+        return score
 
     def cost(self, size: int) -> float:
         """Return about how many nanoseconds `score` takes with a set of this size."""

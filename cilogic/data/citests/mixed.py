@@ -8,12 +8,9 @@ from cilogic.core.names import listing
 from cilogic.data.citests.base import CITest, Request
 from cilogic.data.citests.formulas import z_of_blocks
 from cilogic.data.citests.kernels.blocks import blocks_of
-from cilogic.data.design import design_of
+from cilogic.data.design import MOST_LEVELS, design_of
 from cilogic.data.table import Table
 from cilogic.numeric.covariance import conditioned
-
-MOST_LEVELS = 200
-"""Each level is a dimension, and a test takes time cubic in the dimensions."""
 
 
 def require_few_levels(request: Request, test: str) -> None:

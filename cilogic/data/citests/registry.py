@@ -15,6 +15,7 @@ from cilogic.data.citests.mixed import Mixed
 from cilogic.data.citests.nonlinear.rank import Rank
 from cilogic.data.citests.nonlinear.rcot import Rcot
 from cilogic.data.table import Covariance, Table
+from cilogic.data.treatment.pipeline import Treatment, treat
 
 TESTS: Mapping[str, type[CITest]] = {
     test.name: test for test in (FisherZ, GSquare, ChiSquare, Mixed, Canonne, Rank, Rcot)
@@ -44,16 +45,21 @@ class Testing(TestChoice):
 
 
 def prepare(table: Table, testing: Testing, place: str, expected_rows: int | None = None) -> CITest:
-    """Return the test that was asked for, or else the one that suits the columns."""
+    """Return the test that was asked for, on the table as it stands. Or else treat the table, and choose one for it."""
     if table.rows < FEWEST_ROWS:
         raise InputError(
             f"{place}: the table has {counted(table.rows, 'row')}, and a test needs at least {FEWEST_ROWS} rows "
             "(Fisher-z needs one more for each variable in its conditioning set). Collect more rows."
         )
-    test = TESTS[testing.test] if testing.test else next(test for test in TESTS.values() if test.why_default(table))
+    if testing.test:
+        treatment, test = Treatment(table, table), TESTS[testing.test]
+    else:
+        treatment = treat(table)
+        test = next(test for test in TESTS.values() if test.why_default(treatment.table))
     if isinstance(table, Covariance) and not test.takes_covariances:
         raise InputError(
             f"{option('test', test.name)}: {place} holds covariances, and only Fisher-z can use those. "
             f"Leave {option('test')} out."
         )
-    return test(Request(table, place, bool(testing.test), testing.alpha, testing.epsilon, expected_rows or table.rows))
+    rows = expected_rows or table.rows
+    return test(Request(table, treatment, place, bool(testing.test), testing.alpha, testing.epsilon, rows))

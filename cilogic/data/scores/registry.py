@@ -23,4 +23,7 @@ SCORES: Mapping[str, type[Score]] = {
 
 def score_for(test: CITest, penalty: float, rng: np.random.Generator, clock: Clock) -> Score:
     """Return the score of the table of a test that has one."""
-    return SCORES[test.name](test, penalty, rng, clock)
+    score = SCORES[test.name](test, penalty, rng, clock)
+    for (a, b), surcharge in test.treatment.surcharges.items():
+        score.prices[[a, b], [b, a]] += surcharge
+    return score

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 DECIMAL_MARK, NOTES, LABELS = "cilogic.decimal", "cilogic.notes", "cilogic.labels"
 """Where a frame's `attrs` keep the decimal mark that its file shows, what its reader has to say, and its codes' labels."""
+ROW_WORD = "cilogic.row_word"
+"""Where they say that its index holds the lines of a file."""
 SAFE_SIZE = 1e100
 """Squares and products of numbers between this and its inverse stay inside the range of a float."""
 
@@ -82,9 +84,11 @@ def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions) ->
         frame, cases = frame[cases > 0], cases[cases > 0]
         _require_cases(frame, variables, place)
     table = _table(frame[variables], place, kinds, decimal, options.missing_marks, attrs.get(LABELS, {}), notes)
-    values = table.values if cases is None else table.values.repeat(cases, axis=1)
+    table = replace(table, row_names=frame.index.to_numpy(), row_word=attrs.get(ROW_WORD, "row"))
+    if cases is not None:
+        table = replace(table, values=table.values.repeat(cases, axis=1), row_names=frame.index.to_numpy().repeat(cases))
     left_out = in_name_order(set(names) - set(variables))
-    return Model(tuple(variables), place, replace(table, values=values, left_out=left_out))
+    return Model(tuple(variables), place, replace(table, left_out=left_out, guessed=frozenset(variables) - kinds.keys()))
 
 
 def _require_cases(frame: "pandas.DataFrame", used: Sequence[str], place: str) -> None:

@@ -14,7 +14,7 @@ import pandas as pd
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import counted, listing
 from cilogic.formats.tables.cells import MISSING_MARKS, decimal_marks
-from cilogic.formats.tables.columns import DECIMAL_MARK, LABELS, NOTES, with_named_index
+from cilogic.formats.tables.columns import DECIMAL_MARK, LABELS, NOTES, ROW_WORD, with_named_index
 from cilogic.formats.tables.layout import (
     Layout,
     decimal_mark,
@@ -52,7 +52,7 @@ def read_delimited(path: Path, options: TableOptions) -> pd.DataFrame:
             frame = _named(_read_body(path, layout, decimal or "."), layout, str(path), options)
     except (csv.Error, pd.errors.ParserError) as error:
         raise InputError(f"{path}: cannot read it as a table: {error}. Check its quotation marks.") from None
-    frame.attrs[DECIMAL_MARK] = decimal
+    frame.attrs |= {DECIMAL_MARK: decimal, ROW_WORD: "line"}
     return frame
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cilogic.data.citests.base import Request
 from cilogic.data.citests.fisherz import FisherZ
 from cilogic.data.table import Table
+from cilogic.data.treatment.skew import normal_scores
 
 
 class Rank(FisherZ):
@@ -17,26 +17,11 @@ class Rank(FisherZ):
     takes_covariances = False
 
     def __init__(self, request: Request) -> None:
-        super().__init__(request._replace(table=_scored(request.table)))
-        self.as_read = request.table
+        super().__init__(request._replace(treatment=replace(request.treatment, table=_scored(request.table))))
 
     @staticmethod
     def why_default(table: Table) -> str:
         return ""
-
-
-def normal_scores(column: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return the normal quantile at rank ÷ (n + 1), among the n cells present. Ties share their mean rank.
-
-    >>> normal_scores(np.array([1e9, np.nan, 2, -5, 2])).round(2).tolist()
-    [0.84, nan, 0.0, -0.84, 0.0]
-    """
-    from scipy.special import ndtri
-
-    seen, scores = ~np.isnan(column), np.full(len(column), np.nan)
-    _, places, counts = np.unique(column[seen], return_inverse=True, return_counts=True)
-    scores[seen] = ndtri((np.cumsum(counts) - (counts - 1) / 2) / (len(places) + 1))[places]
-    return scores
 
 
 def _scored(table: Table) -> Table:
