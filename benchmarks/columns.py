@@ -1,6 +1,5 @@
 """`learn` with no flag on distorted columns, beside the same search on the table as it stands."""
 
-
 import cilogic
 from benchmarks.accuracy import distance, network
 from benchmarks.harness import has_public_data, heading, row

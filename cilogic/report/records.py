@@ -125,4 +125,6 @@ class SourceInfo(Record):
             return SourceInfo(source.kind)
         test, table = source.test, source.test.table
         done = test.treatment.line or None, test.treatment.set_aside
-        return SourceInfo("data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows, *done)
+        return SourceInfo(
+            "data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows, *done
+        )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cilogic.commands.shared.fit import curve_warnings
 from cilogic.commands.shared.inputs import Input, model_of
 from cilogic.commands.shared.options import Questioning
 from cilogic.core.clock import Clock
@@ -45,7 +46,7 @@ class Opened:
 
     def problem(self, options: Options, **changes: Any) -> Problem:
         """Pose the problem that the options ask for, with a command's own `changes` to them."""
-        given = options.part(Learning).changed()
+        given = options.changed()
         return pose(self.source, self.model.place, self.knowledge, options.part(Learning, **changes), given)
 
     def pair(self, keyword: str, text: str | Sequence[str]) -> Edge:
@@ -63,7 +64,7 @@ class Opened:
     def warnings(self) -> tuple[str, ...]:
         """Return the warnings of a command that is about the facts alone."""
         unused = self.knowledge.constrains_graph or self.knowledge.bounds
-        return (*self.source.warnings(), *([UNUSED_RULES] if unused else []))
+        return (*self.source.warnings(), *curve_warnings(self.source), *([UNUSED_RULES] if unused else []))
 
 
 def open_input(source: Input, options: Questioning) -> Opened:

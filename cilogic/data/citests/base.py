@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from cilogic.core.facts import Given
 from cilogic.data import diagnostics
-from cilogic.data.citests.curves import curved_pairs, pair_listing
+from cilogic.data.citests.curves import curved_pairs
 from cilogic.data.table import Table
-from cilogic.data.treatment.logistic import logistic_z
 from cilogic.data.treatment.pipeline import Treatment
 
 FEWEST_ROWS = 4
@@ -21,7 +20,6 @@ FEWEST_ROWS = 4
 class Request(NamedTuple):
     """A table to test, with the user's options."""
 
-    as_read: Table
     treatment: Treatment
     place: str
     by_name: bool
@@ -55,9 +53,9 @@ class CITest(ABC):
     """The one matrix that all its statements are read from, if there is one."""
 
     def __init__(self, request: Request) -> None:
-        self.table, self.as_read = request.table, request.as_read
-        """The table that is tested, and the one that the user gave. The first may have other values, and fewer rows."""
-        self.treatment, self.by_name = request.treatment, request.by_name
+        self.table, self.as_read = request.table, request.treatment.as_read
+        """The table that is tested, and its rows with the values that the user gave."""
+        self.treatment = request.treatment
         self.reason = "as asked" if request.by_name else self.why_default(self.table)
         self.alpha = request.alpha if self.has_p_values else None
         self.aside = self.table.constant
@@ -85,10 +83,7 @@ class CITest(ABC):
 
     def cautious_score(self, x: int, y: int, given: Given) -> float:
         """Return the score of a testable statement, or a lower one that can be trusted far into the tail."""
-        score, levels = self.score(x, y, given), self.table.levels
-        if self.linear and not self.by_name and given and levels[x] == levels[y] == 2:
-            return min(score, logistic_z(self.table, x, y, given))
-        return score
+        return self.score(x, y, given)
 
     def cost(self, size: int) -> float:
         """Return about how many nanoseconds `score` takes with a set of this size."""
@@ -108,10 +103,4 @@ class CITest(ABC):
         return curved_pairs(self.table) if self.linear and self.table.values.size else []
 
     def warnings(self) -> list[str]:
-        warnings, names = diagnostics.of_table(self.as_read, self.aside), self.table.names
-        if self.curved:
-            warnings.append(
-                f"Dependent, but not linearly: {pair_listing([(names[a], names[b]) for a, b in self.curved])}. The "
-                "tests see only straight lines, so edges may be missing or false. Use --test kernel, which follows curves."
-            )
-        return warnings
+        return diagnostics.of_table(self.as_read, self.aside)

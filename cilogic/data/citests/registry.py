@@ -20,7 +20,8 @@ from cilogic.data.treatment.pipeline import Treatment, treat
 TESTS: Mapping[str, type[CITest]] = {
     test.name: test for test in (FisherZ, GSquare, ChiSquare, Mixed, Canonne, Rank, Rcot)
 }
-
+DEFAULT_ALPHA = 0.05
+"""The custom of the field."""
 
 TestName = Literal["fisherz", "g2", "chi2", "mixed", "canonne", "rank", "kernel"]
 
@@ -34,12 +35,15 @@ class TestChoice(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Testing(TestChoice):
-    alpha: Annotated[float, Help("The level of each test on data.", "LEVEL")] = 0.05
+    alpha: Annotated[
+        float | None, Help("The level of each test on data; 0.05 by default. In learning it selects melons.", "LEVEL")
+    ] = None
     epsilon: Annotated[float | None, Help("The least dependence that canonne must find; 0.1 by default.", "E")] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_share("alpha", self.alpha, 0.05)
+        if self.alpha is not None:
+            require_share("alpha", self.alpha, DEFAULT_ALPHA)
         if self.epsilon is not None:
             require_share("epsilon", self.epsilon, DEFAULT_EPSILON)
 
@@ -52,7 +56,7 @@ def prepare(table: Table, testing: Testing, place: str, expected_rows: int | Non
             "(Fisher-z needs one more for each variable in its conditioning set). Collect more rows."
         )
     if testing.test:
-        treatment, test = Treatment(table, table), TESTS[testing.test]
+        treatment, test = Treatment(table, table, table), TESTS[testing.test]
     else:
         treatment = treat(table)
         test = next(test for test in TESTS.values() if test.why_default(treatment.table))
@@ -61,5 +65,5 @@ def prepare(table: Table, testing: Testing, place: str, expected_rows: int | Non
             f"{option('test', test.name)}: {place} holds covariances, and only Fisher-z can use those. "
             f"Leave {option('test')} out."
         )
-    rows = expected_rows or table.rows
-    return test(Request(table, treatment, place, bool(testing.test), testing.alpha, testing.epsilon, rows))
+    alpha, rows = testing.alpha or DEFAULT_ALPHA, expected_rows or table.rows
+    return test(Request(treatment, place, bool(testing.test), alpha, testing.epsilon, rows))

@@ -67,7 +67,10 @@ def _best_scale(table: Table, found: Associations, v: int) -> Scale:
     across = found.correlation[found.block(v)] * np.repeat(partners, np.diff(found.starts))
     axis = np.linalg.eigh(across @ across.T)[1][:, -1] / np.sqrt(shares)
     for_order = 2 * math.lgamma(size + 1)
-    options = [(_normal_means(shares, np.argsort(axis)), for_order), (axis, for_order + (size - 2) * math.log(found.rows))]
+    options = [
+        (_normal_means(shares, np.argsort(axis)), for_order),
+        (axis, for_order + (size - 2) * math.log(found.rows)),
+    ]
     if not table.nominal[v]:
         options += [(_normal_means(shares, np.arange(size)), 0), (np.unique(table.values[v])[:size], 0)]
     scales = [Scale(_unit(scores, shares), price) for scores, price in options]

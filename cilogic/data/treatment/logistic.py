@@ -58,7 +58,9 @@ def joined_by_curves(table: Table) -> dict[tuple[int, int], float]:
     if len(binary) < 2 or not len(numbers):
         return {}
     sample = sample_of(table.rows, MOST_ROWS)
-    of_binary, of_numbers = (np.array([standardised(table.values[v, sample]) for v in part]) for part in (binary, numbers))
+    of_binary, of_numbers = (
+        np.array([standardised(table.values[v, sample]) for v in part]) for part in (binary, numbers)
+    )
     ties = np.abs(of_binary @ of_numbers.T) / len(sample)
     common = np.triu([(own * ties).max(axis=1) for own in ties], 1)
     found = {}

@@ -22,6 +22,8 @@ MOST_NAMED, MOST_ROWS_NAMED = 4, 20
 class Treatment:
     table: Table
     """What the tests and scores see."""
+    as_read: Table
+    """The same rows, with the values that the user gave."""
     unranked: Table
     """The same rows and scales, with the numbers as they were given."""
     line: str = ""
@@ -35,7 +37,7 @@ class Treatment:
 def treat(given: Table) -> Treatment:
     """Set wild rows aside, rank skewed numbers, and put levels on a scale. A Gaussian table costs one pass."""
     if isinstance(given, Covariance) or given.rows < FEWEST_ROWS:
-        return Treatment(given, given)
+        return Treatment(given, given, given)
     raw = table = given
     wild, skewed = np.zeros(given.rows, dtype=np.bool_), far_from_normal(given)
     if skewed.any():
@@ -62,7 +64,7 @@ def treat(given: Table) -> Treatment:
         parts.insert(0, _set_aside(rows, given.row_word))
     line = "; ".join(parts)
     unranked = replace(table, values=np.where(skewed[:, None], raw.values, table.values)) if skewed.any() else table
-    return Treatment(table, unranked, line and f"{line[0].upper()}{line[1:]}.", rows, surcharges)
+    return Treatment(table, raw, unranked, line and f"{line[0].upper()}{line[1:]}.", rows, surcharges)
 
 
 def _set_aside(rows: tuple[int | str, ...], word: str) -> str:

@@ -86,9 +86,13 @@ def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions) ->
     table = _table(frame[variables], place, kinds, decimal, options.missing_marks, attrs.get(LABELS, {}), notes)
     table = replace(table, row_names=frame.index.to_numpy(), row_word=attrs.get(ROW_WORD, "row"))
     if cases is not None:
-        table = replace(table, values=table.values.repeat(cases, axis=1), row_names=frame.index.to_numpy().repeat(cases))
+        table = replace(
+            table, values=table.values.repeat(cases, axis=1), row_names=frame.index.to_numpy().repeat(cases)
+        )
     left_out = in_name_order(set(names) - set(variables))
-    return Model(tuple(variables), place, replace(table, left_out=left_out, guessed=frozenset(variables) - kinds.keys()))
+    return Model(
+        tuple(variables), place, replace(table, left_out=left_out, guessed=frozenset(variables) - kinds.keys())
+    )
 
 
 def _require_cases(frame: "pandas.DataFrame", used: Sequence[str], place: str) -> None:

@@ -111,7 +111,9 @@ def _matrix(body: list[tuple[Line, list[str]]]) -> NDArray[np.float64]:
 def _correlation(matrix: NDArray[np.float64], names: list[str], lines: list[Line]) -> NDArray[np.float64]:
     if (matrix.diagonal() <= 0).any():
         v = int(np.argmax(matrix.diagonal() <= 0))
-        lines[v].fail(f"the variance of {names[v]!r} is {matrix[v, v]:g}, and must be positive. Correct or remove it.")
+        lines[v].fail(
+            f"the variance of {names[v]!r} is {matrix[v, v]:.15g}, and must be positive. Correct or remove it."
+        )
     spread = np.sqrt(matrix.diagonal())
     with np.errstate(over="ignore"):
         # Any entry past 1 is refused below; clipping only keeps the arithmetic finite.
@@ -120,8 +122,8 @@ def _correlation(matrix: NDArray[np.float64], names: list[str], lines: list[Line
     if len(uneven):
         a, b = uneven[0]
         lines[a].fail(
-            f"the matrix is not symmetric: {names[a]!r} and {names[b]!r} have {matrix[a, b]:.10g} here, and "
-            f"{matrix[b, a]:.10g} on line {lines[b].number}. Correct one of them."
+            f"the matrix is not symmetric: {names[a]!r} and {names[b]!r} have {matrix[a, b]:.15g} here, and "
+            f"{matrix[b, a]:.15g} on line {lines[b].number}. Correct one of them."
         )
     correlation: NDArray[np.float64] = (scaled + scaled.T) / 2
     np.fill_diagonal(correlation, 1)

@@ -65,7 +65,7 @@ def unnamed_codes(columns: Iterable[tuple[str, NDArray[np.float64]]]) -> Iterato
     """Warn of numbers such as -999 that stand apart from the rest of their column."""
     found = {name: codes for name, column in columns if (codes := _apart(column))}
     if found:
-        marks = list(dict.fromkeys(f"{code:.9g}" for codes in found.values() for code in codes))
+        marks = list(dict.fromkeys(f"{code:.15g}" for codes in found.values() for code in codes))
         yield (
             f"{' and '.join(marks)} {'stand' if marks[1:] else 'stands'} apart from the other numbers in {listing(found)}, "
             f"as a code for a missing cell would. Read as numbers, such codes can make false edges. "

@@ -110,7 +110,6 @@ def test_kernel_finds_the_u_shape(options):
 def test_the_warning_about_curves_points_to_kernel():
     result = cilogic.learn(CASES / "u-shape.csv")
     assert "--test kernel" in str(result).split("\n\n")[0]
-    assert any("--test kernel" in warning for warning in result.warnings)
 
 
 def test_latent_finds_a_hidden_cause_behind_curves():

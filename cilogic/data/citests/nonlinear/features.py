@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.data.citests.nonlinear.rank import normal_scores
 from cilogic.data.table import MOST_INTEGER_LEVELS
+from cilogic.data.treatment.skew import normal_scores
 from cilogic.numeric.covariance import Floats
 
 Rows = NDArray[np.intp]
