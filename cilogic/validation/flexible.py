@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cilogic.core.facts import Statement
 from cilogic.data.citests.base import CITest
@@ -51,16 +52,16 @@ class Flexible:
     def score(self, claim: Statement, bent: int | None = None) -> float:
         """Return the z whose two tails hold the p-value. The curves of the end that is `bent` count as dependence too."""
         table, ends = self.test.table, (claim.x, claim.y)
-        rows = ~np.isnan(table.values[[*ends, *claim.given]]).any(axis=0)
+        rows = np.flatnonzero(~np.isnan(table.values[[*ends, *claim.given]]).any(axis=0))
         basis = self._basis(claim, rows)
         blocks = [self._lines(v, rows) for v in ends]
         if bent is not None and not table.levels[bent]:
             at = ends.index(bent)
             blocks[at] = np.vstack([blocks[at], _bends(blocks[at][0], KNOTS_OF_A_CURVE)])
         x, y = (_orthonormal(block - block @ basis.T @ basis) for block in blocks)
-        return _z_between(x, y, int(rows.sum()) - len(basis))
+        return _z_between(x, y, len(rows) - len(basis))
 
-    def _lines(self, v: int, rows: np.ndarray) -> Floats:
+    def _lines(self, v: int, rows: NDArray[np.intp]) -> Floats:
         """Return a number's normal scores, or a category's indicators, each centred and of length 1."""
         table = self.test.table
         if table.levels[v] > 2:
@@ -68,9 +69,9 @@ class Flexible:
             return _unit(np.equal.outer(np.unique(column)[1:], column).astype(float))
         return _unit(self._scores(v)[None, rows])
 
-    def _basis(self, claim: Statement, rows: np.ndarray) -> Floats:
+    def _basis(self, claim: Statement, rows: NDArray[np.intp]) -> Floats:
         """Return orthonormal rows that span a constant, and the lines and curves of the statement's set."""
-        count, raw = int(rows.sum()), self.test.as_read.values
+        count, raw = len(rows), self.test.as_read.values
         lines = [self._lines(v, rows) for v in claim.given]
         raw_lines = [_unit(raw[v][None, rows]) for v in claim.given]
         to_bend = [self._scores(v)[rows] for v in claim.given if not self.test.table.levels[v]]
