@@ -8,6 +8,7 @@ from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact
 from cilogic.core.names import written
 from cilogic.discovery.explanation import PairReasons, in_best_dag, separations
+from cilogic.discovery.posterior.arrows import Posterior
 from cilogic.discovery.problem import Problem, Scope
 from cilogic.discovery.solution import Solution, Status
 from cilogic.graphs.marked import Edge
@@ -85,7 +86,11 @@ class Algorithm(ABC):
 
     def warnings(self, solution: Solution, clock: Clock) -> Iterator[Caveat]:
         """Yield what the user should know about how the solution came about."""
-        return map(Caveat, solution.problem.knowledge.notes)
+        return map(Caveat, (*solution.problem.notes, *solution.problem.knowledge.notes))
+
+    def posterior(self, solution: Solution, draws: int | None, clock: Clock) -> Posterior | None:
+        """Return how probable each arrow is, if the algorithm can say. With `draws` of None, it chooses how many."""
+        return None
 
     def explain(self, solution: Solution, pair: Edge, clock: Clock) -> PairReasons:
         """Return why a pair has its edge and direction, or none."""

@@ -36,6 +36,8 @@ class Problem:
     penalty: float = 1.0
     """What multiplies the cost of an edge in the score."""
     seed: int = 0
+    notes: tuple[str, ...] = ()
+    """What the user should know of how the options were taken."""
 
     @property
     def size(self) -> int:

@@ -12,6 +12,7 @@ from cilogic.classes.mag_set import MagSet
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Fact
+from cilogic.data.scores.base import Score
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.problem import Problem
 from cilogic.graphs.ancestral import Mag
@@ -61,6 +62,8 @@ class Search(NamedTuple):
     edge_cost: float | None = None
     loss: Callable[[int, int], float] | None = None
     """How much worse the score is if the arrow u → v is dropped from the DAG, or added to it."""
+    scoring: Score | None = None
+    """What the DAGs were scored by, with any missing cells as they were filled in."""
 
 
 class Evidence(NamedTuple):

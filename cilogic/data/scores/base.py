@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
 from cilogic.data.citests.base import CITest
+from cilogic.data.design import correlation_of
 from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
 
 MOST_CHEAP = 8
 """So many variables have about 1,000 families, which take a second if `local` takes a millisecond."""
+REMEMBERED = 2048
+"""So many sets' costs by row are kept, in about 30 MB, since neighbouring variables ask for the same sets."""
 
 
 class Score(ABC):
@@ -35,6 +38,8 @@ class Score(ABC):
     is_drawn = False
     """Whether it rests on random draws for missing cells."""
     has_copies = False
+    caution = 0.0
+    """The part of each price that keeps the one best DAG clear of false edges. A probability does without it."""
 
     def __init__(self, test: CITest, penalty: float, rng: np.random.Generator, clock: Clock) -> None:
         """Score the table as `test` sees it. `penalty` multiplies the price of each arrow."""
@@ -75,10 +80,13 @@ class Score(ABC):
     def set_prices(self, edge_cost: float, prices: Floats | None = None, seen: NDArray[np.bool_] | None = None) -> None:
         """Take the prices at a penalty of 1. If only the cells `seen` are real, a pair with fewer of them pays more."""
         prices = np.full((len(self.aside), len(self.aside)), edge_cost) if prices is None else prices
+        self.seen_share = 1.0
+        """The share of the rows in which a usual pair is seen."""
         if seen is not None:
             cells = seen.astype(np.float32)
             both = cells @ cells.T
             prices = np.where(both > 1, prices * seen.shape[1] / np.maximum(both, 1), np.inf)
+            self.seen_share = max(float(np.median(both[~self.aside][:, ~self.aside])), 1) / seen.shape[1]
         prices[self.aside] = prices[:, self.aside] = np.inf
         np.fill_diagonal(prices, np.inf)
         self.prices = prices * self.penalty
@@ -100,6 +108,25 @@ class Score(ABC):
     def covariance(self) -> Floats:
         """Return the covariances of the variables, if `is_gaussian`."""
         raise NotImplementedError
+
+    # For the probabilities.
+
+    def unpriced_costs(self) -> Callable[[int, Collection[int]], float]:
+        """Return what gives a variable's `unpriced` cost, up to a constant, for many sets of parents that it allows."""
+        return self.unpriced
+
+    def row_costs(self, rows: NDArray[np.intp]) -> Callable[[int, Collection[int]], Floats]:
+        """Return what gives each row's part in a variable's `unpriced` cost, up to a constant.
+
+        Resamples weigh those parts anew. A score that leaves them at 0 has the probabilities of the table as it is.
+        """
+        return lambda v, parents: np.zeros(len(rows))
+
+    def correlation(self) -> Floats:
+        """Return rough correlations of the variables. They only suggest which absent edges are worth scoring."""
+        values = np.where(self.aside[:, None], 0, self.table.values)
+        values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
+        return np.nan_to_num(correlation_of(values, self.aside))
 
     # For the exact search.
 
@@ -162,11 +189,23 @@ class SetScore(Score):
     def misfits(self, clock: Clock) -> Floats:
         """Return `misfit` of every set of variables, by its bit mask."""
 
+    @abstractmethod
+    def row_misfits(self, rows: NDArray[np.intp]) -> Callable[[Collection[int]], Floats]:
+        """Return what gives the part of each of these rows in `misfit`, up to a constant."""
+
     def local(self, v: int, parents: Collection[int]) -> float:
         if not parents:
             return 0.0
         gain = self.misfit([*parents, v]) - self.misfit(parents) - self.misfit([v]) + self.misfit([])
         return gain + self.price(v, parents)
+
+    def unpriced_costs(self) -> Callable[[int, Collection[int]], float]:
+        misfit = cache(self.misfit)
+        return lambda v, parents: misfit(frozenset([*parents, v])) - misfit(frozenset(parents))
+
+    def row_costs(self, rows: NDArray[np.intp]) -> Callable[[int, Collection[int]], Floats]:
+        misfits = lru_cache(REMEMBERED)(self.row_misfits(rows))
+        return lambda v, parents: misfits(frozenset([*parents, v])) - misfits(frozenset(parents))
 
     def families(self, most_parents: int, clock: Clock) -> Callable[[int], Floats]:
         misfits = self.misfits(clock)

@@ -1,7 +1,7 @@
 """The BDeu marginal likelihood, for categories (Heckerman, Geiger and Chickering, 1995)."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from copy import copy
 from typing import Any
 
@@ -20,6 +20,8 @@ SWEEPS = 6
 """Of the missing cells. Few, since a cell depends mostly on its own row, and each passes over the whole table."""
 MOST_CHEAP, CHEAP_NANOSECONDS = 16, 3e9
 """The variables and the time within which scoring every subset beats waiting for the search to compile."""
+CAUTION = 1.0
+"""Times log p. What is left of an edge's price gives the best calibrated probabilities on simulated tables."""
 Whole = NDArray[np.int64]
 
 
@@ -37,6 +39,7 @@ class Counts(SetScore):
             column[gaps] = rng.choice(column[~gaps], gaps.sum())
         self.sizes, self.capacity = np.log(self.levels), math.log(MOST_CELLS + 0.5)
         self.set_prices(2 * math.log(size), seen=~self.gaps if self.is_drawn else None)
+        self.caution = penalty * CAUTION * math.log(size)
         self.tie_copies({v: first for first, *rest in copies_among(table.codes, ~self.aside) for v in rest})
         self.kernel_cost = size * (2000 + table.rows)
 
@@ -46,16 +49,28 @@ class Counts(SetScore):
         return size <= MOST_CHEAP and (30_000 + 10 * test.table.rows) << size <= CHEAP_NANOSECONDS
 
     def misfit(self, variables: Collection[int]) -> float:
-        if not variables:
-            return self._no_columns()
-        cells = np.zeros(self.table.rows, dtype=np.int64)
+        return _misfit(self._cells(variables)[1], float(self.levels[list(variables)].prod(dtype=float)))
+
+    def row_misfits(self, rows: NDArray[np.intp]) -> Callable[[Collection[int]], Floats]:
+        def of(variables: Collection[int]) -> Floats:
+            cells, counts = self._cells(variables)
+            return -2 * np.log(counts)[cells[rows]]
+
+        return of
+
+    def _cells(self, variables: Collection[int]) -> tuple[Whole, Whole]:
+        """Return each row's cell in the table of these columns, and the rows in each cell."""
+        cells, span = np.zeros(self.table.rows, dtype=np.int64), 1
         for v in variables:
-            cells, counts = self._split(cells, v)
-        return _misfit(counts, float(self.levels[list(variables)].prod(dtype=float)))
+            if span > self.table.rows:
+                cells, counts = _numbered(cells)
+                span = len(counts)
+            cells, span = cells * self.levels[v] + self.codes[v], span * int(self.levels[v])
+        return _numbered(cells)
 
     def misfits(self, clock: Clock) -> Floats:
         size = len(self.codes)
-        found = np.full(1 << size, self._no_columns())
+        found = np.full(1 << size, self.misfit([]))
         stack = [(0, 1, np.zeros(self.table.rows, dtype=np.int64))]
         done = 0
         while stack:
@@ -64,19 +79,10 @@ class Counts(SetScore):
                 done, wider = done + 1, span * int(self.levels[v])
                 clock.tick("scoring sets", done, 1 << size)
                 if wider <= MOST_CELLS:
-                    finer, counts = self._split(cells, v)
+                    finer, counts = _numbered(cells * self.levels[v] + self.codes[v])
                     found[mask | 1 << v] = _misfit(counts, wider)
                     stack.append((mask | 1 << v, wider, finer))
         return found
-
-    def _split(self, cells: Whole, v: int) -> tuple[Whole, Whole]:
-        """Split cells by a column. Return each row's new cell, numbered from 0, and the rows in each."""
-        places = cells * self.levels[v] + self.codes[v]
-        counts = np.bincount(places)
-        return (np.cumsum(counts > 0) - 1)[places], counts[counts > 0]
-
-    def _no_columns(self) -> float:
-        return _misfit(np.array([self.table.rows]), 1)
 
     def kernel(self, most_parents: int) -> Any:
         return tallies_of(self.codes, self.levels)
@@ -99,6 +105,12 @@ class Counts(SetScore):
         cells = tuple(np.arange(self.levels[v]) if u == v else self.codes[u, self.gaps[v], None] for u in family)
         logs = np.log(smooth / smooth.sum(axis=-1, keepdims=True))[cells]
         return np.broadcast_to(logs, (self.gaps[v].sum(), self.levels[v]))
+
+
+def _numbered(places: Whole) -> tuple[Whole, Whole]:
+    """Number from 0 the cells that have rows. Return each row's cell, and the rows in each."""
+    counts = np.bincount(places)
+    return (np.cumsum(counts > 0) - 1)[places], counts[counts > 0]
 
 
 def _misfit(counts: Whole, span: float) -> float:

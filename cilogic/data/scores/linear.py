@@ -1,7 +1,7 @@
 """The Gaussian likelihood, for numbers. Among them a category is a block of indicators, as in the mixed test."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,8 @@ MOST_CHEAP, MOST_FLOATS = 16, 3e7
 """The variables, and the floats in one array, with which scoring every subset takes a few seconds."""
 FOR_THE_ENDS = 2.5
 """Times log p. The best of p² false edges gains about 4·log p, and the log n of BIC pays for the rest."""
+CAUTION = 1.5
+"""Times log p. What is left of an edge's price gives the best calibrated probabilities on simulated tables."""
 
 
 class Linear(SetScore):
@@ -50,6 +52,7 @@ class Linear(SetScore):
         self.sizes, self.capacity = np.diff(self.starts).astype(float), min(table.rows // 2, MOST_DIMENSIONS)
         weight, ends = math.log(table.rows), FOR_THE_ENDS * math.log(size)
         self.set_prices(weight + ends, np.outer(self.sizes, self.sizes * weight) + ends, seen)
+        self.caution = penalty * CAUTION * math.log(size)
         self.tie_copies(self._originals())
         self.kernel_cost = 20 * len(self.moments) * float(self.sizes.mean()) ** 2
 
@@ -60,9 +63,43 @@ class Linear(SetScore):
         firsts = [single[row.argmax()] for row in same]
         return {v: first for v, first in zip(single, firsts, strict=True) if first < v}
 
+    def dimensions(self, variables: Iterable[int]) -> list[int]:
+        return [dimension for v in variables for dimension in range(self.starts[v], self.starts[v + 1])]
+
     def misfit(self, variables: Collection[int]) -> float:
-        chosen = [dimension for v in variables for dimension in range(self.starts[v], self.starts[v + 1])]
-        return self.table.rows * float(np.linalg.slogdet(self.moments[chosen][:, chosen]).logabsdet)
+        chosen = self.dimensions(variables)
+        return self.table.rows * float(np.linalg.slogdet(self.moments[np.ix_(chosen, chosen)]).logabsdet)
+
+    def row_misfits(self, rows: NDArray[np.intp]) -> Callable[[Collection[int]], Floats]:
+        vectors = self.vectors(rows)
+
+        def distances(variables: Collection[int]) -> Floats:
+            chosen = self.dimensions(variables)
+            whitened = np.linalg.inv(np.linalg.cholesky(self.moments[np.ix_(chosen, chosen)])) @ vectors[chosen]
+            return np.asarray(np.einsum("dr,dr->r", whitened, whitened))
+
+        return distances
+
+    def vectors(self, rows: NDArray[np.intp]) -> Floats:
+        """Return these rows as standardised dimensions. Gaussian ones stand in for rows that are absent or have gaps."""
+        table = self.table
+        if not table.values.size or (table.incomplete & ~self.aside).any():
+            variances, axes = np.linalg.eigh(self.moments)
+            root = axes * np.sqrt(variances.clip(0)) @ axes.T
+            return np.asarray(root @ np.random.default_rng(rows).standard_normal((len(root), len(rows))))
+        vectors = np.zeros((len(self.moments), len(rows)))
+        for v in np.flatnonzero(~self.aside).tolist():
+            column, block = table.values[v], slice(self.starts[v], self.starts[v + 1])
+            if self.sizes[v] == 1:
+                vectors[block] = (column[rows] - column.mean()) / column.std()
+            else:
+                levels, counts = np.unique(column, return_counts=True)
+                shares = counts[1:, None] / table.rows
+                vectors[block] = ((column[rows] == levels[1:, None]) - shares) / np.sqrt(shares * (1 - shares))
+        return vectors
+
+    def correlation(self) -> Floats:
+        return self.covariance() if self.sizes.max() <= 1 else super().correlation()
 
     def misfits(self, clock: Clock) -> Floats:
         return self.table.rows * log_determinants(self.moments, self.starts, clock)

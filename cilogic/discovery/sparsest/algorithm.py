@@ -10,6 +10,8 @@ from cilogic.core.errors import InputError, option
 from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
 from cilogic.discovery.lons.stages import stages as by_labels
+from cilogic.discovery.posterior.arrows import Posterior
+from cilogic.discovery.posterior.draws import draw
 from cilogic.discovery.problem import Problem, Scope
 from cilogic.discovery.solution import Evidence, Search, Solution
 from cilogic.discovery.sparsest.likelihood import MOST_FOR_ALL, BestDags, can_prove, is_cheap
@@ -101,6 +103,12 @@ class SparsestDag(Algorithm):
                 "knowledge against the graph."
             )
         return "all"
+
+    def posterior(self, solution: Solution, draws: int | None, clock: Clock) -> Posterior | None:
+        search, best = solution.evidence.search, solution.member
+        if draws == 0 or solution.problem.latent or not (search and search.scoring and isinstance(best, Dag)):
+            return None
+        return draw(solution.problem, search.scoring, best, draws, clock)
 
     def warnings(self, solution: Solution, clock: Clock) -> Iterator[Caveat]:
         yield from super().warnings(solution, clock)

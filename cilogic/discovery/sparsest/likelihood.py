@@ -14,7 +14,7 @@ from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Search
 from cilogic.discovery.sparsest.climb import Climb
 from cilogic.discovery.sparsest.paths import mend, require_paths, unshown_facts, with_required
-from cilogic.discovery.sparsest.prices import under_rules
+from cilogic.discovery.sparsest.prices import under_facts, under_rules
 from cilogic.discovery.sparsest.subsets import Cheapest, scored_choices
 from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
@@ -39,15 +39,19 @@ def can_prove(test: CITest) -> bool:
     return len(test.table.names) <= MOST_FOR_ALL and SCORES[test.name].subsets_fit(test)
 
 
+def most_parents(problem: Problem) -> int:
+    return min(MOST_PARENTS, problem.size - 1, problem.knowledge.largest_set(problem.size) + 1)
+
+
 class BestDags:
     """One search of one table."""
 
     def __init__(self, problem: Problem, clock: Clock) -> None:
-        self.knowledge, self.clock, size = problem.knowledge, clock, problem.size
+        self.knowledge, self.clock = problem.knowledge, clock
         self.exhaustive, self.is_cheap = problem.scope == "all", problem.data and is_cheap(problem.data.test)
         self.rng = np.random.default_rng(problem.seed)
         self.score = problem.score(self.rng, clock)
-        self.most_parents = min(MOST_PARENTS, size - 1, self.knowledge.largest_set(size) + 1)
+        self.most_parents = most_parents(problem)
         self.climb = Climb(self.most_parents, self.rng, clock)
         self.required = -1e4 - 100.0 * self.score.table.rows
         """The price of a required arrow: a gain that no likelihood can outweigh."""
@@ -60,11 +64,8 @@ class BestDags:
 
     def find(self) -> tuple[Callable[[], Iterator[Dag]], bool] | None:
         """Return what lists a DAG of each best class, and whether they are proved best. None if none obeys the rules."""
-        knowledge, prices = self.knowledge, self.score.prices.copy()
-        for (x, y, _), independent in knowledge.answers.items():
-            if independent:
-                prices[x, y] = prices[y, x] = np.inf
-        prices = under_rules(prices, knowledge, self.required)
+        knowledge = self.knowledge
+        prices = under_rules(under_facts(self.score.prices.copy(), knowledge), knowledge, self.required)
         if self.exhaustive and not self.is_cheap:
             self.climb(self.score, prices)
         if self.score.is_drawn:
@@ -98,4 +99,4 @@ class BestDags:
         return (dag for dag in members if dag and not unshown_facts(dag, self.knowledge))
 
     def search(self, dag: Dag, optimal: bool) -> Search:
-        return Search(optimal, self.score.total(dag), self.score.edge_cost, partial(self.score.loss, dag))
+        return Search(optimal, self.score.total(dag), self.score.edge_cost, partial(self.score.loss, dag), self.score)

@@ -49,7 +49,7 @@ def with_required(dag: Dag, prices: Floats) -> Dag:
     if whole.arrows <= dag.arrows:
         return dag
     for arrow in sorted(dag.arrows):
-        whole = _extended(whole, *arrow) or whole
+        whole = extended(whole, *arrow) or whole
     return whole
 
 
@@ -57,7 +57,8 @@ def _required(prices: Floats) -> Dag:
     return Dag(len(prices), ((a, b) for b, a in np.argwhere(prices < 0).tolist()))
 
 
-def _extended(dag: Dag, a: int, b: int) -> Dag | None:
+def extended(dag: Dag, a: int, b: int) -> Dag | None:
+    """Return the DAG with the arrow a → b, unless that closes a cycle."""
     return None if a in reach(dag, b, DESCENDANTS) else Dag(dag.size, dag.arrows | {(a, b)})
 
 
@@ -71,20 +72,21 @@ def mend(dag: Dag, prices: Floats, knowledge: Knowledge, required: float, loss: 
         return sorted((arrow for arrow in arrows if 0 < prices[arrow[::-1]] < np.inf), key=lambda a: round(loss(*a), 6))
 
     before = prices.copy()
-    for path in _barred_paths(dag, knowledge):
+    for path in barred_paths(dag, knowledge):
         arrows = [step if step in dag.arrows else step[::-1] for step in path]
         if all(prices[b, a] < np.inf for a, b in arrows) and (free := least_loss_first(arrows)):
             prices[free[0][::-1]] = np.inf
     for (x, y, given), independent in knowledge.answers.items():
         if not independent and is_separated(dag, x, y, given):
             for a, b in least_loss_first([(x, y), (y, x)]):
-                wider = _extended(_required(prices), a, b)
+                wider = extended(_required(prices), a, b)
                 if wider and not breaches(wider, knowledge):
                     prices[b, a], prices[a, b] = required, np.inf
     return not np.array_equal(prices, before)
 
 
-def _barred_paths(dag: Dag, knowledge: Knowledge) -> Iterator[list[Edge]]:
+def barred_paths(dag: Dag, knowledge: Knowledge) -> Iterator[list[Edge]]:
+    """Yield for each forbidden path and stated independence the steps of a walk against it, or none."""
     yield from (walk(dag, a, b, DESCENDANTS) for a, b in knowledge.forbidden_paths)
     yield from (walk(dag, x, y, OPEN, given) for (x, y, given), answer in knowledge.answers.items() if answer)
 

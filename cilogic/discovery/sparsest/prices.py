@@ -12,3 +12,11 @@ def under_rules(prices: Floats, knowledge: Knowledge, required: float) -> Floats
         prices[a, b] = prices[b, a] = required
     prices[knowledge.barred(len(prices))] = np.inf
     return prices
+
+
+def under_facts(prices: Floats, knowledge: Knowledge) -> Floats:
+    """Forbid the edge of each pair that an expert says some set separates, and return the prices."""
+    for (x, y, _), independent in knowledge.answers.items():
+        if independent:
+            prices[x, y] = prices[y, x] = np.inf
+    return prices

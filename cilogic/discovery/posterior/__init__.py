@@ -1,0 +1,1 @@
+"""How probable each arrow is, from DAGs drawn by their score on resamples of the rows."""
