@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 from cilogic.core.facts import Statement
 from cilogic.data.citests.base import CITest
 from cilogic.data.citests.formulas import z_of_chi_square
-from cilogic.data.citests.nonlinear.rank import normal_scores
+from cilogic.data.treatment.skew import far_from_normal, normal_scores
 from cilogic.numeric.covariance import SINGULAR, Floats
 
-BELL_SHAPED = 20
-"""A column passes for Gaussian below this statistic of Jarque and Bera (1980), as all but 1 in 200 Gaussian ones do."""
 ROWS_A_TERM = 10
 """With fewer rows for each term, the curves of a fit would take the power of the test."""
 KNOTS_OF_A_CURVE = 3
@@ -32,12 +30,15 @@ class Flexible:
     def __init__(self, test: CITest) -> None:
         self.test = test
         self._scores = cache(lambda v: normal_scores(test.table.values[v]))
-        self._is_bell_shaped = cache(lambda v: _is_bell_shaped(test.as_read.values[v]))
+
+    @cached_property
+    def _gaussian(self) -> NDArray[np.bool_]:
+        return self.test.as_read.continuous & ~far_from_normal(self.test.as_read)
 
     def applies(self, claim: Statement) -> bool:
         """Among Gaussian columns a linear test is exact, and a covariance has no rows to look at."""
         has_rows = self.test.linear and self.test.table.values.size > 0
-        return has_rows and not all(map(self._is_bell_shaped, (claim.x, claim.y, *claim.given)))
+        return has_rows and not self._gaussian[[claim.x, claim.y, *claim.given]].all()
 
     def cautious_score(self, claim: Statement) -> float:
         """Return the lower of the test's score and the flexible one, so that a statement fails only if both reject it."""
@@ -82,15 +83,6 @@ class Flexible:
         knots = min(round(1.3 * count**0.2), count // (ROWS_A_TERM * max(1, len(to_bend))))
         constant = np.full((1, count), count**-0.5)
         return _orthonormal(np.vstack([constant, *lines, *raw_lines, *(_bends(scores, knots) for scores in to_bend)]))
-
-
-def _is_bell_shaped(column: Floats) -> bool:
-    centred = _unit(column[None, ~np.isnan(column)])[0]
-    rows, squares = len(centred), centred * centred
-    skewness, kurtosis = math.sqrt(rows) * (squares @ centred), rows * (squares @ squares)
-    is_normal = rows / 6 * (skewness**2 + (kurtosis - 3) ** 2 / 4) < BELL_SHAPED
-    # A few rows of yes and no have too little kurtosis to show.
-    return bool(is_normal and ((centred.min() < centred) & (centred < centred.max())).any())
 
 
 def _best_sums(lines: Sequence[Floats], targets: Sequence[Floats]) -> list[Floats]:

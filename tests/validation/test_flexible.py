@@ -6,7 +6,7 @@ import pytest
 
 import cilogic
 from benchmarks.validation import DISTORTIONS, distorted, two_effects_of_age
-from validation_cases import model
+from validation_cases import model, text
 
 
 def rejected(frame, arrows):
@@ -51,3 +51,10 @@ def test_a_near_copy_of_a_yes_no_column_is_still_a_failure():
     frame, arrows, _ = two_effects_of_age(0, rows=100)
     frame.loc[10:, "glasses"] = frame.retired
     assert rejected(frame, arrows)
+
+
+def test_what_was_done_to_the_columns_is_said_once():
+    frame, arrows, _ = distorted("One wild row", 0)
+    result = cilogic.validate(frame, graph=model(frame, arrows))
+    assert result.source.rows == len(frame) - 1
+    assert text(result).count(result.source.treatment) == 1

@@ -19,7 +19,8 @@ def validate_text(result: ValidateRecord) -> str:
     opening = [line for sentence in (headline(result), *cautions(result)) for line in wrapped(sentence)]
     if result.source is None:
         return paragraphs(opening, _implications(result))
-    return paragraphs(opening, _failures(result), _suggestions(result), wrapped(basis(result)))
+    closing = [line for sentence in basis(result) for line in wrapped(sentence)]
+    return paragraphs(opening, _failures(result), _suggestions(result), closing)
 
 
 def headline(result: ValidateRecord) -> str:
@@ -67,15 +68,17 @@ def cautions(result: ValidateRecord) -> Iterator[str]:
         yield "Cut short while looking for changes."
 
 
-def basis(result: ValidateRecord) -> str:
+def basis(result: ValidateRecord) -> list[str]:
+    """Say what the tests rest on, and what was done to the columns."""
     source = result.source
     if source is None or not result.statements:
-        return ""
+        return []
     if source.kind != "data":
-        return f"Decided exactly, by {source_text(source)}."
+        return [f"Decided exactly, by {source_text(source)}."]
     scale = "the partial correlation that would give the same p-value"
     lines = " These tests can miss a curved dependence." if TESTS[source.test or ""].linear else ""
-    return f"From {source_text(source)}, with Holm's correction. An effect is {scale}, from 0 to 1.{lines}"
+    tests = f"From {source_text(source)}, with Holm's correction. An effect is {scale}, from 0 to 1.{lines}"
+    return [source.treatment, tests] if source.treatment else [tests]
 
 
 def evidence(result: ValidateRecord) -> tuple[list[str], list[list[str]]]:
