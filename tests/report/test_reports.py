@@ -100,7 +100,7 @@ def test_names_arrive_as_text_and_nothing_runs_or_is_fetched(command, model, wri
     drawing = ElementTree.fromstring(base64.b64decode(content))
     assert not [element for element in drawing.iter() if element.tag.endswith(("script", "img"))]
     sections = page.values("id")
-    assert (sections[0], sections[-2:]) == ("picture", ["warnings", "command"])
+    assert "picture" in sections[:2] and sections[-2:] == ["warnings", "command"]
     assert command in page.text.rpartition("The command that made this")[2]
 
 

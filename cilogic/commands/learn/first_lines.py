@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from cilogic.commands.learn.chances import summary
 from cilogic.commands.learn.result import LearnRecord
-from cilogic.commands.shared.fit import UNMET
+from cilogic.commands.shared.fit import UNMET, misfit_lines
 from cilogic.core.names import counted
 from cilogic.data.citests.curves import pair_listing
 from cilogic.data.scores.registry import SCORES
@@ -23,6 +24,8 @@ def headline(result: LearnRecord) -> str:
     start = "" if result.complete or result.status == "unknown" else "Cut short. "
     if result.fit is None or not result.has_graph:
         return start + status_text(result)
+    if result.firm is not None:
+        return start + summary(result)
     size = counted(len(result.variables), "variable")
     if result.graph:
         edges = len(result.graph.directed + result.graph.undirected)
@@ -33,23 +36,29 @@ def headline(result: LearnRecord) -> str:
             f"{kinds['tail', 'arrow']:,} from a cause to its effect and {kinds['arrow', 'arrow']:,} from a hidden cause"
         )
     graph = f"{counted(edges, 'edge')} on {size}"
+    found = f"{start}Found {graph}" + (f", {detail}" if edges else "")
+    if result.search:
+        return f"{found}." if result.latent else f"{found}, assuming no hidden common cause."
     if result.fit.rejected:
         return f"{start}The data reject the graph that was found, with {graph}: some of it is wrong."
-    start += f"Found {graph}" + (f", {detail}." if edges else ".")
     if result.fit.rejected is None:
-        return f"{start} No test of the whole graph could be made."
-    return f"{start} {'Linear tests' if result.curved else 'The data'} do not reject this graph."
+        return f"{found}. No test of the whole graph could be made."
+    return f"{found}. {'Linear tests' if result.curved else 'The data'} do not reject this graph."
 
 
 def cautions(result: LearnRecord) -> Iterator[str]:
     yield from (UNMET[assumption] for assumption in result.unmet)
-    if result.fit is None or not result.has_graph:
+    if result.fit is None or not result.has_graph or result.firm is not None:
+        return
+    if result.search:
+        yield status_text(result)
+        yield from misfit_lines(result.fit)
         return
     if result.curved:
         yield f"The tests miss a dependence that is not linear, between {pair_listing(result.curved)}. Use --test kernel."
     if result.fit.rejected:
         yield from _why_rejected(result)
-    if result.status != "unique" or result.search:
+    if result.status != "unique":
         yield status_text(result)
 
 
@@ -61,8 +70,7 @@ def _why_rejected(result: LearnRecord) -> Iterator[str]:
         instead = "" if _is_unscored(result) else ", and then --algorithm sp usually fits better"
         yield f"Add --latent to allow one. Wrong tests can clash too{instead}."
     elif _is_unscored(result):
-        others = "selection or feedback" if result.latent else "or a hidden variable (try --latent)"
-        yield f"The cause may be a wrong test along the way (try another --alpha), {others}."
+        yield "The cause may be a wrong test along the way (try another --alpha), or a hidden variable (try --latent)."
     else:
         yield algorithm_used(result).wording.if_rejected
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cilogic.commands.learn.page import learn_page
 from cilogic.commands.learn.picture import learn_picture, plain_picture
-from cilogic.commands.learn.result import Bootstrap, Explanation, LearnRecord
+from cilogic.commands.learn.result import Bootstrap, EdgeProbability, Explanation, LearnRecord
 from cilogic.commands.learn.text import learn_text
 from cilogic.commands.shared.fit import Fit
 from cilogic.commands.shared.opening import open_input
@@ -16,7 +16,8 @@ from cilogic.commands.shared.options import OneInput, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import solution_warnings
 from cilogic.core.clock import TimeLimitError
-from cilogic.core.options import Help, command
+from cilogic.core.errors import require_at_least
+from cilogic.core.options import Help, Options, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
 from cilogic.discovery.options import Learning
@@ -43,19 +44,30 @@ class LearnResult(LearnRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LearnOptions(Learning, Workers, Styled, Reported, Saved, OneInput):
+class Drawn(Options):
+    draws: Annotated[int | None, Help("How many DAGs stand behind the probabilities. 0 skips them.", "N")] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.draws is not None:
+            require_at_least("draws", self.draws, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnOptions(Drawn, Learning, Workers, Styled, Reported, Saved, OneInput):
     explain: Annotated[str | Sequence[str] | None, Help("Give the reason for this pair.", "A,B")] = None
     bootstrap: Annotated[int | None, Help("Give each edge's share of B resamples.", "B")] = None
 
 
 @command(LearnOptions)
 def learn(options: LearnOptions) -> LearnResult:
-    """Find every DAG that obeys the V-OUS and collider-stable rule (Teh, Sadeghi and Soo, 2024, Definition 10).
+    """Learn a causal graph: from data with a probability for each arrow, and from exact facts every DAG that fits.
 
-    A conflict in data is always repaired; one in exact facts only with `repair`. The time is exponential in the
-    variables under `scope="all"`, and in the largest degree under `scope="local"`. With `algorithm="sp"` it finds the
-    sparsest DAG instead, which on data is more accurate, and has no such cost for hubs. With `latent` it allows
-    hidden causes, and finds the sparsest maximal ancestral graph.
+    On data the default is `algorithm="sp"`, which finds the DAG of the best score and draws others by theirs. On exact
+    facts it is Me-LoNS, which finds every DAG that obeys the V-OUS and collider-stable rule (Teh, Sadeghi and Soo,
+    2024, Definition 10). That repairs a conflict in data always, and one in exact facts only with `repair`. Its time
+    is exponential in the variables under `scope="all"`, and in the largest degree under `scope="local"`. With `latent`
+    it allows hidden causes, and finds the sparsest maximal ancestral graph.
 
     A triple can be unassigned and the class still unique, because a DAG has no two-headed edge:
 
@@ -80,8 +92,12 @@ def learn(options: LearnOptions) -> LearnResult:
     result, weakest = LearnResult.of(solution, model), []
     with suppress(TimeLimitError):
         member = solution.whole().member
+        posterior = algorithm.posterior(solution, options.draws, clock)
+        if posterior:
+            result = result.with_probabilities(EdgeProbability.listed(posterior.arrows, names))
         if member and problem.data:
-            result = replace(result, fit=Fit.of(fit_of(member, opened.source, clock), names))
+            fit = Fit.of(fit_of(member, opened.source, clock), names)
+            result = replace(result, fit=fit, curved=fit.curved)
         if pair:
             result = replace(result, explanation=Explanation.of_pair(algorithm.explain(solution, pair, clock), names))
         result = replace(result, modified_v_stable=algorithm.modified_v_stable(solution, clock))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cilogic.commands.learn import first_lines
+from cilogic.commands.learn import chances, first_lines
 from cilogic.commands.learn import text as learning
 from cilogic.commands.learn.picture import learn_picture
 from cilogic.commands.learn.result import EdgeShares, LearnRecord
@@ -28,9 +28,10 @@ def learn_page(result: LearnRecord, command: str, weakest: Iterable[NamedFact] =
         headline=first_lines.headline(result),
         cautions=list(first_lines.cautions(result)),
         picture=embedded(learn_picture(result, "svg")) if len(result.variables) <= MOST_VARIABLES else None,
+        chances=chances,
         edges=_edge_evidence(result, weakest),
         missed=_often_resampled(result),
-        alone=learning.isolated(result.variables, result.skeleton),
+        alone=learning.isolated(result),
         rivals_title=learning.rivals_title(result),
         rival_mags=learning.rival_mags(result),
         causes=learning.CAUSES,
@@ -51,14 +52,16 @@ class EdgeEvidence:
 
 
 def _edge_evidence(result: LearnRecord, weakest: Iterable[NamedFact]) -> list[EdgeEvidence]:
-    """Return the evidence for each edge of the graph or the skeleton, in linear time but for sorting."""
-    arrows = {frozenset(arrow): arrow for arrow in (result.graph.directed if result.graph else result.dag or ())}
+    """Return the evidence for each edge that is shown, in linear time but for sorting."""
+    directed = result.graph.directed if result.graph else result.dag or ()
+    arrows = {frozenset(arrow): arrow for arrow in (directed if result.firm is None else result.firm)}
     facts = {frozenset(fact.pair): fact for fact in weakest}
     resampled = {frozenset(found.pair): found for found in learning.commonest_first(result)}
     notes, triples = _notes(result), _triples(result)
     texts = {pair: edge_texts([arrow])[0] for pair, arrow in arrows.items()}
     texts |= {frozenset(edge.pair): str(edge) for edge in result.pag or ()}
     readings = {frozenset(edge.pair): reading(edge) for edge in result.pag or ()}
+    readings |= {frozenset(found.pair): chances.chances_text(found) for found in result.likely}
     return [
         EdgeEvidence(
             text=texts.get(pair) or edge_texts([], [edge])[0],
@@ -68,13 +71,13 @@ def _edge_evidence(result: LearnRecord, weakest: Iterable[NamedFact]) -> list[Ed
             shares=_shares(resampled.get(pair), result.latent) if result.bootstrap else [],
             triples=triples[pair],
         )
-        for pair, edge in zip(map(frozenset, result.skeleton), result.skeleton, strict=True)
+        for pair, edge in {frozenset(edge): edge for edge in learning.shown_pairs(result)}.items()
     ]
 
 
 def _often_resampled(result: LearnRecord) -> list[str]:
     """Return the shares of the pairs that have no edge here, but have one in a quarter of the resamples."""
-    linked = set(map(frozenset, result.skeleton))
+    linked = set(map(frozenset, learning.shown_pairs(result)))
     missed = (found for found in learning.commonest_first(result) if frozenset(found.pair) not in linked)
     return ["; ".join(_shares(found, result.latent)) for found in missed if found.edge >= learning.OFTEN]
 

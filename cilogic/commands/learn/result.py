@@ -250,6 +250,8 @@ class LearnRecord(Result):
     """The pairs whose edge a curve could add or remove."""
     tiers: tuple[NamedTiers, ...] = ()
     """Each `tiers` line of the knowledge: its tiers, the earliest first."""
+    positions: Mapping[str, tuple[float, float]] | None = None
+    """Where a dagitty file, as the input or as the knowledge, puts the variables."""
     latent: bool = False
     """Whether hidden causes were allowed."""
     mag: tuple[MarkedEdge, ...] | None = None
@@ -286,6 +288,7 @@ class LearnRecord(Result):
             search=Search.of(evidence.search, problem.penalty) if evidence.search else None,
             fit=Fit(None, 0, ()) if problem.data else None,
             tiers=tuple(_named_tiers(line, names) for line in problem.knowledge.tiers),
+            positions=(model.graph and model.graph.positions) or None,
             latent=latent,
             mag=marked_edges(member, names) if member and latent else None,
             pag=marked_edges(solution.graph, names) if solution.graph and latent else None,

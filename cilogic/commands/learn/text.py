@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cilogic.commands.learn import chances
 from cilogic.commands.learn.first_lines import algorithm_used, cautions, ground_of, headline
 from cilogic.commands.learn.result import EdgeShares, Explanation, LearnRecord, NamedReasons
 from cilogic.core.names import counted, listing, printable, written
@@ -16,6 +17,7 @@ from cilogic.report.wording import (
     fact_text,
     label_text,
     left_out,
+    number,
     paragraphs,
     reading,
     source_text,
@@ -25,14 +27,29 @@ from cilogic.report.wording import (
 
 MOST_LABELS, MOST_REASONS = 6, 20
 """A label takes two or three lines, so a list of them is cut sooner than the reasons that the user must see whole."""
+MOST_LINES = 40
+"""A line takes a row of its own, and so many fill a screen."""
 OFTEN = 0.25
 """A pair with no edge is shown if it has one in this share of the resamples."""
 CAUSES = "A cause may act through other variables, and may share a hidden cause with its effect too."
 
 
 def learn_text(result: LearnRecord) -> str:
+    first_lines = [line for sentence in (headline(result), *cautions(result)) for line in wrapped(sentence)]
+    if result.firm is not None:
+        tiers = chances.tiers_to_write(result)
+        return paragraphs(
+            first_lines,
+            explanation(result),
+            [f"{chances.FIRM_TITLE}:", *columns(edge_texts(result.firm))] if result.firm else [],
+            _lines(result),
+            wrapped(chances.misfit(result)),
+            [*wrapped(chances.TIERS), f"  {tiers}"] if tiers else [],
+            _bootstrap(result),
+            basis(result),
+        )
     return paragraphs(
-        [line for sentence in (headline(result), *cautions(result)) for line in wrapped(sentence)],
+        first_lines,
         explanation(result),
         _graph(result),
         _failures(result),
@@ -44,8 +61,16 @@ def learn_text(result: LearnRecord) -> str:
     )
 
 
+def _lines(result: LearnRecord) -> list[str]:
+    """List the likely edges that are not firm, and then the variables that have no likely edge."""
+    rows, alone = chances.line_rows(result), isolated(result)
+    lines = [f"{chances.LINES_TITLE}:", *table([chances.LINE_HEADINGS, *rows[:MOST_LINES]])] if rows else []
+    last = wrapped(f"No likely edge: {listing(alone)}") if alone and result.likely else []
+    return [*lines, *left_out(rows, MOST_LINES), *last]
+
+
 def _graph(result: LearnRecord) -> list[str]:
-    graph, alone = result.graph, isolated(result.variables, result.skeleton)
+    graph, alone = result.graph, isolated(result)
     last = wrapped(f"No edges: {listing(alone)}", 2) if alone else []
     if result.pag is not None:
         return [*_pag_lines(result.pag), *last]
@@ -68,9 +93,14 @@ def _graph(result: LearnRecord) -> list[str]:
     return [title, *columns(edges), *last]
 
 
-def isolated(variables: Sequence[str], edges: Sequence[NamedEdge]) -> list[str]:
-    linked = {name for edge in edges for name in edge}
-    return [name for name in variables if name not in linked]
+def shown_pairs(result: LearnRecord) -> Sequence[NamedEdge]:
+    """Return the likely edges, or with no probabilities those of the graph."""
+    return result.skeleton if result.firm is None else [found.pair for found in result.likely]
+
+
+def isolated(result: LearnRecord) -> list[str]:
+    linked = {name for pair in shown_pairs(result) for name in pair}
+    return [name for name in result.variables if name not in linked]
 
 
 def _labels(triples: Sequence[LabelledTriple], most: int = MOST_LABELS) -> list[str]:
@@ -86,7 +116,7 @@ def _reasons(reasons: NamedReasons) -> list[str]:
 
 
 def _failures(result: LearnRecord) -> list[str]:
-    if not (result.fit and result.fit.worst):
+    if result.search or not (result.fit and result.fit.worst):
         return []
     title = f"The graph implies {counted(result.fit.tests, 'testable independence')}. The data reject, worst first:"
     return [title, *(line for fact in result.fit.worst for line in wrapped(fact_text(fact), 2))]
@@ -129,6 +159,8 @@ def _why_in_class(found: Explanation, result: LearnRecord) -> list[str]:
     a, b = map(written, found.pair)
     absent = found.kind == "absent"
     where = "In the class shown, which is one of several, " if result.rival is not None else ""
+    if result.firm is not None:
+        where = f"{chances.pair_chances(result, found.pair)} In the best single DAG, "
     lines = [f"{where}{a} and {b} have {'no' if absent else 'an'} edge."]
     if found.loss is not None:
         change = f"{'worse' if found.loss >= 0 else 'better'} by {abs(found.loss):,.1f}"
@@ -140,6 +172,8 @@ def _why_in_class(found: Explanation, result: LearnRecord) -> list[str]:
     ]
     if absent:
         return lines + (["It is forbidden:", *_reasons(replace(found, facts=()))] if found.knowledge else [])
+    if result.firm is not None and not (found.kind == "arrow" and found.pair in result.firm):
+        return lines
     return lines + _why(replace(found, facts=()), result)
 
 
@@ -162,7 +196,7 @@ def _repair(result: LearnRecord) -> list[str]:
     if result.repair is None:
         return []
     heaviest = sorted(result.repair.dropped, key=lambda triple: -triple.weight)
-    lines = [f"Dropped by the repair (total weight {result.repair.weight:g}):", *_labels(heaviest)]
+    lines = [f"Dropped by the repair (total weight {number(result.repair.weight, 6)}):", *_labels(heaviest)]
     if result.repair.edges:
         lines += ["Edges whose direction rests on the repair:", *columns(edge_texts([], result.repair.edges))]
     return lines
@@ -196,7 +230,7 @@ def _rivals(result: LearnRecord) -> list[str]:
 def _bootstrap(result: LearnRecord) -> list[str]:
     if result.bootstrap is None:
         return []
-    drawn = set(map(frozenset, result.skeleton))
+    drawn = set(map(frozenset, shown_pairs(result)))
     rows = [
         [
             *edge_texts([], [found.pair]),
@@ -216,13 +250,16 @@ def commonest_first(result: LearnRecord) -> list[EdgeShares]:
 
 
 def basis(result: LearnRecord) -> list[str]:
+    treatment = wrapped(result.source.treatment or "")
+    if result.firm is not None:
+        return [*treatment, *wrapped(f"From {counted(result.source.rows or 0, 'row')} ({result.source.reason}).")]
     kinds = Counter(triple.label for triple in result.triples)
     algorithm, search = algorithm_used(result), result.search
     link = algorithm.wording.with_tests if result.fit else "on"
-    lines = wrapped(f"{algorithm.title}, {link} {source_text(result.source)}; scope {result.scope}.")
+    lines = treatment + wrapped(f"{algorithm.title}, {link} {source_text(result.source)}; scope {result.scope}.")
     if search and search.score is not None:
         lines.append(
-            f"Score {search.score:,.1f} (less is better; no edges give 0). An edge costs {search.edge_cost:.3g}."
+            f"Score {search.score:,.1f} (less is better; no edges give 0). An edge costs {number(search.edge_cost or 0)}."
         )
     if kinds:
         lines.append(
