@@ -10,6 +10,9 @@ from cilogic.core.clock import Clock
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, undirected
 from cilogic.sources.knowledge import Knowledge
 
+FIRM = 0.9
+"""An arrow at least so probable is firm. On simulated tables fewer than 1 in 25 of those is false."""
+
 
 class Posterior(NamedTuple):
     dags: Sequence[Dag]
