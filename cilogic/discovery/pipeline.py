@@ -1,6 +1,6 @@
 """From a user's options to a problem, and from that to its solution. Every command that learns comes through here."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -15,14 +15,17 @@ from cilogic.discovery.solution import Solution
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
 
+Given = Mapping[str, object]
+"""The options that the user set, by keyword."""
+
 OPTIONAL = ("knowledge", "penalty", "repair", "solver")
 """What an algorithm may leave out of its `takes`."""
 FOR_LABELS = ("repair", "solver")
 """What acts only on the labels of triples."""
 
 
-def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, given: Collection[str]) -> Problem:
-    """Check the options against the source and the algorithm, and fill in the defaults. The user set those `given`.
+def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, given: Given) -> Problem:
+    """Check the options against the source and the algorithm, and fill in the defaults.
 
     With no algorithm named, it is the first of the defaults that can use all of the options.
     """
@@ -38,9 +41,7 @@ def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, gi
     return min(problems, key=lambda problem: len(_unused(problem, given)))
 
 
-def _posed(
-    name: str, source: Source, place: str, knowledge: Knowledge, options: Learning, given: Collection[str]
-) -> Problem:
+def _posed(name: str, source: Source, place: str, knowledge: Knowledge, options: Learning, given: Given) -> Problem:
     algorithms = algorithms_for(options.latent)
     if name not in algorithms:
         raise InputError(
@@ -58,7 +59,7 @@ def _posed(
         seed=options.seed,
     )
     algorithm = algorithms[name]
-    _require_taken(algorithm, {*given, "knowledge"} if knowledge.constrains_graph else given)
+    _require_taken(algorithm, {*given, "knowledge"} if knowledge.constrains_graph else given.keys() - {"knowledge"})
     _require_source(algorithm, problem, place, has_penalty=options.penalty is not None)
     if options.scope and options.scope not in algorithm.scopes:
         raise InputError(
@@ -68,15 +69,18 @@ def _posed(
     return replace(problem, scope=algorithm.scope(problem, options.scope, place))
 
 
-def _unused(problem: Problem, given: Collection[str]) -> list[str]:
-    """Return those of the user's options that the algorithm allows, and yet has no use for."""
+def _unused(problem: Problem, given: Given) -> list[str]:
+    """Return those of the user's options that the algorithm allows, and that yet cannot change what it finds."""
     algorithm, data = algorithm_for(problem), problem.data
     if algorithm.label_rule:
-        return []
+        return [option("draws")] if given.get("draws") else []
     unused = [option(keyword) for keyword in FOR_LABELS if keyword in given]
-    # Under a score, a test serves only to check the graph, and that takes p-values.
-    if data and algorithm.needs_score and not data.test.has_p_values:
-        unused.append(option("test", data.test.name))
+    if data and algorithm.needs_score:
+        # Under a score, a test serves only to check the graph, and one with no p-values cannot do even that.
+        if not data.test.has_p_values:
+            unused.append(option("test", data.test.name))
+        if "alpha" in given:
+            unused.append(option("alpha"))
     return unused
 
 
