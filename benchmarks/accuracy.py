@@ -1,4 +1,4 @@
-"""Errors beside causal-learn's PC and BOSS, at level 0.01: the pairs whose edge differs from the true CPDAG's.
+"""Me-LoNS's errors beside causal-learn's PC and BOSS, at level 0.01: the pairs whose edge differs from the true CPDAG's.
 
 The peers take most of half an hour and are seeded, so their graphs are kept in their environment's folder.
 """
@@ -69,17 +69,17 @@ def peer_graphs(peer, frames, options):
 
 
 def main():
-    heading("Work", "PC", "BOSS", "`learn`", "÷ PC")
+    heading("Work", "PC", "BOSS", "Me-LoNS", "÷ PC")
     figures = {}
     for work, groups, peers, options in works():
-        errors = dict.fromkeys([*peers, "learn"], 0)
+        errors = dict.fromkeys([*peers, "Me-LoNS"], 0)
         for group in groups:
             frames, truths = [frame for frame, _ in group], [cpdag(arrows) for _, arrows in group]
             for peer in peers:
                 errors[peer] += sum(map(distance, truths, map(marks, peer_graphs(peer, frames, options))))
-            found = (cilogic.learn(frame, alpha=0.01, **options).dag for frame in frames)
-            errors["learn"] += sum(map(distance, truths, map(cpdag, found)))
+            found = (cilogic.learn(frame, algorithm="melons", alpha=0.01, **options).dag for frame in frames)
+            errors["Me-LoNS"] += sum(map(distance, truths, map(cpdag, found)))
         pc, boss = errors["causal_learn_pc"], errors.get("causal_learn_boss")
-        row(work, pc, "–" if boss is None else boss, errors["learn"], errors["learn"] / pc)
-        figures[work] = {"BOSS": boss and boss / pc, "learn": errors["learn"] / pc}
+        row(work, pc, "–" if boss is None else boss, errors["Me-LoNS"], errors["Me-LoNS"] / pc)
+        figures[work] = {"BOSS": boss and boss / pc, "Me-LoNS": errors["Me-LoNS"] / pc}
     save_figures("accuracy", figures, "Errors as a share of those of causal-learn's PC (less is better)")

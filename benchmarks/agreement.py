@@ -1,4 +1,4 @@
-"""Our skeletons beside causal-learn's PC-stable ones, on public data at level 0.05."""
+"""Me-LoNS's skeletons beside causal-learn's PC-stable ones, on public data at level 0.05."""
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ def main():
         frame = pd.read_csv(PUBLIC_DATA / "tetrad-examples" / name, sep="\t")
         for test in tests:
             ours, theirs = (
-                skeleton(*race(tool, [frame], alpha=0.05, test=test)) for tool in ("cilogic", "causal_learn_pc")
+                skeleton(*race(tool, [frame], alpha=0.05, test=test, **options))
+                for tool, options in (("cilogic", {"algorithm": "melons"}), ("causal_learn_pc", {}))
             )
             row(name, test, len(ours), len(ours ^ theirs))

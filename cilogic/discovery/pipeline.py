@@ -1,6 +1,6 @@
 """From a user's options to a problem, and from that to its solution. Every command that learns comes through here."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -38,7 +38,7 @@ def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, gi
             refusals.append(refusal)
     if not problems:
         raise refusals[0]
-    return min(problems, key=lambda problem: len(_unused(problem, given)))
+    return min(problems, key=lambda problem: len(problem.notes))
 
 
 def _posed(name: str, source: Source, place: str, knowledge: Knowledge, options: Learning, given: Given) -> Problem:
@@ -66,22 +66,23 @@ def _posed(name: str, source: Source, place: str, knowledge: Knowledge, options:
             f"{option('scope', options.scope)}: {algorithm.title} has only the scope {algorithm.scopes[0]}. "
             f"Leave {option('scope')} out, or use another {option('algorithm')}."
         )
-    return replace(problem, scope=algorithm.scope(problem, options.scope, place))
+    return replace(problem, scope=algorithm.scope(problem, options.scope, place), notes=tuple(_unused(problem, given)))
 
 
-def _unused(problem: Problem, given: Given) -> list[str]:
-    """Return those of the user's options that the algorithm allows, and that yet cannot change what it finds."""
+def _unused(problem: Problem, given: Given) -> Iterator[str]:
+    """Yield a note on each of the user's options that the algorithm allows, and that cannot change what it finds."""
     algorithm, data = algorithm_for(problem), problem.data
-    if algorithm.label_rule:
-        return [option("draws")] if given.get("draws") else []
-    unused = [option(keyword) for keyword in FOR_LABELS if keyword in given]
-    if data and algorithm.needs_score:
-        # Under a score, a test serves only to check the graph, and one with no p-values cannot do even that.
+    by_score = data and algorithm.needs_score
+    if given.get("draws") and not by_score:
+        yield f"--draws plays no part, since {algorithm.title} gives no probabilities here."
+    for keyword in FOR_LABELS:
+        if keyword in given and not algorithm.label_rule:
+            yield f"--{keyword} plays no part, since {algorithm.title} labels no triples."
+    if data and by_score:
         if not data.test.has_p_values:
-            unused.append(option("test", data.test.name))
-        if "alpha" in given:
-            unused.append(option("alpha"))
-    return unused
+            yield f"--test {data.test.name} plays no part, since a score chooses the graph."
+        elif "alpha" in given:
+            yield "--alpha does not change the graph, which a score chooses; --penalty does."
 
 
 def _require_taken(algorithm: Algorithm, given: Collection[str]) -> None:
