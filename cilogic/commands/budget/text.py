@@ -1,6 +1,7 @@
 """The result of `budget` as text."""
 
 import math
+import sys
 from collections.abc import Sequence
 
 from cilogic.commands.budget.result import BudgetRecord
@@ -10,7 +11,7 @@ from cilogic.data.citests.registry import TESTS
 from cilogic.discovery.registry import ALGORITHMS
 from cilogic.planning.bound.record import Samples, Saving
 from cilogic.planning.practical.record import Dependency, Practical
-from cilogic.report.wording import left_out, paragraphs, table, wrapped
+from cilogic.report.wording import left_out, number, paragraphs, power_of_ten, table, wrapped
 
 MOST_LINES = 12
 """Keeps each table to half a screen. The JSON and the report hold the rest."""
@@ -56,24 +57,23 @@ def _bound(result: BudgetRecord, goal: str) -> str:
 
 def power_text(log10: float) -> str:
     """Write a number of any size from its logarithm."""
-    mantissa, carry = f"{10 ** (log10 % 1):.2e}".split("e")
-    return f"{mantissa}e{math.floor(log10) + int(carry)}"
+    return number(10**log10) if abs(log10) < sys.float_info.max_10_exp else power_of_ten(log10)
 
 
 def rows_text(figure: Samples) -> str:
     if figure.log10_samples is None:
         return "0"
-    if figure.samples is None or figure.log10_samples >= 12:
+    if figure.samples is None or figure.log10_samples >= 15:
         return power_text(figure.log10_samples)
     return f"{math.ceil(figure.samples):,}"
 
 
-def tests_text(number: int) -> str:
-    return counted(number, "test") if number < 10**15 else f"{power_text(math.log10(number))} tests"
+def tests_text(tests: int) -> str:
+    return counted(tests, "test") if tests < 10**15 else f"{power_text(math.log10(tests))} tests"
 
 
 def percent_text(share: float) -> str:
-    return f"{100 * share:.3g}%"
+    return f"{number(100 * share)}%"
 
 
 def guarantee_rows(result: BudgetRecord) -> list[list[str]]:
@@ -92,7 +92,7 @@ def _guarantee(result: BudgetRecord) -> list[str]:
         return []
     return [
         f"Worst case, for {tests_text(result.tests)} on {counted(len(result.variables), 'variable')} "
-        f"(ε = {result.epsilon:g}, C′ = {result.constant:g}):",
+        f"(ε = {result.epsilon:g}, C′ = {number(result.constant, 6)}):",
         *table(guarantee_rows(result)),
         *([] if result.equation5_suffices else wrapped(GAP)),
     ]
@@ -107,8 +107,8 @@ def bought_lines(result: BudgetRecord) -> list[str]:
         confidence, log10 = bound.confidence, bound.log10_alpha
         error = "no test is left" if log10 is None else f"the error bound is {power_text(log10)}"
         rows.append([name, f"{math.floor(confidence * 1e6) / 1e4:g}%" if confidence else "none", error])
-    number = f"{bought.rows:,}" if bought.rows < 1e15 else power_text(math.log10(bought.rows))
-    return [f"The confidence from {number} rows:", *table(rows)]
+    size = f"{bought.rows:,}" if bought.rows < 1e15 else power_text(math.log10(bought.rows))
+    return [f"The confidence from {size} rows:", *table(rows)]
 
 
 def _shown(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -152,12 +152,12 @@ def question_lines(result: BudgetRecord) -> list[str]:
     choice = result.questions
     if not choice:
         return []
-    limit = f"{choice.cost_limit:,.13g}"
+    limit = number(choice.cost_limit, 13)
     if not choice.chosen:
         return [f"No question within a cost of {limit} {'saves' if choice.optimal else 'was found to save'} any rows."]
     proof = "proven optimal" if choice.optimal else "not proven optimal"
     return [
-        f"The best questions to buy, at a cost of {choice.cost:,.13g} out of {limit} ({proof}):",
+        f"The best questions to buy, at a cost of {number(choice.cost, 13)} out of {limit} ({proof}):",
         *_savings(choice.chosen),
         f"They save {rows_text(choice.saved)} rows ({percent_text(choice.share)}), "
         f"and leave {rows_text(choice.after)}.",
@@ -168,7 +168,7 @@ def assumptions(result: BudgetRecord) -> str:
     return (
         "The guarantee assumes IC with the canonne test on a Poisson number of independent rows, a faithful "
         f"distribution with no hidden causes, every dependence at least ε = {result.epsilon:g} from independence in "
-        f"total variation, and correct knowledge. The paper gives no value for C′; this uses {result.constant:g}."
+        f"total variation, and correct knowledge. The paper gives no value for C′; this uses {number(result.constant, 6)}."
     )
 
 
@@ -208,6 +208,6 @@ def dependency_rows(practical: Practical) -> list[list[str]]:
 
 def _dependency_row(dependency: Dependency, test: str) -> list[str]:
     effect, miss = dependency.effect, dependency.miss
-    size = f"information {effect:.3g} nats" if test == "g2" else f"partial correlation {effect:.3g}"
+    size = f"information {number(effect)} nats" if test == "g2" else f"partial correlation {number(effect)}"
     chance = "" if miss is None else f", missed {miss:.1%} of the time"
     return [fact_line(dependency.pair, dependency.given, False, "⊥"), size + chance]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from cilogic.commands.simulate.result import SimulateRecord
 from cilogic.discovery.registry import algorithm_of
 from cilogic.report.pictures.figures import ACCENT, INK, MUTED, rendered
-from cilogic.report.wording import method_text
+from cilogic.report.wording import method_text, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +35,7 @@ def _draw_errors(result: SimulateRecord, figure: "Figure") -> None:
         label = f"Equation (5) for Algorithm 2, ε = {result.epsilon:g} (above 1 it says nothing)"
         axes.plot(list(bounds), list(bounds.values()), "s--", color=ACCENT, label=label)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+        axis.set_major_formatter(lambda value, _: number(value, 10))
         axis.set_minor_formatter("")
     axes.set_xticks(rows[:: max(1, len(rows) // 7)])
     title = algorithm_of(result.algorithm, result.latent).title
