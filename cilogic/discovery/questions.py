@@ -3,11 +3,15 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from cilogic.classes.dag_set import cells_of
+from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement, statement_of
 from cilogic.discovery.lons.partial.possible import PossibleDags
+from cilogic.discovery.pipeline import algorithm_for
+from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.discovery.solution import Solution
 from cilogic.graphs.marked import Dag, Edge
 
@@ -58,6 +62,15 @@ def rank_questions(solution: Solution, seed: int) -> Ranking:
             ]
         questions += _statements(graphs, voters, total)
     return Ranking(total, sorted(questions, key=lambda q: (max(q.remaining), sum(q.remaining))), sampled)
+
+
+def doubted_arrows(solution: Solution, clock: Clock) -> list[tuple[Edge, float]]:
+    """Return the arrows of the solution that are not firm, with their probabilities, the least likely first."""
+    posterior = algorithm_for(solution.problem).posterior(solution, None, clock)
+    if posterior is None or solution.graph is None:
+        return []
+    chances = [(arrow, float(posterior.arrows.get(arrow, 0))) for arrow in sorted(solution.graph.directed)]
+    return sorted((found for found in chances if found[1] < FIRM), key=itemgetter(1))
 
 
 def _between(count: int, total: int) -> int:

@@ -33,6 +33,7 @@ class Tally(NamedTuple):
 @dataclass(frozen=True)
 class Resampling:
     table: Table
+    """As the test takes it, so that every resample reads the columns alike."""
     testing: Testing
     """It names its test, so that no resample chooses another."""
     problem: Problem
@@ -42,13 +43,13 @@ class Resampling:
     @staticmethod
     def of(model: Model, testing: Testing, problem: Problem, resamples: int, seed: int) -> "Resampling":
         require_at_least("bootstrap", resamples, 1)
-        if not isinstance(model.content, Table) or isinstance(model.content, Covariance):
+        if problem.data is None or isinstance(model.content, Covariance):
             raise InputError(f"{option('bootstrap')}: {model.place} has no rows to draw from. Give a table of data.")
         if resamples > MOST_RESAMPLES:
             raise InputError(
                 f"{option('bootstrap')}: {resamples:,} is past the limit of {MOST_RESAMPLES:,}. Use fewer."
             )
-        return Resampling(model.content, testing, problem.detached(), resamples, seed)
+        return Resampling(problem.data.test.table, testing, problem.detached(), resamples, seed)
 
     def __call__(self, number: int, clock: Clock) -> MarkedGraph:
         """Return the graph that `learn` gives on resample `number`; where no repair helps, its skeleton."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
-from cilogic.commands.ask.result import Answer, AskResult, NamedQuestion
+from cilogic.commands.ask.result import Answer, AskResult, Doubt, NamedQuestion
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import OneInput
-from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
+from cilogic.commands.shared.warnings import warnings_without_graph
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import require_at_least
 from cilogic.core.facts import Statement, statement_line
@@ -15,7 +16,7 @@ from cilogic.core.names import written
 from cilogic.core.options import Help, command
 from cilogic.discovery.options import Penalised, Solving
 from cilogic.discovery.pipeline import learn
-from cilogic.discovery.questions import Question, rank_questions
+from cilogic.discovery.questions import Question, doubted_arrows, rank_questions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,8 @@ class AskOptions(Penalised, Solving, OneInput):
 def ask(options: AskOptions) -> AskResult:
     """Rank the unknown statements and the undirected edges by how few DAGs the worse answer leaves.
 
+    On data it adds the arrows of the best graph that are not firm.
+
     The middle of a path is the edge to ask about:
 
     >>> from cilogic import parse
@@ -37,13 +40,17 @@ def ask(options: AskOptions) -> AskResult:
     opened = open_input(options.source, options)
     problem = opened.problem(options, repair=options.repair or not opened.source.exact)
     solution = learn(problem, opened.clock)
-    warnings = (*solution_warnings(solution, opened.clock), *why_none_fits(solution))
+    warnings = tuple(warnings_without_graph(solution, opened.clock))
+    result = partial(AskResult, algorithm=problem.algorithm, estimated=problem.data is not None, warnings=warnings)
     try:
         total, questions, sampled = rank_questions(solution.whole(), int(options.seed))
+        doubted = doubted_arrows(solution, opened.clock)
     except TimeLimitError:
-        return AskResult(None, complete=False, warnings=warnings)
-    named = tuple(_named(question, opened.source.names) for question in questions[: options.limit])
-    return AskResult(total, named, sampled, solution.evidence.repair is not None, warnings=warnings)
+        return result(None, complete=False)
+    names = opened.source.names
+    named = tuple(_named(question, names) for question in questions[: options.limit])
+    doubts = tuple(Doubt((names[a], names[b]), chance) for (a, b), chance in doubted[: options.limit])
+    return result(total, named, sampled, solution.evidence.repair is not None, doubts=doubts)
 
 
 def _named(question: Question, names: Sequence[str]) -> NamedQuestion:

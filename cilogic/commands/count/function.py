@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated
 
 from cilogic.commands.count.result import CountResult
 from cilogic.commands.shared.inputs import Input
 from cilogic.commands.shared.opening import open_input
 from cilogic.commands.shared.options import INPUT, Questioning
-from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
+from cilogic.commands.shared.warnings import warnings_without_graph
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, command
@@ -46,14 +47,15 @@ def count(options: CountOptions) -> CountResult:
     opened = open_input(source, options)
     problem = opened.problem(options)
     solution = learn(problem, opened.clock, until=is_oriented)
-    warnings = (*solution_warnings(solution, opened.clock), *why_none_fits(solution))
+    warnings = tuple(warnings_without_graph(solution, opened.clock))
+    result = partial(CountResult, algorithm=problem.algorithm, estimated=problem.data is not None, warnings=warnings)
     with suppress(TimeLimitError):
         found = solution.whole().graphs
         graphs, classes = (found.count(), found.count_classes()) if found else (0, 0)
         dags, mags = (None, graphs) if latent else (graphs, None)
         repaired = solution.evidence.repair is not None
-        return CountResult(dags, classes, solution.status, problem.scope, repaired, mags, warnings=warnings)
-    return CountResult(None, None, "unknown", problem.scope, complete=False, warnings=warnings)
+        return result(dags, classes, solution.status, problem.scope, repaired, mags)
+    return result(None, None, "unknown", problem.scope, complete=False)
 
 
 def _require_no_input_options(options: CountOptions) -> None:

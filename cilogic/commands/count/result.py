@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cilogic.commands.shared.estimated import FROM_A_SAMPLE
 from cilogic.core.names import counted
 from cilogic.core.record import Result
 from cilogic.discovery.problem import Scope
@@ -24,6 +25,10 @@ class CountResult(Result):
     """Whether the counts are over all optimal repairs of a conflict."""
     mags: int | None = None
     """Under `latent`, in place of `dags`."""
+    algorithm: str | None = None
+    """As for `learn`. Null under `variables`."""
+    estimated: bool = False
+    """Whether the graphs were learnt from data, so that the true one may not be among them."""
 
     def __str__(self) -> str:
         if self.classes is None:
@@ -33,5 +38,7 @@ class CountResult(Result):
         if self.scope is None:
             return f"{size}."
         if self.status == "best_found":
-            return f"{size}: the best that was found, and not proved the best."
-        return f"{size}{', over all optimal repairs' if self.repaired else ''} (scope {self.scope})."
+            answer = f"{size}: the best that was found, and not proved the best."
+        else:
+            answer = f"{size}{', over all optimal repairs' if self.repaired else ''} (scope {self.scope})."
+        return f"{answer}\n{FROM_A_SAMPLE}" if self.estimated else answer

@@ -11,7 +11,9 @@ from cilogic.data.table import Table
 from cilogic.effects.identify.criterion import Question
 from cilogic.effects.total import Study
 from cilogic.formats.tables.options import Reading, TableOptions
+from cilogic.sources.data import DataSource
 from cilogic.sources.distributions.distribution import Distribution
+from cilogic.sources.expert import without_expert
 from cilogic.sources.knowledge import Knowledge, breaches
 from cilogic.sources.model import Model
 from cilogic.sources.subset import restricted
@@ -73,7 +75,15 @@ def study_of(opened: Opened, drawn: Model | None, cause: str | None, outcome: st
     knowledge = opened.knowledge.rules_on(source.names, observed)
     if drawn and drawn is not opened.model:
         knowledge += drawn.knowledge
-    return Study(question, names, knowledge, source, content if isinstance(content, Table | Distribution) else None)
+    return Study(question, names, knowledge, source, _numbers(opened))
+
+
+def _numbers(opened: Opened) -> Table | Distribution | None:
+    """Return what gives the size of an effect. A table has the user's own values, without the rows set aside."""
+    data, content = without_expert(opened.source), opened.model.content
+    if isinstance(data, DataSource):
+        return data.test.as_read
+    return content if isinstance(content, Distribution) else None
 
 
 def drawn_warnings(opened: Opened, drawn: Model, knowledge: Knowledge) -> Iterator[str]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from cilogic.commands.effect.result import EffectRecord, Possibility
-from cilogic.commands.shared.fit import UNMET
+from cilogic.commands.shared.fit import UNMET, misfit_lines
 from cilogic.core.names import counted, listing, written
 from cilogic.data.citests.curves import pair_listing
 from cilogic.effects.estimate.estimates import Effect
 from cilogic.graphs.graph import MarkedEdge
-from cilogic.report.wording import fact_text, left_out, paragraphs, source_text, table, wrapped
+from cilogic.report.wording import fact_text, left_out, number, paragraphs, source_text, table, wrapped
 
 MOST_SHOWN = 20
 """So many sets or possibilities fill a screen."""
@@ -19,6 +19,7 @@ MOST_SETTLING = 6
 """More edges would crowd the first lines."""
 SIGNS = {("tail", "arrow"): "→", ("arrow", "tail"): "←", ("arrow", "arrow"): "↔"}
 SEARCHED = "The graph is the best that a search found. Others may fit as well, and the answer does not cover them."
+ESTIMATED = "Other graphs may suit the sample nearly as well, and the answer does not cover them."
 SEVERAL = {
     "ambiguous": "Several classes of graphs fit, and the answer covers them all.",
     "conflict": "The tests conflict, and the answer covers every optimal repair.",
@@ -33,10 +34,15 @@ def effect_text(result: EffectRecord) -> str:
 
 def headline(result: EffectRecord) -> str:
     start = "" if result.complete else "Cut short. "
-    if result.fit and result.fit.rejected:
+    if result.fit and result.fit.rejected and not _is_estimated(result):
         subject = "The data reject" if result.source.kind == "data" else "The distribution breaks"
         start += f"{subject} the graph, so this answer may be wrong. "
     return start + _answer(result)
+
+
+def _is_estimated(result: EffectRecord) -> bool:
+    """Return whether the graph was learnt from a sample."""
+    return result.learnt is not None and result.source.kind == "data"
 
 
 def _answer(result: EffectRecord) -> str:
@@ -54,7 +60,7 @@ def _answer(result: EffectRecord) -> str:
     if result.status == "zero":
         where = "the graph" if result.graph_kind in ("dag", "hidden", "mag") else "any graph that fits"
         why = f"no directed path leads from {x} to {y} in {where}"
-        if result.learnt and result.source.kind == "data":
+        if _is_estimated(result):
             return f"No {effect} was found: {why}. A weak edge may have been missed."
         return f"{x} has no effect on {y}: {why}."
     if result.status == "unidentified":
@@ -86,13 +92,13 @@ def _size(size: Effect, label: str = "") -> str:
     if size.estimate is None:
         return "no estimate"
     if size.fraction is not None:
-        return f"exactly {size.fraction}" if len(size.fraction) <= 12 else f"{size.estimate:.6g}"
+        return f"exactly {size.fraction}" if len(size.fraction) <= 12 else number(size.estimate, 6)
     if size.interval is None:
-        return f"{size.estimate:.3g}"
+        return number(size.estimate)
     low, high = size.interval
     # Enough digits to tell the ends of a narrow interval apart.
     digits = next((digits for digits in range(3, 12) if high - low >= abs(size.estimate) * 10.0 ** (2 - digits)), 12)
-    return f"{size.estimate:.{digits}g} ({label}{low:.{digits}g} to {high:.{digits}g})"
+    return f"{number(size.estimate, digits)} ({label}{number(low, digits)} to {number(high, digits)})"
 
 
 def _unit(result: EffectRecord) -> str:
@@ -119,7 +125,9 @@ def _settling(result: EffectRecord) -> str:
 
 
 def _cautions(result: EffectRecord) -> Iterator[str]:
-    if result.fit and result.fit.worst:
+    if _is_estimated(result):
+        yield from misfit_lines(result.fit)
+    elif result.fit and result.fit.worst:
         fix = "`learn` shows more, and what to try" if result.learnt else "`validate` shows more"
         yield f"Against the graph: {fact_text(result.fit.worst[0])}. {fix}."
     yield from (UNMET[assumption] for assumption in result.unmet)
@@ -129,6 +137,8 @@ def _cautions(result: EffectRecord) -> Iterator[str]:
         yield "The answer does not cover all the graphs that fit. A higher --limit examines more, and knowledge leaves fewer."
     if result.learnt == "best_found":
         yield SEARCHED
+    elif _is_estimated(result) and result.possibilities:
+        yield ESTIMATED
     if result.selected:
         yield f"The answer is for the cases that {listing(result.selected)} selects, and may not hold for others."
     if result.status == "identified" and len(result.possibilities) > 1:
@@ -183,6 +193,8 @@ def _basis(result: EffectRecord) -> Iterator[str]:
             yield SEVERAL[result.learnt]
     else:
         yield "The graph is taken as drawn."
+    if result.source.treatment:
+        yield result.source.treatment
     if result.fit and result.source.kind == "data" and not result.fit.rejected:
         yield (
             "The data do not reject the graph, which does not prove it."
@@ -192,6 +204,7 @@ def _basis(result: EffectRecord) -> Iterator[str]:
     if rows := sorted({size.rows or 0 for size in result.effects if size.interval}):
         span = f"{rows[0]:,}" + (f" to {rows[-1]:,}" if len(rows) > 1 else "")
         gaps = f" (of {result.source.rows:,}; the rest have missing cells)" if rows[0] != result.source.rows else ""
-        yield f"Estimates are by linear regression on {span} rows{gaps}, with 95% intervals."
+        values = " of the values as given," if result.source.treatment else ""
+        yield f"Estimates are by linear regression{values} on {span} rows{gaps}, with 95% intervals."
         if result.learnt:
             yield "An interval ignores that the graph was learnt from the same rows."

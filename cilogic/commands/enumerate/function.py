@@ -8,9 +8,10 @@ from itertools import chain, islice
 from typing import Annotated
 
 from cilogic.classes.graph_set import GraphSet
+from cilogic.commands.shared.estimated import FROM_A_SAMPLE
 from cilogic.commands.shared.opening import Opened, open_input
 from cilogic.commands.shared.options import OneInput
-from cilogic.commands.shared.warnings import solution_warnings, why_none_fits
+from cilogic.commands.shared.warnings import warnings_without_graph
 from cilogic.core.errors import require_at_least
 from cilogic.core.options import Help, command
 from cilogic.discovery.options import Learning
@@ -80,9 +81,11 @@ def _listed(opened: Opened, options: ClassOptions, listing: Callable[[GraphSet],
 
     def solved() -> Iterator[Iterator[Graph]]:
         solution = learn(problem, opened.clock, until=is_oriented).whole()
-        for warning in (*solution_warnings(solution, opened.clock), *why_none_fits(solution)):
+        for warning in warnings_without_graph(solution, opened.clock):
             opened.clock.monitor.notice(f"Warning: {warning}")
         if solution.graphs:
+            if problem.data:
+                opened.clock.monitor.notice(FROM_A_SAMPLE)
             yield listing(solution.graphs)
 
     return islice(chain.from_iterable(solved()), limit and min(limit, sys.maxsize))

@@ -37,14 +37,12 @@ def fit_of_drawn(drawn: Model, source: Source, clock: Clock) -> Fit | None:
     return Fit(trial.tested, failed[:MOST_FAILURES])
 
 
-def curves(source: Source, used: Collection[str], learnt: bool) -> tuple[NamedEdge, ...]:
-    """Return the curved pairs among the variables of the regression, and those that misled the tests of learning."""
+def curves(source: Source, used: Collection[str]) -> tuple[NamedEdge, ...]:
+    """Return the curved pairs among the variables of the regression."""
     data = without_expert(source)
     if not isinstance(data, DataSource) or isinstance(data.test.table, Covariance):
         return ()
-    table = data.test.table
+    table = data.test.as_read
     aside = table.constant | [name not in used for name in table.names]
     pairs = curved_pairs(replace(table, levels=table.levels * ~aside, constant=aside))
-    if learnt:
-        pairs += data.test.curved
-    return named_edges(dict.fromkeys(pairs), table.names)
+    return named_edges(pairs, table.names)
