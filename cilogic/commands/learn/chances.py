@@ -2,22 +2,23 @@
 
 import math
 import shlex
+from dataclasses import replace
 
 from cilogic.commands.learn.result import FIRM, LISTED, EdgeProbability, LearnRecord
 from cilogic.commands.shared.fit import misfit_lines
 from cilogic.core.names import counted, in_name_order, listing, written
 from cilogic.graphs.graph import NamedEdge, edge_texts
 
-LEANS = 1.5
-"""An edge leans one way at odds of three to two. Less than that is within the noise of the draws."""
-MOST_TO_ORDER = 10
+LEANS = 2
+"""An edge leans one way at odds of two to one. A lean that is wrong more often than that would only mislead."""
+MOST_TO_ORDER = 15
 """A person can put so many names in order at a sitting, and they fit on a line or two."""
 FIRM_TITLE = f"Firm arrows, each at least {FIRM:.0%} likely"
 LINES_TITLE = "Likely edges that are not firm"
 LINE_HEADINGS = ("Edge", "Chance", "Lean")
 TIERS = (
-    "Stating tiers is what would settle the directions. Put these names in order, earliest first, with < between one "
-    "tier and the next:"
+    "Stating tiers is what would settle the directions. Reorder these names, earliest first, put < between one tier "
+    "and the next, and leave out any that you cannot place:"
 )
 
 
@@ -54,8 +55,10 @@ def _lean(found: EdgeProbability) -> str:
     return f"toward {written(found.pair[1])}, {percent(found.forward)} against {percent(found.backward)}"
 
 
-def chances_text(found: EdgeProbability) -> str:
-    return f"The edge has a chance of {percent(found.edge)}, and leans {_lean(found)}"
+def how_likely(found: EdgeProbability) -> str:
+    """Give the probability of what is shown: an arrow if it is firm, and otherwise a line."""
+    shown, probability = ("arrow", found.forward) if found.forward >= FIRM else ("edge", found.edge)
+    return f"The {shown} is {percent(probability)} likely"
 
 
 def pair_chances(result: LearnRecord, pair: NamedEdge) -> str:
@@ -63,13 +66,20 @@ def pair_chances(result: LearnRecord, pair: NamedEdge) -> str:
     a, b = map(written, pair)
     found = next((found.leaning() for found in result.probabilities or () if set(found.pair) == set(pair)), None)
     if found is None:
-        return f"The chance of an edge between {a} and {b} is under {LISTED:.0%}."
-    return f"{chances_text(found)}."
+        return f"An edge between {a} and {b} is under {LISTED:.0%} likely."
+    return f"An edge between {a} and {b} is {percent(found.edge)} likely, and leans {_lean(found)}."
 
 
 def misfit(result: LearnRecord) -> str:
-    """Return the largest misfit, if there is one. Its remedy gives way to tiers, so that there is one at most."""
-    sentences = misfit_lines(result.fit)
+    """Return the largest misfit, if there is one. Its remedy gives way to tiers, so that there is one at most.
+
+    Misfits are those of the best single DAG, so the likely edges may already have mended some.
+    """
+    if result.fit is None:
+        return ""
+    shown = {frozenset(found.pair) for found in result.likely}
+    left = (one for one in result.fit.misfits if (frozenset(one.pair) in shown) == (one.kind == "spurious"))
+    sentences = misfit_lines(replace(result.fit, misfits=tuple(left)))
     return " ".join(sentences[:1] if tiers_to_write(result) else sentences)
 
 
@@ -82,7 +92,7 @@ def tiers_to_write(result: LearnRecord) -> str | None:
     if result.tiers or len(undirected) <= len(result.firm or ()):
         return None
     names: set[str] = set()
-    for found in sorted(undirected, key=lambda found: -found.edge):
+    for found in [*sorted(undirected, key=lambda found: -found.edge), *result.likely]:
         if len(names.union(found.pair)) <= MOST_TO_ORDER:
             names.update(found.pair)
     return f"--knowledge {shlex.quote(f'tiers {listing(in_name_order(names), MOST_TO_ORDER)}')}"

@@ -61,7 +61,7 @@ def _edge_evidence(result: LearnRecord, weakest: Iterable[NamedFact]) -> list[Ed
     texts = {pair: edge_texts([arrow])[0] for pair, arrow in arrows.items()}
     texts |= {frozenset(edge.pair): str(edge) for edge in result.pag or ()}
     readings = {frozenset(edge.pair): reading(edge) for edge in result.pag or ()}
-    readings |= {frozenset(found.pair): chances.chances_text(found) for found in result.likely}
+    readings |= {frozenset(found.pair): chances.how_likely(found) for found in result.likely}
     return [
         EdgeEvidence(
             text=texts.get(pair) or edge_texts([], [edge])[0],

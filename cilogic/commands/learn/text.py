@@ -94,8 +94,8 @@ def _graph(result: LearnRecord) -> list[str]:
 
 
 def shown_pairs(result: LearnRecord) -> Sequence[NamedEdge]:
-    """Return the likely edges, or with no probabilities those of the graph."""
-    return result.skeleton if result.firm is None else [found.pair for found in result.likely]
+    """Return the firm arrows and then the lines, or with no probabilities the edges of the graph."""
+    return result.skeleton if result.firm is None else [*result.firm, *(found.pair for found in result.lines)]
 
 
 def isolated(result: LearnRecord) -> list[str]:
@@ -252,11 +252,11 @@ def commonest_first(result: LearnRecord) -> list[EdgeShares]:
 def basis(result: LearnRecord) -> list[str]:
     treatment = wrapped(result.source.treatment or "")
     if result.firm is not None:
-        return [*treatment, *wrapped(f"From {counted(result.source.rows or 0, 'row')} ({result.source.reason}).")]
+        return wrapped(f"From {counted(result.source.rows or 0, 'row')} ({result.source.reason}).") + treatment
     kinds = Counter(triple.label for triple in result.triples)
     algorithm, search = algorithm_used(result), result.search
     link = algorithm.wording.with_tests if result.fit else "on"
-    lines = treatment + wrapped(f"{algorithm.title}, {link} {source_text(result.source)}; scope {result.scope}.")
+    lines = wrapped(f"{algorithm.title}, {link} {source_text(result.source)}; scope {result.scope}.") + treatment
     if search and search.score is not None:
         lines.append(
             f"Score {search.score:,.1f} (less is better; no edges give 0). An edge costs {number(search.edge_cost or 0)}."
