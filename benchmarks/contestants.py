@@ -5,7 +5,7 @@ import random
 import re
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
@@ -180,7 +180,10 @@ def measure(contestant, frame, repeats, options):
 def main(name, paths, repeats, options):
     contestant = globals()[name]
     # A small first run pays for imports and compilation, which are reported apart. It is made to load our kernels.
-    with patch("cilogic.data.citests.walker.PLAIN_NANOSECONDS", 0) if name.startswith("cilogic") else nullcontext():
+    with ExitStack() as stack:
+        if name.startswith("cilogic"):
+            stack.enter_context(patch("cilogic.data.citests.walker.PLAIN_NANOSECONDS", 0))
+            stack.enter_context(patch("cilogic.numeric.tiers.COMPILE_SECONDS", 0))
         contestant(loaded(name, paths[0]).iloc[:, :12], **options)
     print(json.dumps([measure(contestant, loaded(name, path), repeats, options) for path in paths]))
 

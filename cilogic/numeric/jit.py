@@ -14,8 +14,9 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from cilogic.core.clock import Clock
 from cilogic.numeric.kernels import MARKED, METHODS, population_count
+from cilogic.numeric.parts import PartCompiler
 
-OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
+OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 """Kernels allocate nothing, so they run without reference counts, which would cost more than a small test does."""
 UNCACHED = "No cache folder can be written, so each run compiles again. Set NUMBA_CACHE_DIR to a folder of your own."
 
@@ -34,7 +35,7 @@ def _entry_point(function: Callable[..., Any], classes: tuple[type, ...]) -> Any
         _register(marked)
     # numba notices a change only in the function's own file. It names its cache after the function, so a
     # fingerprint of all the sources goes into that name.
-    modules = [__name__, *(owner.__module__ for owner in (population_count, function, *classes))]
+    modules = [__name__, *(owner.__module__ for owner in (population_count, PartCompiler, function, *classes))]
     seen: set[str] = set()
     sources = b"".join(part for module in modules for part in _sources(module, seen))
     named = FunctionType(function.__code__, function.__globals__)
@@ -75,7 +76,7 @@ def _sources(name: str, seen: set[str]) -> Iterator[bytes]:
 
 @cache
 def _register(function: Callable[..., Any]) -> None:
-    options = OPTIONS | MARKED[function]
+    options = OPTIONS | MARKED[function] | {"pipeline_class": PartCompiler}
     if function in METHODS:
         overload(function, jit_options=options, strict=False)(
             lambda self, *arguments: getattr(self.instance_class, function.__name__, function)

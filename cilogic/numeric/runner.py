@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -39,6 +40,24 @@ class _CompileWatch(event.Listener):
         self.nesting -= 1
         if not self.nesting:
             self.clock.deadline = time.monotonic() + self.left
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+class _NoCompiling(event.Listener):
+    """Stops this thread from compiling. numba tells its listeners of every thread's work."""
+
+    def __init__(self) -> None:
+        self.thread = threading.get_ident()
+
+    def on_start(self, event: Any) -> None:
+        if threading.get_ident() == self.thread:
+            raise _NotCachedError
+
+    def on_end(self, event: Any) -> None:
+        pass
 
 
 def run_tasks(
@@ -80,6 +99,14 @@ def compiled_call(function: Callable[..., Any], idle: Sequence[Any], clock: Cloc
     compiled = entry_point(function, idle)
     _attend(lambda _: compiled(*idle), np.zeros((1, 2), dtype=np.int64), lambda _: clock.tick("loading", 0, 0), clock)
     return compiled
+
+
+def is_cached(function: Callable[..., Any], idle: Sequence[Any]) -> bool:
+    """Return whether `compiled_call` would have nothing to compile."""
+    with suppress(_NotCachedError), event.install_listener("numba:compile", _NoCompiling()):
+        entry_point(function, idle)(*idle)
+        return True
+    return False
 
 
 def _attend(work: Callable[[int], None], control: Any, tick: Callable[[int], None], clock: Clock) -> None:

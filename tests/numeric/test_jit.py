@@ -9,7 +9,7 @@ from numba.core import event
 
 from cilogic.core.clock import Clock, Monitor, monitored
 from cilogic.numeric import jit
-from cilogic.numeric.runner import _CompileWatch
+from cilogic.numeric.runner import _CompileWatch, is_cached
 from conftest import ROOT
 
 SOURCES = {
@@ -83,6 +83,24 @@ def test_a_change_in_any_source_recompiles(package):
         (package / f"{name}.py").write_text(SOURCES[name].replace(" 1", " 2"))
         assert run_afresh() == (expected, False)
     assert run_afresh() == (2222, True)
+
+
+def test_looking_in_the_cache_compiles_nothing(package):
+    def look():
+        forget()
+        kernel = importlib.import_module("probe.kernel").Kernel(0)
+        return is_cached(importlib.import_module("probe.loop").loop, [kernel])
+
+    assert [look(), look(), run_afresh(), look()] == [False, False, (1111, False), True]
+
+
+def test_only_the_entry_point_is_optimised(package, monkeypatch):
+    """This rests on private methods of numba's. If they change, all still works, but compiles three times as long."""
+    library, optimised = numba.core.codegen.CPUCodeLibrary, []
+    optimise = library._optimize_final_module
+    monkeypatch.setattr(library, "_optimize_final_module", lambda self: optimised.append(self.name) or optimise(self))
+    assert run_afresh() == (1111, False)
+    assert [name.split("_")[0] for name in optimised if name != "nrt"] == ["loop"]
 
 
 @pytest.mark.parametrize(

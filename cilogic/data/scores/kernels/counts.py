@@ -48,6 +48,56 @@ class Tallies(NamedTuple):
             changes[u] -= misfit
         return misfit
 
+    def plain(self) -> "_InNumPy":
+        """Return the form for `tiers.viewed`, since plain Python cannot pass over rows."""
+        return _InNumPy(self.codes, self.levels)
+
+
+class _InNumPy:
+    """`Tallies.toggles`, up to a rounding far below what the search takes for a tie."""
+
+    def __init__(self, codes: NDArray[np.int32], levels: NDArray[np.int64]) -> None:
+        self.codes, self.levels = codes, levels
+        alike = [np.flatnonzero(levels == count) for count in np.unique(levels)]
+        most = max(1, MOST_CELLS // codes.shape[1])
+        self.batches = [columns[first : first + most] for columns in alike for first in range(0, len(columns), most)]
+        """Columns with equally many levels, which are counted together."""
+
+    def toggles(self, v: int, parents: Array, prices: Array, changes: Array) -> float:
+        prices, changes, parents = np.asarray(prices), np.asarray(changes), list(parents)
+        strata, span = self._strata(parents)
+        misfit, may_add = float(self._misfits(v, strata[None], span)[0]), prices < math.inf
+        may_add[parents], changes[:] = False, math.inf
+        for u in parents:
+            fewer, smaller = self._strata([other for other in parents if other != u])
+            changes[u] = self._misfits(v, fewer[None], smaller)[0] - prices[u] - misfit
+        for batch in self.batches:
+            if len(added := batch[may_add[batch]]):
+                levels = self.levels[added[0]]
+                more = self._misfits(v, strata * levels + self.codes[added], span * levels)
+                changes[added] = prices[added] + more - misfit
+        return misfit
+
+    def _strata(self, parents: list[int]) -> tuple[Array, float]:
+        """Return each row's cell among those of the parents that have rows, and how many cells there are in all."""
+        cells = np.zeros(self.codes.shape[1], np.int64)
+        for u in parents:
+            cells = cells * self.levels[u] + self.codes[u]
+        return (np.cumsum(np.bincount(cells) > 0) - 1)[cells], float(self.levels[parents].prod())
+
+    def _misfits(self, v: int, strata: Array, span: float) -> Array:
+        """Return the misfit of v under each of several ways to sort the rows into strata."""
+        ways, count, levels = len(strata), strata.max() + 1, self.levels[v]
+        places = strata + count * self.codes[v] + (count * levels * np.arange(ways))[:, None]
+        fine = np.bincount(places.ravel(), minlength=ways * levels * count).reshape(ways, levels, count)
+        return _each_misfit(fine.reshape(ways, -1), span * levels) - _each_misfit(fine.sum(axis=1), span)
+
+
+def _each_misfit(counts: Array, span: float) -> Array:
+    from scipy.special import gammaln
+
+    return -2 * (gammaln(PRIOR_ROWS / span + counts) - gammaln(PRIOR_ROWS / span)).sum(axis=1)
+
 
 def tallies_of(codes: NDArray[np.int32], levels: NDArray[np.int64]) -> Tallies:
     commonest, rows = np.array([np.bincount(column).argmax() for column in codes]), codes.shape[1]

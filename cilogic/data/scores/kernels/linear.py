@@ -1,4 +1,7 @@
-"""The Gaussian score of every addition and removal, from one Cholesky factor of a family."""
+"""The Gaussian score of every addition and removal, from one Cholesky factor of a family.
+
+No sum here is reordered, so that plain Python and compiled code round alike, even where columns are nearly collinear.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -6,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cilogic.numeric.covariance import Floats
-from cilogic.numeric.elimination import eliminate
+from cilogic.numeric.covariance import SINGULAR, Floats
+from cilogic.numeric.elimination import unexplained
 from cilogic.numeric.kernels import compiled
+from cilogic.numeric.tiers import viewed
 
 Array = Any
 LEAST_VARIANCE = 1e-12
@@ -31,8 +35,9 @@ class Factor(NamedTuple):
 
     def toggles(self, v: int, parents: Array, prices: Array, changes: Array) -> float:
         starts, before, after, steps = self.starts, self.variances[0], self.variances[1], 0
+        unit, rows = self.moments[0][0], self.rows
         for dimension in range(len(after)):
-            after[dimension] = self.moments[0, 0]
+            after[dimension] = unit
         for u in parents:
             for dimension in range(starts[u], starts[u + 1]):
                 _step(self, steps, dimension)
@@ -46,30 +51,31 @@ class Factor(NamedTuple):
         for u in range(len(changes)):
             first, width, changes[u] = starts[u], starts[u + 1] - starts[u], math.inf
             # log x ≤ x − 1, so most numbers need no logarithm.
-            if (
-                width == 1
-                and self.rows * (before[first] - after[first]) > prices[u] * after[first]
-                and after[first] > 0
-            ):
-                changes[u] = prices[u] - self.rows * math.log(before[first] / after[first])
+            if width == 1 and rows * (before[first] - after[first]) > prices[u] * after[first] and after[first] > 0:
+                changes[u] = prices[u] - rows * math.log(before[first] / after[first])
             elif width > 1 and prices[u] < math.inf:
                 ratio = _log_determinant(self, False, first, width, steps)
-                changes[u] = prices[u] + self.rows * (ratio - _log_determinant(self, False, first, width, given))
+                changes[u] = prices[u] + rows * (ratio - _log_determinant(self, False, first, width, given))
         first = 0
         for u in parents:
             width = starts[u + 1] - starts[u]
             ratio = _log_determinant(self, True, first, width, steps) - _log_determinant(
                 self, True, first, width, given
             )
-            changes[u] = self.rows * ratio - prices[u]
+            changes[u] = rows * ratio - prices[u]
             first += width
-        return float(self.rows * misfit)
+        return float(rows * misfit)
+
+    def plain(self) -> "Factor":
+        """Return the form for `tiers.viewed`. The scratch is not shared, so it can be lists, which are faster still."""
+        scratch = (array.tolist() for array in (self.factor, self.inverse, self.variances, self.block))
+        return Factor(viewed(self.moments), self.starts.tolist(), self.rows, *scratch)
 
 
 def factor_of(moments: Floats, starts: NDArray[np.int64], rows: int, depth: int) -> Factor:
     size, widest = len(moments), np.diff(starts).max()
     scratch = np.empty((depth, size)), np.zeros((depth, depth)), np.empty((2, size)), np.empty((widest, widest))
-    return Factor(moments, starts, float(rows), *scratch)
+    return Factor(np.ascontiguousarray(moments), starts, float(rows), *scratch)
 
 
 @compiled
@@ -83,14 +89,14 @@ def _step(self: Any, step: int, dimension: int) -> float:
     for a in range(step + 1):
         own[a] = a == step
     for earlier in range(step):
-        old, slope = self.factor[earlier], self.factor[earlier, dimension]
+        old, old_inverse, slope = self.factor[earlier], self.inverse[earlier], self.factor[earlier][dimension]
         for a in range(len(row)):
             row[a] -= slope * old[a]
         for a in range(earlier + 1):
-            own[a] -= slope * self.inverse[earlier, a]
+            own[a] -= slope * old_inverse[a]
     for a in range(len(row)):
-        row[a] *= scale
-        left[a] -= row[a] * row[a]
+        row[a] = entry = row[a] * scale
+        left[a] -= entry * entry
     for a in range(step + 1):
         own[a] *= scale
     return float(variance)
@@ -99,14 +105,18 @@ def _step(self: Any, step: int, dimension: int) -> float:
 @compiled
 def _log_determinant(self: Any, of_precision: bool, first: int, width: int, steps: int) -> float:
     """Of a block of the family's precision, or of the covariances that are left, after so many steps."""
-    for a in range(first, first + width):
-        for b in range(a, first + width):
-            entry = 0.0 if of_precision else self.moments[a, b]
+    terms, sign, total = self.inverse if of_precision else self.factor, 1.0 if of_precision else -1.0, 0.0
+    for a in range(width):
+        own = self.block[a]
+        for b in range(a + 1):
+            entry = 0.0 if of_precision else self.moments[first + a][first + b]
             for step in range(steps):
-                if of_precision:
-                    entry += self.inverse[step, a] * self.inverse[step, b]
-                else:
-                    entry -= self.factor[step, a] * self.factor[step, b]
-            self.block[a - first, b - first] = entry
-    rank, log_determinant = eliminate(self.block, 0, width, width)
-    return log_determinant + (width - rank) * math.log(LEAST_VARIANCE)
+                entry += sign * terms[step][first + a] * terms[step][first + b]
+            entry = unexplained(entry, own, self.block[b], b)
+            if b < a:
+                own[b] = entry * self.block[b][b]
+            else:
+                # The diagonal holds the inverse of the block's Cholesky factor, or 0 for a dimension that adds nothing.
+                own[a] = 1 / math.sqrt(entry) if entry > SINGULAR else 0.0
+                total += math.log(entry if entry > SINGULAR else LEAST_VARIANCE)
+    return total

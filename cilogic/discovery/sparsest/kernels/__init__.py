@@ -1,1 +1,1 @@
-"""The inner loops of the search over orders. They run compiled, or as plain Python for a score with no kernel."""
+"""The inner loops of the search over orders. They take the same steps compiled and as plain Python."""

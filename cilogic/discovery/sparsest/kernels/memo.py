@@ -36,7 +36,7 @@ class Memo(NamedTuple):
     keys: NDArray[np.int64]
     costs: Floats
     moves: NDArray[np.int64]
-    """For each entry, the best parent to drop or −1, and where its list lies in `wanted`."""
+    """Three numbers for each entry: the best parent to drop or −1, and where its list lies in `wanted`."""
     wanted: NDArray[np.int32]
     """A ring of lists, each of the variables that would improve an entry, the best first."""
     written: NDArray[np.int64]
@@ -55,7 +55,7 @@ def memo_of(score: Score, prices: Floats, most_parents: int, rng: np.random.Gene
         codes=rng.integers(1, 1 << 62, (2, size)),
         keys=np.zeros(slots, np.int64),
         costs=np.empty(slots),
-        moves=np.empty((slots, 3), np.int64),
+        moves=np.empty(3 * slots, np.int64),
         wanted=np.empty(16 * slots, np.int32),
         written=np.zeros(2, np.int64),
         scratch=np.empty((2, size)),
@@ -66,7 +66,7 @@ def memo_of(score: Score, prices: Floats, most_parents: int, rng: np.random.Gene
 def entry(memo: Any, v: int, parents: Array, key: int) -> int:
     """Return the slot that holds v with these parents, which it is sure to do until the next call."""
     slot = key & (len(memo.keys) - 1)
-    if memo.keys[slot] != key or memo.written[WANTS] - memo.moves[slot, START] > len(memo.wanted):
+    if memo.keys[slot] != key or memo.written[WANTS] - memo.moves[3 * slot + START] > len(memo.wanted):
         _fill(memo, v, parents, key, slot)
     return slot
 
@@ -74,19 +74,20 @@ def entry(memo: Any, v: int, parents: Array, key: int) -> int:
 @hot
 def wanted_by(memo: Any, slot: int) -> slice:
     """Return where an entry's list lies in `wanted`."""
-    start = memo.moves[slot, START] & (len(memo.wanted) - 1)
-    return slice(start, start + memo.moves[slot, COUNT])
+    start = memo.moves[3 * slot + START] & (len(memo.wanted) - 1)
+    return slice(start, start + memo.moves[3 * slot + COUNT])
 
 
 @compiled
 def _fill(memo: Any, v: int, parents: Array, key: int, slot: int) -> None:
     changes, prices, room = memo.scratch[0], memo.scratch[1], memo.capacity - memo.sizes[v]
+    usual, sizes, may_grow = memo.prices[v], memo.sizes, len(parents) < memo.most_parents
     for u in parents:
-        room -= memo.sizes[u]
+        room -= sizes[u]
     for u in range(len(prices)):
-        prices[u] = memo.prices[v, u] if memo.sizes[u] <= room and len(parents) < memo.most_parents else math.inf
+        prices[u] = usual[u] if sizes[u] <= room and may_grow else math.inf
     for u in parents:
-        prices[u] = memo.prices[v, u]
+        prices[u] = usual[u]
     cost, drop, gain = toggles(memo.score, v, parents, prices, changes), -1, -TIE
     for u in parents:
         if changes[u] < gain - TIE or (changes[u] < gain + TIE and drop > u):
@@ -105,6 +106,7 @@ def _fill(memo: Any, v: int, parents: Array, key: int, slot: int) -> None:
             wanted[place] = u
             count += 1
     memo.keys[slot], memo.costs[slot] = key, cost
-    memo.moves[slot, DROP], memo.moves[slot, START], memo.moves[slot, COUNT] = drop, written[WANTS], count
+    moves = memo.moves
+    moves[3 * slot + DROP], moves[3 * slot + START], moves[3 * slot + COUNT] = drop, written[WANTS], count
     written[WANTS] += count
     written[ENTRIES] += 1

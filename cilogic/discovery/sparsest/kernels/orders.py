@@ -77,7 +77,7 @@ def best_arrows(state: State) -> list[tuple[int, int]]:
     """Return the best DAG so far, even in the middle of a kick."""
     size = len(state.order)
     rows = np.arange(size) + size * (state.has_changed & (state.change[0] > 0))
-    return [(u, v) for v, row in enumerate(rows) for u in state.parents[row, : state.sizes[row]].tolist()]
+    return [(u, v) for v, row in enumerate(rows) for u in state.parents[row][: state.sizes[row]].tolist()]
 
 
 def advance(state: Any, kicks: Array, entries: int) -> bool:
@@ -108,16 +108,16 @@ def advance(state: Any, kicks: Array, entries: int) -> bool:
 @hot
 def _copy(state: Any, source: int, target: int) -> None:
     for place in range(state.sizes[source]):
-        state.parents[target, place] = state.parents[source, place]
+        state.parents[target][place] = state.parents[source][place]
     state.sizes[target], state.keys[target] = state.sizes[source], state.keys[source]
     state.costs[target] = state.costs[source]
 
 
 @hot
 def _remove(state: Any, row: int, place: int) -> None:
-    state.keys[row] ^= state.memo.codes[0, state.parents[row, place]]
+    state.keys[row] ^= state.memo.codes[0][state.parents[row][place]]
     state.sizes[row] -= 1
-    state.parents[row, place] = state.parents[row, state.sizes[row]]
+    state.parents[row][place] = state.parents[row][state.sizes[row]]
 
 
 @hot
@@ -140,14 +140,14 @@ def _settle(state: Any, row: int, v: int) -> int:
             if places[u] < places[v]:
                 parents[state.sizes[row]] = u
                 state.sizes[row] += 1
-                state.keys[row] ^= memo.codes[0, u]
+                state.keys[row] ^= memo.codes[0][u]
                 break
         else:
-            if memo.moves[slot, DROP] < 0 or toggled > MOST_TOGGLES:
+            if memo.moves[3 * slot + DROP] < 0 or toggled > MOST_TOGGLES:
                 state.costs[row] = memo.costs[slot]
                 return slot
             place = 0
-            while parents[place] != memo.moves[slot, DROP]:
+            while parents[place] != memo.moves[3 * slot + DROP]:
                 place += 1
             _remove(state, row, place)
 
@@ -158,7 +158,7 @@ def _mind(state: Any, row: int, slot: int, minds: Array) -> None:
         minds[u] = False
     for u in state.memo.wanted[wanted_by(state.memo, slot)]:
         minds[u] = True
-    for u in state.parents[row, : state.sizes[row]]:
+    for u in state.parents[row][: state.sizes[row]]:
         minds[u] = True
 
 
@@ -177,7 +177,7 @@ def _update(state: Any, v: int) -> None:
     state.change[0] += state.costs[trial] - state.costs[v]
     _enqueue(state, v)
     for row in (v, trial):
-        for u in state.parents[row, : state.sizes[row]]:
+        for u in state.parents[row][: state.sizes[row]]:
             _enqueue(state, u)
     _copy(state, trial, v)
     _mind(state, v, slot, state.minds[v])
@@ -191,9 +191,9 @@ def _move(state: Any, v: int, target: int) -> None:
         w = order[at + step]
         order[at], order[at + step], places[w], places[v] = w, v, 2 * at, 2 * (at + step)
         at += step
-        if state.minds[w, v]:
+        if state.minds[w][v]:
             _update(state, w)
-        if state.minds[v, w]:
+        if state.minds[v][w]:
             _update(state, v)
 
 
@@ -208,7 +208,7 @@ def _reinsert(state: Any, v: int) -> None:
         minds, change, at = state.minds[v], 0.0, home + step
         while 0 <= at < size and change < state.reach:
             w, places[v] = order[at], 2 * at + step
-            if state.minds[w, v]:
+            if state.minds[w][v]:
                 _copy(state, w, other)
                 _settle(state, other, w)
                 change += state.costs[other] - state.costs[w]
@@ -231,7 +231,7 @@ def _kick(state: Any, draws: Array) -> None:
     """Swap a variable with one of its parents or with any other, or tuck it before a parent."""
     size = len(state.order)
     b, kind = draws[0] % size, draws[1] % 3
-    a = state.parents[b, draws[2] % state.sizes[b]] if state.sizes[b] and kind else draws[2] % size
+    a = state.parents[b][draws[2] % state.sizes[b]] if state.sizes[b] and kind else draws[2] % size
     first, last = state.places[a] >> 1, state.places[b] >> 1
     if kind == 2 and state.sizes[b]:
         _tuck(state, a, first, last)
@@ -247,7 +247,7 @@ def _tuck(state: Any, a: int, first: int, last: int) -> None:
     tucked[order[last]] = True
     for at in range(last, first, -1):
         if tucked[order[at]]:
-            for u in state.parents[order[at], : state.sizes[order[at]]]:
+            for u in state.parents[order[at]][: state.sizes[order[at]]]:
                 tucked[u] = state.places[u] > state.places[a]
     for at in range(first + 1, last + 1):
         v = order[at]
@@ -267,6 +267,6 @@ def _keep_or_undo(state: Any) -> bool:
         state.has_changed[v] = False
         if change > TIE:
             _copy(state, size + v, v)
-            _mind(state, v, entry(state.memo, v, state.parents[v, : state.sizes[v]], state.keys[v]), state.minds[v])
+            _mind(state, v, entry(state.memo, v, state.parents[v][: state.sizes[v]], state.keys[v]), state.minds[v])
     state.counts[CHANGED], state.change[0] = 0, 0.0
     return bool(change < -TIE)
