@@ -1,4 +1,4 @@
-"""How often `validate` rejects a true graph and one with an edge missing, and its time and `compare`'s on large graphs."""
+"""How often `validate` rejects a graph and `learn` reports a misfit, and the times of `validate` and `compare`."""
 
 import time
 from functools import partial
@@ -88,7 +88,7 @@ def distortions(seeds=range(25), **options):
         row(kind, false, caught)
 
 
-def notices(seeds=range(20)):
+def notices(seeds=range(10)):
     """Count the samples on which `learn` reports a misfit, and on those its errors with the remedy and without."""
 
     def curves(seed):

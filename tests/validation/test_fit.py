@@ -133,3 +133,7 @@ def test_straight_lines_are_rarely_called_curved():
     skewed = np.random.default_rng(0).exponential(size=(20, 2000, 4)).cumsum(axis=2)
     frames += [pd.DataFrame(values, columns=list("abcd")) for values in skewed]
     assert sum(bool(open_input(frame, Questioning()).source.test.curved) for frame in frames) <= 6
+
+
+def test_the_default_still_points_to_a_hidden_cause():
+    assert any("--latent" in warning for warning in cilogic.learn(CASES / "hidden-cause.csv").warnings)

@@ -72,12 +72,12 @@ def misfit_lines(found: Fit | None) -> list[str]:
         return []
     first, others = found.misfits[0], len(found.misfits) - 1
     a, b = map(written, first.pair)
-    size = f"{'partial ' if first.given else ''}correlation {first.size:.2f}"
+    size = f"{'partial ' if first.given else ''}correlation of {first.size:.2f}"
     given = f" given {listing(first.given)}" if first.given else ""
     place = {
-        "missing": f"An edge may be missing: {a} and {b} are dependent{given} ({size})",
+        "missing": f"An edge may be missing: {a} and {b} are dependent{given} (a {size})",
         "curve": f"An edge may be missing: {a} and {b} are dependent along a curve{given} (as strong as a {size})",
-        "spurious": f"The edge between {a} and {b} may be false ({size}): curves in {listing(first.given)} explain it",
+        "spurious": f"The edge between {a} and {b} may be false (a {size}): curves in {listing(first.given)} explain it",
     }[first.kind]
     more = f"; --json has {counted(others, 'smaller misfit')}" if others else ""
     return [f"{place}{more}."] if first.kind == "missing" else [f"{place}{more}.", FOR_CURVES]
