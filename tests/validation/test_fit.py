@@ -88,7 +88,8 @@ def test_fit_is_null_where_nothing_can_be_tested():
 def test_a_curve_is_named_in_the_first_lines():
     result = cilogic.learn(CASES / "u-shape.csv")
     assert result.curved == (("dose", "harm"),)
-    assert "dose and harm are dependent along a curve" in opening(result)
+    assert "dose and harm are dependent along a curve" in " ".join(str(result).splitlines()[:4])
+    assert repr(result).count("--test kernel") == 1
     assert any(
         "but not linearly: dose and harm" in warning for warning in cilogic.count(CASES / "u-shape.csv").warnings
     )
