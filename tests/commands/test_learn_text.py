@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -133,7 +134,7 @@ def test_explain_leads_with_the_chances_and_shows_no_arrow_that_is_not_firm():
 
 def test_a_hundred_variables_take_about_a_screen(garden):
     names = [f"x{number}" for number in range(100)]
-    lines = [(a, b, 0.5, 0.5) for a, b in zip(names, names[1:], strict=False)]
+    lines = [(a, b, 0.5, 0.5) for a, b in pairwise(names)]
     text = str(stating(replace(garden, variables=tuple(names)), *lines))
     assert len(text.splitlines()) < 60
     assert max(map(len, text.splitlines())) <= 100

@@ -4,9 +4,10 @@ import math
 import shlex
 from dataclasses import replace
 
-from cilogic.commands.learn.result import FIRM, LISTED, EdgeProbability, LearnRecord
+from cilogic.commands.learn.result import LISTED, EdgeProbability, LearnRecord
 from cilogic.commands.shared.fit import misfit_lines
 from cilogic.core.names import counted, in_name_order, listing, written
+from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.graphs.graph import NamedEdge, edge_texts
 
 LEANS = 2

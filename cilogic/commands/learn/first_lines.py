@@ -17,6 +17,7 @@ from cilogic.report.wording import triple_text
 
 STRONG = 1e-4
 """A collider is strong if its middle makes the ends dependent with a p-value below this."""
+UNWEIGHED = "No other class scores as well. That does not say which of its arrows to trust."
 
 
 def headline(result: LearnRecord) -> str:
@@ -51,7 +52,7 @@ def cautions(result: LearnRecord) -> Iterator[str]:
     if result.fit is None or not result.has_graph or result.firm is not None:
         return
     if result.search:
-        yield status_text(result)
+        yield UNWEIGHED if result.status == "unique" else status_text(result)
         yield from misfit_lines(result.fit)
         return
     if result.curved:

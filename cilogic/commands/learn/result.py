@@ -14,6 +14,7 @@ from cilogic.core.record import Record, Result
 from cilogic.discovery import solution as numbered
 from cilogic.discovery.explanation import PairKind, PairReasons
 from cilogic.discovery.lons.labels import WEIGHT_UNIT
+from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.discovery.problem import Scope
 from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
 
 NamedTiers = tuple[tuple[str, ...], ...]
 
-FIRM = 0.9
-"""An arrow this probable is firm: the least of them is wrong one time in ten, and most far less often."""
 LIKELY = 0.5
 """An edge is shown if it is no less likely to be there than not."""
 LISTED = 0.01

@@ -4,7 +4,7 @@ from cilogic.commands.shared.fit import curve_warnings
 from cilogic.core.clock import Clock
 from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.solution import Solution
-from cilogic.report.records import NamedFact
+from cilogic.report.records import NamedFact, SourceInfo
 from cilogic.report.wording import fact_text
 
 
@@ -18,11 +18,14 @@ def solution_warnings(solution: Solution, clock: Clock) -> list[str]:
 
 
 def warnings_without_graph(solution: Solution, clock: Clock) -> list[str]:
-    """For the commands that show no graph, and so neither test its fit nor show a conflict."""
-    return [*solution_warnings(solution, clock), *curve_warnings(solution.problem.source), *why_none_fits(solution)]
+    """For the commands that show no graph, and so neither say how the columns were read, nor test a fit."""
+    source = solution.problem.source
+    treatment = SourceInfo.of(source).treatment
+    warnings = [*solution_warnings(solution, clock), *curve_warnings(source), *_why_none_fits(solution)]
+    return [treatment, *warnings] if treatment else warnings
 
 
-def why_none_fits(solution: Solution) -> list[str]:
+def _why_none_fits(solution: Solution) -> list[str]:
     problem, conflict = solution.problem, solution.evidence.conflict
     if solution.graphs or solution.interruption or (problem.drawn and problem.drawn.fault):
         return []
