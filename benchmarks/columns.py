@@ -14,7 +14,7 @@ def errors(cases, **options):
     wrong = treated = 0
     for frame, arrows in cases:
         result = cilogic.learn(frame, algorithm="sp", draws=0, **options)
-        wrong += distance(cpdag(arrows), cpdag(list(result.dag.arrows)))
+        wrong += distance(cpdag(arrows), cpdag(result.dag))
         treated += result.source.treatment is not None
     return wrong, treated
 

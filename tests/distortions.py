@@ -44,6 +44,17 @@ def wild_row(frame, rng):
     return frame
 
 
+def nominal(rng, size, rows):
+    """Return a sample of a network of four-level codes, each of whose probability tables is drawn at random."""
+    frame, arrows = linear(rng, size, rows)
+    for name in frame:
+        parents = [parent for parent, child in arrows if child == name]
+        cells = frame[parents].to_numpy(dtype=int) @ 4 ** np.arange(len(parents))
+        chances = rng.dirichlet(np.ones(4), 4 ** len(parents))[cells]
+        frame[name] = (chances.cumsum(axis=1) < rng.random((rows, 1))).sum(axis=1)
+    return frame, arrows
+
+
 def _after(change):
     def draw(rng, size, rows):
         frame, arrows = linear(rng, size, rows)
@@ -56,6 +67,7 @@ DISTORTIONS = {
     "Gaussian": (linear, "fisherz"),
     "Cut into five ordered levels": (_after(cut), "chi2"),
     "The same, under shuffled codes": (_after(shuffled), "chi2"),
+    "Nominal codes": (nominal, "chi2"),
     "Half of them cut": (_after(half_cut), "mixed"),
     "Log-normal": (_after(lambda frame, rng: np.exp(frame / frame.std())), "fisherz"),
     "Gaussian, with one wild cell": (_after(wild_cell), "fisherz"),

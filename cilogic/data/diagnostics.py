@@ -31,7 +31,8 @@ def of_table(table: Table, aside: NDArray[np.bool_]) -> list[str]:
             else f"{'only one' if complete else 'none'} is complete, and each test used those that have all its variables"
         )
         warnings.append(
-            f"Missing cells in {listing(gaps)} are left out test by test. Of the {table.rows:,} rows, {used}."
+            f"Missing cells in {listing(gaps)} are left out test by test; a score fills them in, as if missing at "
+            f"random. Of the {table.rows:,} rows, {used}."
         )
     return warnings
 

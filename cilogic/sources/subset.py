@@ -68,7 +68,4 @@ def _columns(table: Table, wanted: set[str]) -> Table:
     if isinstance(table, Covariance):
         part = Covariance.of(names, table.correlation[np.ix_(kept, kept)], table.sample_size)
         return replace(part, notes=table.notes, left_out=left_out, units=table.units)
-    marks = table.nominal[kept], table.constant[kept], table.incomplete[kept]
-    return Table(
-        names, table.values[kept], table.levels[kept], *marks, table.notes, left_out, table.labels, table.units
-    )
+    return replace(table.only(kept), left_out=left_out)

@@ -56,7 +56,7 @@ def prepare(table: Table, testing: Testing, place: str, expected_rows: int | Non
             "(Fisher-z needs one more for each variable in its conditioning set). Collect more rows."
         )
     if testing.test:
-        treatment, test = Treatment(table, table, table), TESTS[testing.test]
+        treatment, test = Treatment(table, table), TESTS[testing.test]
     else:
         treatment = treat(table)
         test = next(test for test in TESTS.values() if test.why_default(treatment.table))

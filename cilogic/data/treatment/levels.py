@@ -17,6 +17,8 @@ from cilogic.numeric.covariance import Floats
 
 LEAST_LOSS = 0.005
 """A scale that loses less of a pair's variance than this is good enough, however many rows show the loss."""
+FEWEST_ITEMS, FEWEST_POINTS, LEAST_IN_ORDER = 4, 4, 0.7
+"""So many columns of so many levels, whose order explains this share of what their levels do, are no accident of coding."""
 MOST_VOTERS = 30
 """So many columns settle the choice for a table of any width."""
 
@@ -38,26 +40,54 @@ def scaled(table: Table) -> tuple[Table, NDArray[np.bool_], NDArray[np.bool_]]:
     open_ &= found.usable
     linked = (found.z > found.bar).any(axis=1)
     scales = {v: _best_scale(table, found, v) for v in np.flatnonzero(table.many_levels & found.usable).tolist()}
-    given, fitted = none.copy(), none.copy()
+    fits, in_order = none.copy(), none.copy()
+    ratings = _ratings(table, found, open_ & linked)
     for v in np.flatnonzero(open_ & linked).tolist():
-        if _loses_nothing(table, found, v, scales[v]):
-            # Beside numbers alone, the means of any levels would pass for a scale.
-            fitted[v] = scales[v].price > 0 and (table.many_levels & (found.z[v] > found.bar)).any()
-            given[v] = scales[v].price == 0
-    if given.sum() > (open_ & linked).sum() / 2:
-        given |= open_ & ~linked & ~table.nominal
-    chosen = given | fitted
+        fits[v] = _loses_nothing(table, found, v, scales[v])
+        if ratings[v] and not fits[v]:
+            fits[v], scales[v] = True, Scale(_in_given_order(table, v), 0)
+        in_order[v] = scales[v].price == 0
+    # Beside numbers alone, the means of any levels pass for a scale, and those of three often rise with their codes.
+    chosen = fits & ((found.z[:, fits] > found.bar).any(axis=1) | (in_order & (table.levels > 3)))
+    if (chosen & in_order).sum() > (open_ & linked).sum() / 2:
+        alone = open_ & ~linked & ~table.nominal
+        chosen, in_order = chosen | alone, in_order | alone
     if not chosen.any() or not (table.continuous.any() or _beats_tables(table, found, scales, chosen)):
         return table, none, none
     values = table.values.copy()
     for v in np.flatnonzero(chosen).tolist():
         values[v] = np.append(scales[v].scores, np.nan)[table.codes[v]]
-    return replace(table, values=values, levels=table.levels * ~chosen, nominal=table.nominal & ~chosen), given, fitted
+    table = replace(table, values=values, levels=table.levels * ~chosen, nominal=table.nominal & ~chosen)
+    return table, chosen & in_order, chosen & ~in_order
 
 
 def _shares(table: Table, v: int) -> Floats:
     counts = np.bincount(table.codes[v] + 1, minlength=table.levels[v] + 1)[1:]
     return np.asarray(counts / counts.sum())
+
+
+def _in_given_order(table: Table, v: int) -> Floats:
+    shares = _shares(table, v)
+    return _unit(_normal_means(shares, np.arange(len(shares))), shares)
+
+
+def _ratings(table: Table, found: Associations, candidates: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Mark the items of a questionnaire: columns of several levels, most of which rise or fall together in their order.
+
+    Some people favour the ends of every scale. That joins all the items, and is no reason to give up their order.
+    """
+    marks, items = (
+        np.zeros_like(candidates),
+        np.flatnonzero(candidates & ~table.nominal & (table.levels >= FEWEST_POINTS)),
+    )
+    if len(items) < FEWEST_ITEMS:
+        return marks
+    vectors = {v: _in_given_order(table, v) * np.sqrt(_shares(table, v)) for v in items.tolist()}
+    with_scores = np.array([vector @ found.correlation[found.block(v)] for v, vector in vectors.items()])
+    for v, vector in vectors.items():
+        means = with_scores[found.z[v, items] > found.bar, found.block(v)]
+        marks[v] = ((means @ vector) ** 2).sum() > LEAST_IN_ORDER * (means**2).sum()
+    return marks if marks.sum() > max(len(items) / 2, FEWEST_ITEMS - 1) else np.zeros_like(marks)
 
 
 def _best_scale(table: Table, found: Associations, v: int) -> Scale:
@@ -72,7 +102,7 @@ def _best_scale(table: Table, found: Associations, v: int) -> Scale:
         (axis, for_order + (size - 2) * math.log(found.rows)),
     ]
     if not table.nominal[v]:
-        options += [(_normal_means(shares, np.arange(size)), 0), (np.unique(table.values[v])[:size], 0)]
+        options += [(_in_given_order(table, v), 0), (np.unique(table.values[v])[:size], 0)]
     scales = [Scale(_unit(scores, shares), price) for scores, price in options]
 
     def cost(scale: Scale) -> float:

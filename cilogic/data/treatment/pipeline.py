@@ -1,7 +1,7 @@
 """The steps in their order, and the sentence that says what they did."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,8 +24,6 @@ class Treatment:
     """What the tests and scores see."""
     as_read: Table
     """The same rows, with the values that the user gave."""
-    unranked: Table
-    """The same rows and scales, with the numbers as they were given."""
     line: str = ""
     """What was done, in one sentence. Empty if nothing was."""
     set_aside: tuple[int | str, ...] = ()
@@ -37,7 +35,7 @@ class Treatment:
 def treat(given: Table) -> Treatment:
     """Set wild rows aside, rank skewed numbers, and put levels on a scale. A Gaussian table costs one pass."""
     if isinstance(given, Covariance) or given.rows < FEWEST_ROWS:
-        return Treatment(given, given, given)
+        return Treatment(given, given)
     raw = table = given
     wild, skewed = np.zeros(given.rows, dtype=np.bool_), far_from_normal(given)
     if skewed.any():
@@ -53,9 +51,9 @@ def treat(given: Table) -> Treatment:
 
     rows = tuple(given.row_name(row) for row in np.flatnonzero(wild).tolist())
     steps = {
-        "as normal scores": skewed,
+        "by rank, being far from normal": skewed,
         "as ordered levels": in_order,
-        "as levels on a scale that the data give": reordered,
+        "as levels on one scale, in an order found from the data": reordered,
         "by logistic curves": curved,
     }
     read = [f"{listing(table.named(columns), MOST_NAMED)} {how}" for how, columns in steps.items() if columns.any()]
@@ -63,8 +61,7 @@ def treat(given: Table) -> Treatment:
     if rows:
         parts.insert(0, _set_aside(rows, given.row_word))
     line = "; ".join(parts)
-    unranked = replace(table, values=np.where(skewed[:, None], raw.values, table.values)) if skewed.any() else table
-    return Treatment(table, raw, unranked, line and f"{line[0].upper()}{line[1:]}.", rows, surcharges)
+    return Treatment(table, raw, line and f"{line[0].upper()}{line[1:]}.", rows, surcharges)
 
 
 def _set_aside(rows: tuple[int | str, ...], word: str) -> str:

@@ -29,7 +29,7 @@ def wild_cells(table: Table, columns: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def wild_rows(table: Table) -> NDArray[np.bool_]:
     """Mark the rows whose numbers are wild together, by their Mahalanobis distance from the other rows."""
     numbers, marks = np.flatnonzero(table.continuous), []
-    for group in np.array_split(numbers, math.ceil(len(numbers) / MOST_TOGETHER)):
+    for group in np.array_split(numbers, max(1, math.ceil(len(numbers) / MOST_TOGETHER))):
         if 1 < len(group) < table.rows / 5:
             values = np.array([standardised(table.values[v]) for v in group])
             # The ridge keeps the rounding in a column of totals from counting as a distance.
