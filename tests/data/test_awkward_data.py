@@ -17,7 +17,7 @@ def learnt(name, **options):
 
 
 def test_a_quantity_given_twice_is_named_and_removes_no_edge():
-    result, warnings = learnt("same-quantity-twice.csv")
+    result, warnings = learnt("same-quantity-twice.csv", algorithm="melons")
     assert "determine one another: half_metres, metres" in warnings
     assert len(result.skeleton) == 3
 
@@ -28,7 +28,7 @@ def test_a_sum_of_two_columns_is_named():
 
 
 def test_no_degrees_of_freedom_is_not_independence():
-    result, warnings = learnt("identical-columns.csv")
+    result, warnings = learnt("identical-columns.csv", algorithm="melons")
     assert (len(result.skeleton), "x, y, z" in warnings) == (3, True)
 
 
@@ -49,7 +49,7 @@ def test_a_missing_cell_is_not_a_level():
 def test_the_result_says_which_test_ran_and_why():
     assert learnt("text-levels.csv")[0].skeleton == (("hat", "sky"),)
     assert "χ² tests at level 0.05 on 40 rows (every column is categorical)" in " ".join(
-        run("learn", CASES / "text-levels.csv").stdout.split()
+        run("learn", CASES / "text-levels.csv", "--algorithm", "melons").stdout.split()
     )
     source = learnt("booleans.csv")[0].source
     assert (source.test, "two-level columns go in as 0/1: slip" in source.reason) == ("fisherz", True)

@@ -19,6 +19,8 @@ LEAST_LOSS = 0.005
 """A scale that loses less of a pair's variance than this is good enough, however many rows show the loss."""
 FEWEST_ITEMS, FEWEST_POINTS, LEAST_IN_ORDER = 4, 4, 0.7
 """So many columns of so many levels, whose order explains this share of what their levels do, are no accident of coding."""
+LEAST_ON_SCALES = 0.75
+"""Among numbers a category is scored worse than in a table of probabilities, so few may be left."""
 MOST_VOTERS = 30
 """So many columns settle the choice for a table of any width."""
 
@@ -141,14 +143,15 @@ def _loses_nothing(table: Table, found: Associations, v: int, scale: Scale) -> b
 def _beats_tables(table: Table, found: Associations, scales: dict[int, Scale], chosen: NDArray[np.bool_]) -> bool:
     """Return whether a table of categories is more likely under scales than under tables of probabilities.
 
-    Each column is predicted from the one or two that it goes with most, so that joint effects count for the tables.
+    Each scale is predicted from the one or two that it goes with most, so that joint effects count for the tables.
     """
-    voters = np.flatnonzero((found.z > found.bar).any(axis=1))
-    if 2 * chosen[voters].sum() <= table.many_levels[voters].sum():
+    linked, numbers = (found.z > found.bar).any(axis=1), chosen | (found.usable & (table.levels == 2))
+    voters = np.flatnonzero(linked & numbers)
+    if len(voters) < 2 or (chosen & linked).sum() < LEAST_ON_SCALES * (table.many_levels & linked).sum():
         return False
     margin = 0.0
     for v in voters[:: math.ceil(len(voters) / MOST_VOTERS)].tolist():
-        partners = [u for u in np.argsort(-found.z[v], kind="stable").tolist() if u != v and found.usable[u]]
+        partners = [u for u in np.argsort(-found.z[v], kind="stable").tolist() if u != v and numbers[u]]
         costs = [_costs(table, [*partners[:count], v], scales, found.sample) for count in (1, 2)]
         as_table, on_scale = np.min(costs, axis=0)
         margin += as_table - on_scale - (scales[v].price if v in scales else 0)
@@ -166,7 +169,7 @@ def _costs(table: Table, family: list[int], scales: dict[int, Scale], sample: ND
     slopes = np.stack([grid.reshape(-1, 1) * own for grid in np.meshgrid(*causes, indexing="ij")], axis=2)
     features = np.dstack([slopes, np.tile(np.eye(len(own))[:, 1:], (len(counts), 1, 1))])
     on_scale = -(counts * np.log(np.maximum(logit_chances(features, counts), np.finfo(float).tiny))).sum()
-    return 2 * as_table, 2 * on_scale + features.shape[2] * math.log(max(1, len(cells)))
+    return 2 * as_table, 2 * on_scale + features.shape[2] * math.log(max(1, counts.sum()))
 
 
 def _log_rising(counts: Floats) -> float:
