@@ -33,13 +33,13 @@ class Tiers:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function, self.use_compiled = function, False
         self.spent = 0.0
-        """Seconds of plain work in this process, so that many small jobs count as one large one."""
+        """CPU seconds of plain work in this process, so that many small jobs count as one large one."""
         self._has_looked = False
 
     def plain(self, *arguments: Any) -> Any:
-        start = time.perf_counter()
+        start = time.thread_time()
         outcome = self.function(*arguments)
-        self.spent += time.perf_counter() - start
+        self.spent += time.thread_time() - start
         return outcome
 
     def expect(self, seconds: float, idle: Sequence[Any], clock: Clock) -> None:
