@@ -67,6 +67,10 @@ def test_negative_draws_are_refused():
     assert "--draws: -1 is too small" in refusal("learn", GARDEN, "--draws=-1")
 
 
+def test_too_few_draws_are_warned_of():
+    assert "With 2 draws, an arrow may be firm by luck" in cilogic.learn(GARDEN, draws=2).warnings[0]
+
+
 def test_only_firm_arrows_are_arrows(garden):
     chances = [("growth", "soil", 0.1, 0.9), ("rain", "soil", 0.1, 0.899), ("puddles", "rain", 0.26, 0.24)]
     result = stating(garden, *chances, ("harvest", "sun", 0.49, 0))

@@ -47,11 +47,16 @@ def percent(probability: float) -> str:
 def line_rows(result: LearnRecord) -> list[tuple[str, str, str]]:
     """Return the cells under `LINE_HEADINGS`, the likeliest edge first."""
     lines = sorted(result.lines, key=lambda found: -round(found.edge, 6))
-    return [(edge_texts([], [found.pair])[0], percent(found.edge), _lean(found)) for found in lines]
+    texts = edge_texts([], [found.pair if leans(found) else in_name_order(found.pair) for found in lines])
+    return [(text, percent(found.edge), _lean(found)) for text, found in zip(texts, lines, strict=True)]
+
+
+def leans(found: EdgeProbability) -> bool:
+    return found.forward >= LEANS * found.backward
 
 
 def _lean(found: EdgeProbability) -> str:
-    if found.forward < LEANS * found.backward:
+    if not leans(found):
         return "neither way"
     return f"toward {written(found.pair[1])}, {percent(found.forward)} against {percent(found.backward)}"
 

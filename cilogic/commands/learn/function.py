@@ -17,6 +17,7 @@ from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import solution_warnings
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import require_at_least
+from cilogic.core.names import counted
 from cilogic.core.options import Help, Options, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
@@ -30,6 +31,9 @@ from cilogic.report.records import NamedFact
 from cilogic.sources.model import Model
 from cilogic.validation.fit import fit_of
 from cilogic.validation.signs import edge_signs
+
+FEW_DRAWS = 100
+"""With fewer, an arrow that is only 80% likely comes out firm by luck too often."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,7 +115,10 @@ def learn(options: LearnOptions) -> LearnResult:
     graph = None
     if options.output and solution.graph and not solution.evidence.uncertain:
         graph = Graph.of(solution.graph, names, "pag" if problem.latent else "class")
-    result = replace(result, warnings=(*solution_warnings(solution, clock), *files.write_graph(graph)))
+    warnings = [*solution_warnings(solution, clock), *files.write_graph(graph)]
+    if result.firm is not None and options.draws and options.draws < FEW_DRAWS:
+        warnings.append(f"With {counted(options.draws, 'draw')}, an arrow may be firm by luck. Leave --draws out.")
+    result = replace(result, warnings=tuple(warnings))
     picture = partial(plain_picture, _signs(solution, model)) if options.style == "plain" else learn_picture
     files.write(result, picture, partial(learn_page, weakest=weakest))
     return result
