@@ -60,4 +60,5 @@ def _of_graph(graph: Graph, names: Sequence[str]) -> Knowledge:
     arrows = [(a, b) for a, b in graph.directed if a in observed and b in observed]
     rules = (Rule(True, "->", index[a], index[b], Quote(place, f"{written(a)} -> {written(b)}")) for a, b in arrows)
     note = f"Of {place}, only the arrows between observed variables are used as knowledge, and not its other edges."
-    return Knowledge(tuple(rules), notes=(note,) if len(arrows) < len(graph.edges) else ())
+    notes = (note,) if len(arrows) < len(graph.edges) else ()
+    return Knowledge(tuple(rules), notes=notes, positions=graph.positions or {})

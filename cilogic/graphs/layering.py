@@ -6,19 +6,21 @@ This is the method of Sugiyama, Tagawa and Toda: ranks, barycentre sweeps agains
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 Pair = tuple[str, str]
 Rows = list[list[int]]
 Links = Mapping[int, Sequence[int]]
 
 
-def iter_components(names: Sequence[str], pairs: Sequence[Pair]) -> Iterator[list[str]]:
-    """Yield each connected component, breadth first from its best-connected variable."""
+def iter_components(names: Sequence[str], pairs: Sequence[Pair], together: Sequence[str] = ()) -> Iterator[list[str]]:
+    """Yield each connected component, breadth first from its best-connected variable. Those `together` share one."""
     near: dict[str, list[str]] = {name: [] for name in names}
     for a, b in pairs:
         near[a].append(b)
         near[b].append(a)
+    for name in together:
+        near[name] += together
     seen = set()
     for start in sorted(names, key=lambda name: -len(near[name])):
         if start in seen:
@@ -32,14 +34,21 @@ def iter_components(names: Sequence[str], pairs: Sequence[Pair]) -> Iterator[lis
         yield found
 
 
-def ranks(names: Sequence[str], arrows: Sequence[Pair], lines: Sequence[Pair]) -> dict[str, int]:
-    """Give each variable a row, so that no edge lies within one and arrows point down unless they close a cycle.
+def ranks(
+    names: Sequence[str], arrows: Sequence[Pair], lines: Sequence[Pair], tiers: Sequence[Sequence[str]] = ()
+) -> dict[str, int]:
+    """Give each variable a row, so that no edge lies within one, and each tier has rows of its own, in order.
+
+    Arrows point down, unless they close a cycle or go against the tiers.
 
     >>> ranks(["A", "B", "C", "D"], [("A", "B"), ("B", "C"), ("D", "C")], [])
     {'A': 0, 'B': 1, 'C': 2, 'D': 1}
+    >>> ranks(["A", "B", "C", "D"], [("A", "B"), ("B", "C"), ("D", "C")], [], [["A", "D"], ["C"]])
+    {'A': 0, 'B': 1, 'C': 2, 'D': 0}
     """
     order = _arrow_order(names, arrows)
-    rank = dict.fromkeys(order, 0)
+    level = _levels(order, arrows, lines, tiers)
+    order.sort(key=level.__getitem__)
     parents: dict[str, list[str]] = defaultdict(list)
     children: dict[str, list[str]] = defaultdict(list)
     near: dict[str, list[str]] = defaultdict(list)
@@ -50,16 +59,55 @@ def ranks(names: Sequence[str], arrows: Sequence[Pair], lines: Sequence[Pair]) -
     for a, b in [*arrows, *lines]:
         near[a].append(b)
         near[b].append(a)
-    for at, name in enumerate(order):
-        rank[name] = 1 + max((rank[other] for other in near[name] if other in order[:at]), default=-1)
+    rank: dict[str, int] = {}
+    span: dict[int, range] = {}
+    for at, members in groupby(order, level.__getitem__):
+        first = 1 + max(rank.values(), default=-1)
+        for name in members:
+            rank[name] = max([first, *(rank[other] + 1 for other in near[name] if other in rank)])
+        span[at] = range(first, 1 + max(rank.values())) if tiers else range(-len(names), 2 * len(names))
     for name in order[::-1] * 4:
-        others = [rank[other] for other in near[name]]
-        low = max((rank[other] + 1 for other in parents[name]), default=min(others, default=1) - 1)
-        high = min((rank[other] - 1 for other in children[name]), default=max(others, default=-1) + 1)
+        others, rows = [rank[other] for other in near[name]], span[level[name]]
+        low = max([rows[0], *(rank[other] + 1 for other in parents[name])])
+        high = min([rows[-1], *(rank[other] - 1 for other in children[name])])
         free = [rank[name], *(row for row in range(low, high + 1) if row not in others)]
         rank[name] = min(free, key=lambda row: sum(abs(row - other) for other in others))
     used = sorted(set(rank.values()))
     return {name: used.index(rank[name]) for name in names}
+
+
+def with_leans(arrows: Sequence[Pair], leans: Sequence[Pair]) -> list[Pair]:
+    """Add to the arrows each lean in turn, unless it would close a cycle, and so might turn an arrow upwards.
+
+    >>> with_leans([("A", "B")], [("B", "C"), ("C", "A")])
+    [('A', 'B'), ('B', 'C')]
+    """
+    kept = list(arrows)
+    for a, b in leans:
+        below = {b}
+        while fresh := {head for tail, head in kept if tail in below} - below:
+            below |= fresh
+        if a not in below:
+            kept.append((a, b))
+    return kept
+
+
+def _levels(
+    order: Sequence[str], arrows: Sequence[Pair], lines: Sequence[Pair], tiers: Sequence[Sequence[str]]
+) -> dict[str, int]:
+    """Give the tiers the odd levels. Any other variable goes between them, where its arrows point down and are short."""
+    level = {name: 2 * at + 1 for at, tier in enumerate(tiers) for name in tier}
+    loose = [name for name in order if name not in level]
+    # The latest level that still lets every path into a tier point down.
+    latest = dict.fromkeys(loose, 2 * len(tiers)) | {name: at - 1 for name, at in level.items()}
+    for name in loose[::-1]:
+        latest[name] = min([latest[name], *(latest[b] for a, b in arrows if a == name)])
+    for name in loose:
+        earliest = max((level[a] + level[a] % 2 for a, b in arrows if b == name and a in level), default=0)
+        near = [level[other] for pair in (*arrows, *lines) if name in pair for other in pair if other in level]
+        gaps = range(min(earliest, latest[name]), latest[name] + 1, 2)
+        level[name] = min(reversed(gaps), key=lambda gap: sum(abs(gap - other) for other in near))
+    return level
 
 
 def _arrow_order(names: Sequence[str], arrows: Sequence[Pair]) -> list[str]:

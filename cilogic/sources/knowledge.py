@@ -62,6 +62,8 @@ class Knowledge:
     facts: Mapping[Statement, tuple[bool, Quote]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     """What the user should know about how it was read."""
+    positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """Where the expert drew each variable, by its name. Only pictures read it."""
 
     def __add__(self, other: "Knowledge") -> "Knowledge":
         return Knowledge(
@@ -70,6 +72,7 @@ class Knowledge:
             self.bounds + other.bounds,
             {**self.facts, **other.facts},
             self.notes + other.notes,
+            {**self.positions, **other.positions},
         )
 
     @property

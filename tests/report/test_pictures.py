@@ -1,9 +1,10 @@
 """Pictures: their geometry as matplotlib renders it, their marks, and their three formats."""
 
 import random
+import re
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,15 +13,18 @@ import pytest
 from matplotlib import font_manager, get_data_path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch, PathPatch
+from matplotlib.transforms import Bbox
 
 import cilogic
 from cilogic.commands.check.picture import check_picture, check_scene
-from cilogic.commands.learn.picture import learn_picture, learn_scene
-from cilogic.commands.learn.result import Bootstrap, Edges, EdgeShares
+from cilogic.commands.learn.picture import learn_picture, learn_scene, plain_scene
+from cilogic.commands.learn.result import Bootstrap, EdgeProbability, Edges, EdgeShares
 from cilogic.core.names import printable
 from cilogic.report.pictures import lettering
+from cilogic.report.pictures.arrangement import Arrangement
 from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Scene, Shares, Stroke, paint
-from cilogic.report.pictures.layout import laid_out
+from cilogic.report.pictures.layout.whole import laid_out
 from cilogic.report.pictures.scenes import graph_scene, scene_picture
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -29,68 +33,141 @@ HOSTILE = ["<script>", "$x$", r"$\frac$", "a,b", '"q" & r', "bell\a\n\x1b", "降
 
 @pytest.fixture(scope="module")
 def garden():
-    return cilogic.learn(EXAMPLES / "garden.csv")
+    return cilogic.learn(EXAMPLES / "garden.csv", algorithm="melons")
 
 
 def texts(svg):
     return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 
 
-def random_scene(size, seed):
-    """Return a graph that may have cycles, several components, long names and shares."""
-    rng = random.Random(seed)
+def random_scene(size, seed, arranged):
+    """Return a graph that may have cycles, several components, long names and labels, and variables left unarranged."""
+    rng = random.Random(f"{size} {seed} {arranged}")
     names = [rng.choice(["x", "Wm", "höhe ", "降"]) * rng.choice([1, 1, 3, 20]) + str(at) for at in range(size)]
-    pairs = rng.sample(list(combinations(names, 2)), rng.randint(size // 2, size * 3 // 2))
-    shares = Shares(1, 0.995, 0.005) if seed % 2 else None
-    edges = [
-        Edge(pair[:: rng.choice([1, -1])], ARROW if rng.random() < 0.7 else LINE, Stroke("edge"), shares=shares)
-        for pair in pairs
-    ]
-    return Scene(names, edges, notes=["A note. " * 20])
+    edges = []
+    for pair in rng.sample(list(combinations(names, 2)), rng.randint(size // 2, size * 3 // 2)):
+        edge = Edge(pair[:: rng.choice([1, -1])], ARROW if rng.random() < 0.6 else LINE, Stroke("edge"))
+        if seed % 2:
+            edges.append(replace(edge, shares=Shares(1, 0.995, 0.005)))
+        else:
+            edges.append(replace(edge, sign=rng.choice(["", "−"]), lean=None if edge.directed else 0.7))
+    most = rng.sample(names, size - size // 4)
+    arrangements = {
+        "freely": Arrangement(),
+        "in tiers": Arrangement({f"Tier {at}": most[at::3] for at in range(3)}),
+        # On a coarse grid, some share a line and some a point.
+        "by position": Arrangement(positions={name: (rng.randrange(6), rng.randrange(6)) for name in most}),
+    }
+    return Scene(names, edges, notes=["A note. " * 20], arrangement=arrangements[arranged])
 
 
-def along(route):
-    t = np.linspace(0, 1, 40)[:, None]
-    weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    return np.vstack([weights @ np.array(route[at : at + 4]) for at in range(0, len(route) - 1, 3)])
+class Rendered:
+    """What matplotlib holds once a scene is painted, in points from the bottom left."""
+
+    def __init__(self, scene):
+        self.figure = figure = Figure(dpi=72)
+        self.layout = paint(figure, scene, "png")
+        renderer = FigureCanvasAgg(figure).get_renderer()
+        self.texts = [(text.get_text(), text.get_window_extent(renderer).padded(-0.5)) for text in figure.texts]
+        boxes = [patch for patch in figure.artists if isinstance(patch, FancyBboxPatch)]
+        self.bands = [box.get_extents() for box in boxes if not box.get_linewidth()]
+        nodes = [box.get_extents() for box in boxes if box.get_linewidth()]
+        self.nodes = dict(zip(self.layout.nodes, nodes, strict=False))
+        self.lines = [points_on(patch) for patch in figure.artists if isinstance(patch, PathPatch)]
+        self.marks = [patch.get_extents() for patch in figure.artists if type(patch) not in (PathPatch, FancyBboxPatch)]
 
 
-def inside(points, box, slack):
-    return (np.abs(np.array(points) - (box.x, box.y)) < (box.width / 2 + slack, box.height / 2 + slack)).all(axis=1)
+def points_on(patch):
+    curves = patch.get_transform().transform_path(patch.get_path()).iter_bezier()
+    steps = ((curve, 2 + int(np.abs(np.diff(curve.control_points, axis=0)).sum())) for curve, _ in curves)
+    return np.vstack([curve(np.linspace(0, 1, count)) for curve, count in steps])
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("size", [4, 11, 37])
-def test_no_label_overlaps_and_no_edge_runs_through_a_box(size, seed):
-    scene, figure = random_scene(size, seed), Figure(dpi=72)
-    layout = paint(figure, scene, "png")
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    extents = [text.get_window_extent(renderer).padded(-0.5) for text in figure.texts]
+def distance(points, box):
+    return np.hypot(*np.maximum(0, np.maximum(box.min - points, points - box.max)).T).min()
+
+
+@pytest.mark.parametrize("arranged", ["freely", "in tiers", "by position"])
+@pytest.mark.parametrize(("size", "seed"), [(4, 0), (4, 1), (8, 2), (8, 3), (11, 4), (11, 5), (24, 6)])
+def test_no_label_breaks_a_line_or_covers_anything_and_no_edge_runs_through_a_box(size, seed, arranged):
+    scene = random_scene(size, seed, arranged)
+    drawn = Rendered(scene)
+    extents = [extent for _, extent in drawn.texts]
     assert not any(a.overlaps(b) for a, b in combinations(extents, 2))
-    assert all(figure.bbox.contains(*corner) for extent in extents for corner in extent.corners())
+    assert not any(a.overlaps(b) for a, b in combinations(drawn.nodes.values(), 2))
+    assert not any(extent.overlaps(mark) for extent in extents for mark in drawn.marks)
+    lines = np.vstack(drawn.lines)
+    assert min(distance(lines, extent) for extent in extents) > 1
+    assert all(drawn.figure.bbox.contains(*corner) for corner in Bbox.union(extents).corners())
+    assert drawn.figure.bbox.count_contains(lines) == len(lines)
 
-    boxes = layout.nodes | layout.labels
-    corners = [[(x, figure.bbox.height - y) for x, y in extent.corners()] for extent in extents]
-    for box in boxes.values():
-        touching = [points for points in corners if inside([np.mean(points, axis=0)], box, 0).all()]
-        assert touching
-        assert all(inside(points, box, 0).all() for points in touching)
-    for a, b in combinations(boxes.values(), 2):
-        assert abs(a.x - b.x) > (a.width + b.width) / 2 or abs(a.y - b.y) > (a.height + b.height) / 2
+    assert set(drawn.nodes) == set(scene.variables)
+    for name, box in drawn.nodes.items():
+        inside = [(text, extent) for text, extent in drawn.texts if extent.overlaps(box)]
+        assert all(box.count_contains(extent.corners()) == 4 for _, extent in inside)
+        assert "".join(text for text, _ in inside).replace(" ", "") == "".join(
+            lettering.lines_of(name, "png", 999)
+        ).replace(" ", "")
 
-    assert set(layout.nodes) == set(scene.variables)
-    for edge in scene.edges:
-        points = along(layout.routes[edge.pair])
-        assert inside(points[:1], boxes[edge.pair[0]], 0.01).all()
-        assert inside(points[-1:], boxes[edge.pair[1]], 0.01).all()
-        for key, box in boxes.items():
-            assert key == edge.pair or not inside(points, box, -0.01 if key in edge.pair else 3).any()
+    for edge, points in zip(scene.edges, drawn.lines, strict=False):
+        assert distance(points[:1], drawn.nodes[edge.pair[0]]) < 0.01
+        assert distance(points[-1:], drawn.nodes[edge.pair[1]]) < 4.01  # It stops in the middle of its head.
+        for name, box in drawn.nodes.items():
+            assert distance(points, box.padded(-0.1)) > (0 if name in edge.pair else 3)
+        if label := drawn.layout.labels.get(edge.pair):
+            middle = (label.box.x, drawn.figure.bbox.height - label.box.y)
+            assert min(drawn.lines, key=lambda line: np.hypot(*(line - middle).T).min()) is points
+    labelled = [edge for edge in scene.edges if edge.shares or edge.sign or edge.lean]
+    assert len(drawn.layout.labels) >= 0.7 * len(labelled)
+
+    bands = scene.arrangement.bands.values()
+    assert all(upper.y0 > lower.y1 for upper, lower in pairwise(drawn.bands))
+    for band, names in zip(drawn.bands, bands, strict=True):
+        assert {name for name, box in drawn.nodes.items() if box.overlaps(band)} == set(names)
+
+
+def test_a_label_with_no_room_is_listed_below_or_counted():
+    names = [f"v{at}" for at in range(7)]
+    scene = Scene(
+        names, [Edge(pair, LINE, Stroke("edge"), shares=Shares(1, 0.7, 0.3)) for pair in combinations(names, 2)]
+    )
+    shown = "\n".join(texts(scene_picture(scene, "svg")))
+    listed, more = re.findall(r"v\d to v\d: 100%, ←30% →70%", shown), re.findall(r"no room for (\d+)", shown)
+    assert listed
+    assert shown.count("100%") + sum(map(int, more)) == 21
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_only_firm_arrows_have_heads_and_lines_show_their_lean(plain, garden):
+    chances = [
+        ("rain", "soil", 0.02, 0.95),
+        ("growth", "soil", 0.1, 0.897),
+        ("growth", "sun", 0.3, 0.3),
+        ("rain", "sun", 0.4, 0),
+    ]
+    result = garden.with_probabilities(tuple(EdgeProbability((a, b), *both) for a, b, *both in chances))
+    result = replace(result, conflict=None, repair=None)
+    scene = plain_scene({}, result) if plain else learn_scene(result)
+    assert {edge.pair: (edge.marks, bool(edge.stroke.dashes)) for edge in scene.edges} == {
+        ("soil", "rain"): (ARROW, False),
+        ("soil", "growth"): (LINE, False),
+        ("growth", "sun"): (LINE, True),
+    }
+    drawn = Rendered(scene)
+    assert [text for text, _ in drawn.texts if text.endswith("%")] == ["↓89%"]
+    assert drawn.nodes["soil"].y0 > drawn.nodes["growth"].y1
+
+
+@pytest.mark.parametrize(("there", "label"), [((0, 1), "↓70%"), ((0, -1), "↑70%"), ((1, 0), "→70%"), ((-1, 0), "←70%")])
+def test_a_lean_points_at_the_likelier_effect(there, label):
+    edges, arrangement = [Edge(("A", "B"), LINE, Stroke(""), lean=0.7)], Arrangement({}, {"A": (0, 0), "B": there})
+    assert label in texts(scene_picture(Scene("AB", edges, arrangement=arrangement), "svg"))
 
 
 def test_a_tree_has_its_arrows_down_and_no_crossing():
     arrows = [(str(child // 2), str(child)) for child in range(2, 16)]
     random.Random(0).shuffle(arrows)
-    nodes = laid_out({name: (30, 20) for arrow in arrows for name in arrow}, arrows, [], {}).nodes
+    nodes = laid_out({name: (30, 20) for arrow in arrows for name in arrow}, arrows, [], {}, Arrangement()).nodes
     assert all(nodes[a].y < nodes[b].y for a, b in arrows)
     for (a, b), (c, d) in combinations(arrows, 2):
         assert nodes[a].y != nodes[c].y or (nodes[a].x - nodes[c].x) * (nodes[b].x - nodes[d].x) >= 0

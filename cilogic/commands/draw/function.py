@@ -10,6 +10,7 @@ from cilogic.commands.shared.options import Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock
 from cilogic.core.options import Help, Timed, command
+from cilogic.report.pictures.arrangement import named_tiers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,16 @@ def draw(options: DrawOptions) -> DrawResult:
     graph = model.require_graph()
     files.require_room(graph.nodes)
     clock.check()
-    result = DrawResult(model.variables, graph.latent, graph.selected, graph.edges, graph.fault, warnings=model.notes)
+    tiers = named_tiers(model.knowledge, model.content.names)
+    result = DrawResult(
+        model.variables,
+        graph.latent,
+        graph.selected,
+        graph.edges,
+        graph.fault,
+        tiers,
+        graph.positions,
+        warnings=model.notes,
+    )
     files.write(result, partial(draw_picture, legend=options.style != "plain"))
     return result

@@ -1,10 +1,12 @@
 """The result of `draw`, with its text and its picture."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from cilogic.core.names import counted, listing
 from cilogic.core.record import Result
-from cilogic.graphs.graph import MarkedEdge
+from cilogic.graphs.graph import MarkedEdge, Point
+from cilogic.report.pictures.arrangement import Arrangement, NamedTiers
 from cilogic.report.pictures.scenes import MOST_VARIABLES, drawn_scene, scene_picture
 from cilogic.report.wording import columns, wrapped
 
@@ -23,6 +25,10 @@ class DrawResult(Result):
     """The edges as they were drawn. A pair may have both an arrow and a two-headed edge."""
     fault: str | None
     """Why the graph stands for no class, if it does not."""
+    tiers: tuple[NamedTiers, ...] = ()
+    """Each `tiers` line of the model: its tiers, the earliest first."""
+    positions: Mapping[str, Point] | None = None
+    """Where a dagitty file puts the nodes."""
 
     def __str__(self) -> str:
         hidden = self.latent + self.selected
@@ -37,4 +43,8 @@ class DrawResult(Result):
 
 def draw_picture(result: DrawResult, kind: str, legend: bool = True) -> bytes:
     scene = drawn_scene(result.variables, result.latent, result.selected, result.edges)
-    return scene_picture(replace(scene, legend=legend, notes=[result.fault] if result.fault and legend else []), kind)
+    notes, arrangement = (
+        [result.fault] if result.fault and legend else [],
+        Arrangement.of(result.tiers, result.positions),
+    )
+    return scene_picture(replace(scene, legend=legend, notes=notes, arrangement=arrangement), kind)

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cilogic.commands.learn.first_lines import algorithm_used
-from cilogic.commands.learn.result import LearnRecord
+from cilogic.commands.learn.result import FIRM, EdgeProbability, LearnRecord
 from cilogic.commands.learn.text import commonest_first
 from cilogic.core.names import counted
 from cilogic.graphs.layering import Pair
+from cilogic.report.pictures.arrangement import Arrangement
 from cilogic.report.pictures.drawing import (
+    ARROW,
+    LINE,
     POSSIBLE,
     REPAIRED,
     Edge,
@@ -23,6 +26,11 @@ from cilogic.report.wording import triple_text
 
 MOST_TRIPLES = 6
 """More lines of notes would take more room than the graph."""
+LEAN = 1.5
+"""A line leans if one arrow is this many times as probable as the other. Less is within the noise of the draws."""
+FIRM_ARROW = Stroke(f"firm arrow: {FIRM:.0%} or more", width=1.6)
+FIRM_LINE = Stroke("firm edge, direction in doubt", width=1.0)
+LIKELY_LINE = Stroke("likely edge, not firm", width=1.0, dashes=(4, 2.5))
 
 
 def learn_picture(result: LearnRecord, kind: str) -> bytes:
@@ -31,13 +39,17 @@ def learn_picture(result: LearnRecord, kind: str) -> bytes:
 
 
 def plain_picture(signs: Mapping[frozenset[str], int], result: LearnRecord, kind: str) -> bytes:
-    """Draw the graph of `learn` alone, with the signs of its edges. A mere skeleton keeps the note that says so."""
+    return scene_picture(plain_scene(signs, result), kind)
+
+
+def plain_scene(signs: Mapping[frozenset[str], int], result: LearnRecord) -> Scene:
+    """Show the graph of `learn` alone, with the signs of its edges. A mere skeleton keeps the note that says so."""
     labels = {pair: "+" if sign > 0 else "−" for pair, sign in signs.items()}
     edges = [replace(edge, sign=labels.get(frozenset(edge.pair), "")) for edge in _learned_edges(result)]
     possible = _unordered(result.edges.possible if result.edges else ())
     edges = [replace(edge, stroke=POSSIBLE) if frozenset(edge.pair) in possible else edge for edge in edges]
     notes = [] if result.has_graph else _learn_notes(result, ())[:1]
-    return scene_picture(Scene(result.variables, edges, notes=notes, legend=bool(possible)), kind)
+    return Scene(result.variables, edges, notes=notes, legend=bool(possible), arrangement=_arrangement(result))
 
 
 def learn_scene(result: LearnRecord) -> Scene:
@@ -54,7 +66,11 @@ def learn_scene(result: LearnRecord) -> Scene:
         for edge in _learned_edges(result)
     ]
     fills = {name: highlight("in the minimal conflict") for triple in triples for name in triple.nodes}
-    return Scene(result.variables, edges, fills, _learn_notes(result, triples))
+    return Scene(result.variables, edges, fills, _learn_notes(result, triples), arrangement=_arrangement(result))
+
+
+def _arrangement(result: LearnRecord) -> Arrangement:
+    return Arrangement.of(result.tiers, result.positions)
 
 
 def _unordered(pairs: Iterable[Sequence[str]]) -> set[frozenset[str]]:
@@ -65,6 +81,8 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
     graph = result.graph
     if result.pag is not None:
         return marked_strokes(result.pag)
+    if result.firm is not None:
+        return [*(Edge(pair, ARROW, FIRM_ARROW) for pair in result.firm), *map(_line, result.lines)]
     if graph is None:
         meaning = "edge not yet removed" if result.status == "unknown" else "edge of the skeleton"
         edges = plain_edges(result.skeleton, Stroke(meaning))
@@ -76,6 +94,14 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
     drawn = _unordered(edge.pair for edge in edges)
     possible = result.edges.possible if result.edges else []
     return edges + plain_edges((pair for pair in possible if frozenset(pair) not in drawn), POSSIBLE)
+
+
+def _line(found: EdgeProbability) -> Edge:
+    lean = found.forward if found.forward >= LEAN * found.backward else None
+    # A line is under the bar for an arrow, and must not be rounded up to it.
+    return Edge(
+        found.pair, LINE, FIRM_LINE if found.edge >= FIRM else LIKELY_LINE, lean=lean and min(lean, FIRM - 0.01)
+    )
 
 
 def _special_strokes(result: LearnRecord) -> dict[frozenset[str], Stroke]:
@@ -106,7 +132,7 @@ def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list
         )
         drawn = "the variables are" if not algorithm.label_rule and not result.skeleton else "the skeleton is"
         notes.append(f"{why}, so only {drawn} drawn.")
-    if algorithm.shows_one_class and result.status == "ambiguous":
+    if algorithm.shows_one_class and result.status == "ambiguous" and result.firm is None:
         notes.append("This is one of several classes that are equally good.")
     if conflict:
         dropped = [triple.nodes for triple in result.repair.dropped] if result.repair else []
@@ -124,6 +150,8 @@ def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list
     if result.bootstrap:
         notes.append(
             f"On each edge: the share of {counted(result.bootstrap.resamples, 'resample')} that hold it, "
-            "then the shares in which it points down (↓) and up (↑) the page."
+            "then the shares in which it points each way."
         )
+    elif any(_line(found).lean for found in result.lines):
+        notes.append("Beside a line: its lean, and the probability of that arrow.")
     return notes

@@ -84,7 +84,12 @@ def _malformed(draft: Draft, names: Sequence[str], fault: str) -> Graph:
     bows = frozenset((a, b) for b, a in ends["tail"] & ends["arrow"])
     graph = replace(MarkedGraph.of(edges, ends["arrow"], ends["circle"]), bows=bows, size=len(names))
     kind: Kind = "pag" if draft.circled else draft.kind or "drawn"
-    return Graph.malformed(graph, names, kind, fault, place=draft.place, **_hidden(draft, names))
+    return Graph.malformed(graph, names, kind, fault, **_origin(draft), **_hidden(draft, names))
+
+
+def _origin(draft: Draft) -> dict[str, Any]:
+    """Return the fields of a `Graph` that say where it was drawn, and how."""
+    return {"place": draft.place, "positions": draft.positions or None}
 
 
 def _hidden(draft: Draft, names: Sequence[str]) -> dict[str, Any]:
@@ -106,11 +111,11 @@ def _true_graph(draft: Draft, names: Sequence[str]) -> Graph | None:
     else:
         return None
     if not (draft.hidden or draft.two_headed or draft.kind):
-        return Graph.of(dag, names, "dag", member=dag, place=draft.place)
+        return Graph.of(dag, names, "dag", member=dag, **_origin(draft))
     graph = MarkedGraph.mixed(len(names), dag.arrows, [(index[a], index[b]) for a, b in draft.two_headed])
     if draft.kind and (fault := _fault(graph, names)):
         _refuse(draft, f"this is no MAG, because {fault}. Change that, or do not call the graph a MAG")
-    return Graph.of(graph, names, "mag" if draft.kind else "drawn", place=draft.place, **_hidden(draft, names))
+    return Graph.of(graph, names, "mag" if draft.kind else "drawn", **_origin(draft), **_hidden(draft, names))
 
 
 def _drawn_class(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
@@ -175,7 +180,7 @@ def _dags(draft: Draft, arrows: Dag, names: Sequence[str]) -> tuple[Graph, Knowl
         for (a, b), line in draft.arrows.items()
         if (index[a], index[b]) not in compelled
     )
-    return Graph.of(drawn, names, "class", member=dag, place=draft.place), Knowledge(rules)
+    return Graph.of(drawn, names, "class", member=dag, **_origin(draft)), Knowledge(rules)
 
 
 def _mags(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
@@ -188,7 +193,7 @@ def _mags(draft: Draft, names: Sequence[str]) -> tuple[Graph, Knowledge]:
             rules.append(Rule(True, "->", b, a, quotes[a, b]))
         elif drawn.marks(a, b)[0] != "tail":
             rules.append(Rule(False, "->", b, a, quotes[a, b]))
-    return Graph.of(drawn, names, "pag", member=member, place=draft.place), Knowledge(tuple(rules))
+    return Graph.of(drawn, names, "pag", member=member, **_origin(draft)), Knowledge(tuple(rules))
 
 
 def _ends(draft: Draft, names: Sequence[str]) -> tuple[Mapping[Edge, Mark], Mapping[Edge, Quote]]:

@@ -7,6 +7,7 @@ statement is one entry of `_STATEMENTS`, and takes no name from a stored file.
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from keyword import iskeyword
 from typing import Literal, NamedTuple
@@ -72,6 +73,7 @@ class Draft:
     hidden: dict[str, Hidden] = field(default_factory=dict)
     exposures: list[str] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)
+    positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     knowledge: StatedKnowledge = field(default_factory=StatedKnowledge)
     facts: list[StatedFact] = field(default_factory=list)
     markov: Line | None = None
@@ -85,6 +87,13 @@ class Draft:
     @property
     def partial(self) -> bool:
         return self.rest == "unknown"
+
+    def take_position(self, name: str, text: str) -> None:
+        """Take dagitty's `x,y`. Anything else is passed over, since the graph means the same without it."""
+        with suppress(ValueError):
+            x, y = map(float, text.split(","))
+            if abs(x) + abs(y) < 1e100:  # No NaN, and nothing that would overflow in a layout.
+                self.positions[name] = x, y
 
     def take_kind(self, word: object) -> None:
         """Take a file's word for its graph. Only a MAG or a PAG needs one, since the edges tell the other kinds."""

@@ -6,7 +6,7 @@ from cilogic.core.names import in_name_order, printable
 from cilogic.report.latex.escaping import text
 from cilogic.report.latex.parts import environment
 from cilogic.report.pictures.drawing import Fill, Marks, Scene
-from cilogic.report.pictures.layout import laid_out
+from cilogic.report.pictures.layout.whole import laid_out
 
 WIDEST = 340.0
 """In points: just under the text's width in the class `article`."""
@@ -21,8 +21,9 @@ def tikz(scene: Scene) -> str:
         [edge.pair for edge in scene.edges if edge.directed],
         [edge.pair for edge in scene.edges if not edge.directed],
         {},
+        scene.arrangement,
     )
-    scale = WIDEST / max(WIDEST, layout.width)
+    scale = WIDEST / max(WIDEST, layout.size[0])
 
     def point(x: float, y: float) -> str:
         return f"({scale * x:.1f},{scale * y:.1f})"

@@ -3,26 +3,31 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from cilogic.core.record import Record
-from cilogic.graphs.graph import Graph, Point
+from cilogic.graphs.graph import Point
 from cilogic.sources.knowledge import Knowledge
+
+NamedTiers = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
-class Arrangement(Record):
+class Arrangement:
     """Where a picture puts the variables. Positions count before tiers."""
 
-    tiers: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
-    """The variables of each tier, under its title, earliest first."""
-    positions: Mapping[str, Point] = field(default_factory=dict, hash=False)
-    """The positions in a dagitty file, with y growing downwards."""
+    bands: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The variables of each band, under its title, from the top down."""
+    positions: Mapping[str, Point] = field(default_factory=dict)
+    """On any scale, with y growing downwards."""
 
     @staticmethod
-    def of(knowledge: Knowledge, names: Sequence[str], graph: Graph | None = None) -> "Arrangement":
-        """Follow the longest `tiers` line: bands for several lines would show an order that none of them states."""
-        rank = max((tiers.rank for tiers in knowledge.tiers), key=len, default=dict[int, int]())
-        tiers = {
-            f"Tier {at}": tuple(names[v] for v in sorted(rank) if rank[v] == tier)
-            for at, tier in enumerate(sorted(set(rank.values())), 1)
-        }
-        return Arrangement(tiers, (graph and graph.positions) or {})
+    def of(lines: Sequence[NamedTiers], positions: Mapping[str, Point] | None) -> "Arrangement":
+        """Follow the `tiers` line with the most variables. Bands for several would show an order that none states."""
+        tiers = max(lines, key=lambda line: sum(map(len, line)), default=())
+        return Arrangement({f"Tier {at}": tier for at, tier in enumerate(tiers, 1)}, positions or {})
+
+
+def named_tiers(knowledge: Knowledge, names: Sequence[str]) -> tuple[NamedTiers, ...]:
+    """Return each `tiers` line: its tiers, the earliest first."""
+    return tuple(
+        tuple(tuple(names[v] for v in sorted(rank) if rank[v] == tier) for tier in sorted(set(rank.values())))
+        for rank in (line.rank for line in knowledge.tiers)
+    )

@@ -5,24 +5,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from cilogic.core.names import in_name_order
-from cilogic.graphs.layering import Pair
+from cilogic.core.names import counted, in_name_order
+from cilogic.graphs.graph import Point
+from cilogic.graphs.layering import Pair, with_leans
 from cilogic.graphs.marked import Mark
+from cilogic.report.pictures.arrangement import Arrangement
 from cilogic.report.pictures.figures import ACCENT, INK, MUTED, rendered
-from cilogic.report.pictures.layout import HEAD, Box, Layout, Point, laid_out
+from cilogic.report.pictures.layout.geometry import HEAD, Box, Layout
+from cilogic.report.pictures.layout.whole import laid_out
 from cilogic.report.pictures.lettering import LEADING, extent, families, lines_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NAME_SIZE, SMALL_SIZE, NOTE_SIZE = 11.0, 8.0, 9.0
+NAME_SIZE, SMALL_SIZE, NOTE_SIZE = 11.0, 9.0, 9.0
 """Type sizes in points: a paper's body text for names, and its footnotes for the rest."""
 MARGIN, SAMPLE, KEY_HEIGHT = 14.0, 30.0, 17.0
 """In points: the picture's border, the length of a stroke in the legend (enough to show its dashes), and its row."""
-GLOW = "#fcd34d"
+INSET = 8.0
+"""The room, in points, between a band's ends, its title and what it holds."""
+GLOW, BAND = "#fcd34d", "#f1f2f4"
+MOST_UNPLACED = 8
+"""So many labels that found no room are listed below the graph. More would take its place."""
 Marks = tuple[Mark, Mark]
 ARROW: Marks = ("tail", "arrow")
 LINE: Marks = ("tail", "tail")
+RIGHTWARDS = (1.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -62,15 +70,22 @@ class Edge:
     highlighted: bool = False
     shares: Shares | None = None
     sign: str = ""
+    lean: float | None = None
+    """On a line, the probability of the arrow as its pair is written."""
 
-    def label(self, *, downwards: bool) -> list[str]:
+    def label(self, heading: Point) -> list[str]:
+        """Return what stands beside it, where it runs that way."""
+        dx, dy = heading
+        there, back = ("↓↑" if dy > 0 else "↑↓") if 2 * abs(dy) > abs(dx) else ("→←" if dx > 0 else "←→")
         if self.shares:
-            return _share_lines(self.shares, downwards=downwards)
-        return [self.sign] if self.sign else []
+            ways = {there: self.shares.forward, back: self.shares.backward}
+            return [_percent(self.shares.edge), " ".join(way + _percent(ways[way]) for way in "↓↑←→" if way in ways)]
+        words = [self.sign, "" if self.lean is None else there + _percent(self.lean)]
+        return [" ".join(filter(None, words))] if any(words) else []
 
     @property
     def label_size(self) -> float:
-        return SMALL_SIZE if self.shares else NAME_SIZE
+        return SMALL_SIZE if self.shares or self.lean else NAME_SIZE
 
     @property
     def directed(self) -> bool:
@@ -87,6 +102,7 @@ class Scene:
     fills: Mapping[str, Fill] = field(default_factory=dict)
     notes: Sequence[str] = ()
     legend: bool = True
+    arrangement: Arrangement = field(default_factory=Arrangement)
 
 
 PLAIN = Fill("")
@@ -118,23 +134,25 @@ def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:
         if strokes.setdefault(edge.stroke, edge.marks) != edge.marks:
             strokes[edge.stroke] = LINE
     keys: list[Stroke | Fill] = [*strokes, *dict.fromkeys(scene.fills.values())] if scene.legend else []
-    most = int(min(120, max(64, graph.width / 5.2)))
-    notes = [line for note in scene.notes for line in lines_of(note, kind, most)]
+    gutter = max((extent([title], NOTE_SIZE)[0] + 2 * INSET for title in graph.bands), default=0.0)
+    graph_width, graph_height = gutter + graph.size[0] + (INSET if gutter else 0), graph.size[1]
+    most = int(min(120, max(64, graph_width / 5.2)))
+    notes = [line for note in [*scene.notes, *_unplaced(scene, graph)] for line in lines_of(note, kind, most)]
     column = max((SAMPLE + 22 + extent([key.meaning], NOTE_SIZE)[0] for key in keys), default=1.0)
-    width = max(graph.width, column, extent(notes or [""], NOTE_SIZE)[0])
+    width = max(graph_width, column, extent(notes or [""], NOTE_SIZE)[0])
     across = int(width // column)
-    keys_top = MARGIN + graph.height + (MARGIN if keys or notes else 0)
+    keys_top = MARGIN + graph_height + (MARGIN if keys or notes else 0)
     notes_top = keys_top + KEY_HEIGHT * -(-len(keys) // across) + 4
     canvas = _Canvas(figure, width + 2 * MARGIN, notes_top + LEADING * NOTE_SIZE * len(notes) + MARGIN)
 
-    layout = Layout()
-    layout.add(graph, MARGIN + (width - graph.width) / 2, MARGIN)
+    layout = Layout().add(graph, MARGIN + gutter + (width - graph_width) / 2, MARGIN)
+    for title, (top, bottom) in layout.bands.items():
+        canvas.box(Box(MARGIN + width / 2, (top + bottom) / 2, width, bottom - top), Fill("", BAND, 0), order=0)
+        canvas.text([title], MARGIN + INSET, (top + bottom) / 2, NOTE_SIZE, align="left")
     for edge in scene.edges:
-        route = layout.routes[edge.pair]
-        canvas.edge(route, edge.stroke, edge.marks, highlighted=edge.highlighted)
-        if box := layout.labels.get(edge.pair):
-            canvas.box(box, Fill("", width=0))
-            canvas.text(edge.label(downwards=route[0][1] < route[-1][1]), box.x, box.y, edge.label_size)
+        canvas.edge(layout.routes[edge.pair], edge.stroke, edge.marks, highlighted=edge.highlighted)
+        if label := layout.labels.get(edge.pair):
+            canvas.text(edge.label(label.heading), label.box.x, label.box.y, edge.label_size)
     for name, box in layout.nodes.items():
         canvas.box(box, scene.fills.get(name, PLAIN))
         canvas.text(names[name], box.x, box.y, NAME_SIZE)
@@ -150,21 +168,25 @@ def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:
 
 
 def _arranged(scene: Scene, names: Mapping[str, Sequence[str]]) -> Layout:
-    def padded(lines: Sequence[str], size: float, across: float, down: float) -> tuple[float, float]:
-        width, height = extent(lines, size)
-        return width + across, height + down
-
+    extents = {name: extent(lines, NAME_SIZE) for name, lines in names.items()}
+    leaning = sorted((edge for edge in scene.edges if edge.lean), key=lambda edge: edge.lean or 0, reverse=True)
+    down = with_leans([edge.pair for edge in scene.edges if edge.directed], [edge.pair for edge in leaning])
     return laid_out(
-        {name: padded(lines, NAME_SIZE, 18, 9) for name, lines in names.items()},
-        [edge.pair for edge in scene.edges if edge.directed],
-        [edge.pair for edge in scene.edges if not edge.directed],
-        {e.pair: padded(lines, e.label_size, 2, 3) for e in scene.edges if (lines := e.label(downwards=True))},
+        {name: (width + 18, height + 9) for name, (width, height) in extents.items()},
+        down,
+        [edge.pair for edge in scene.edges if edge.pair not in down],
+        {e.pair: extent(lines, e.label_size) for e in scene.edges if (lines := e.label(RIGHTWARDS))},
+        scene.arrangement,
     )
 
 
-def _share_lines(shares: Shares, *, downwards: bool) -> list[str]:
-    down, up = (shares.forward, shares.backward) if downwards else (shares.backward, shares.forward)
-    return [_percent(shares.edge), f"↓{_percent(down)} ↑{_percent(up)}"]
+def _unplaced(scene: Scene, layout: Layout) -> list[str]:
+    """Return notes in place of the labels that found no room."""
+    edges = [edge for edge in scene.edges if edge.label(RIGHTWARDS) and edge.pair not in layout.labels]
+    notes = [f"{edge.pair[0]} to {edge.pair[1]}: {', '.join(edge.label(RIGHTWARDS))}" for edge in edges[:MOST_UNPLACED]]
+    if len(edges) > len(notes):
+        notes.append(f"There was no room for {counted(len(edges) - len(notes), 'more label')}.")
+    return notes
 
 
 def _percent(share: float) -> str:
@@ -198,7 +220,7 @@ class _Canvas:
 
         if mark == "tail":
             return route
-        (x0, y0), (x, y) = route[-4], route[-1]
+        (x0, y0), (x, y) = route[-2:]
         scale = HEAD / abs(complex(x - x0, y - y0))
         dx, dy = (x - x0) * scale, (y - y0) * scale
         middle = (x - dx / 2, y - dy / 2)
@@ -207,7 +229,7 @@ class _Canvas:
         patch = head if mark == "arrow" else Circle(middle, 0.38 * HEAD, fc="white", ec=stroke.colour, lw=stroke.width)
         patch.set(zorder=3, transform=self.points)
         self.figure.add_artist(patch)
-        return [*route[:-3], (x0, y0), middle, middle]
+        return [*route[:-1], middle]
 
     def _curve(self, route: Sequence[Point], stroke: Stroke, *, order: int) -> None:
         from matplotlib.patches import PathPatch
@@ -218,12 +240,12 @@ class _Canvas:
         patch.set_linestyle((0, stroke.dashes) if stroke.dashes else "solid")
         self.figure.add_artist(patch)
 
-    def box(self, box: Box, fill: Fill) -> None:
+    def box(self, box: Box, fill: Fill, *, order: int = 4) -> None:
         from matplotlib.patches import FancyBboxPatch
 
         corner = (box.x - box.width / 2, box.y - box.height / 2)
         patch = FancyBboxPatch(corner, box.width, box.height, "round,pad=0,rounding_size=4", transform=self.points)
-        patch.set(facecolor=fill.colour, edgecolor=INK, linewidth=fill.width, zorder=4)
+        patch.set(facecolor=fill.colour, edgecolor=INK, linewidth=fill.width, zorder=order)
         patch.set_linestyle((0, fill.dashes) if fill.dashes else "solid")
         self.figure.add_artist(patch)
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from cilogic.graphs.graph import Graph as Graph  # Users get it from here, so that it comes with its picture.
 from cilogic.graphs.graph import MarkedEdge, notebook_picture
+from cilogic.report.pictures.arrangement import Arrangement, named_tiers
 from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Fill, Scene, Stroke, picture
 from cilogic.report.wording import EDGE_KINDS
+from cilogic.sources.model import Model
 
 MOST_VARIABLES = 150
 MOST_EDGES = 500
@@ -25,7 +27,14 @@ def scene_picture(scene: Scene, kind: str) -> bytes:
 
 def graph_scene(graph: Graph) -> Scene:
     """Show a graph as it stands, with its hidden nodes."""
-    return drawn_scene(graph.observed, graph.latent, graph.selected, graph.edges)
+    scene = drawn_scene(graph.observed, graph.latent, graph.selected, graph.edges)
+    return replace(scene, arrangement=Arrangement.of((), graph.positions))
+
+
+def model_scene(model: Model) -> Scene:
+    """Show a model's graph, in the model's tiers."""
+    graph, tiers = model.require_graph(), named_tiers(model.knowledge, model.content.names)
+    return replace(graph_scene(graph), arrangement=Arrangement.of(tiers, graph.positions))
 
 
 def drawn_scene(
