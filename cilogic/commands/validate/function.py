@@ -78,7 +78,7 @@ def validate(options: ValidateOptions) -> ValidateResult:
 
     warnings = dict.fromkeys([*drawn.notes, *source.warnings(), *_warnings(found, graph, whole)])
     result = ValidateResult.of(found, drawn, None if alone else source, list(warnings))
-    picture = partial(validate_picture, graph)
+    picture = partial(validate_picture, drawn)
     files.write(result, picture, partial(validate_page, picture=picture))
     return result
 

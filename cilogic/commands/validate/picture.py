@@ -5,19 +5,19 @@ from dataclasses import replace
 from cilogic.commands.shared.fit import statement_text
 from cilogic.commands.validate.result import ValidateRecord
 from cilogic.commands.validate.text import cautions, headline
-from cilogic.graphs.graph import Graph
 from cilogic.report.pictures.drawing import LINE, Edge, Stroke
 from cilogic.report.pictures.figures import ACCENT
-from cilogic.report.pictures.scenes import graph_scene, scene_picture
+from cilogic.report.pictures.scenes import model_scene, scene_picture
+from cilogic.sources.model import Model
 
 MOST_NOTES = 6
 """More lines would hide the graph."""
 FAILED = Stroke("dependent, though the graph separates them", ACCENT, 1.7, (3.5, 1.8))
 
 
-def validate_picture(graph: Graph, result: ValidateRecord, kind: str) -> bytes:
+def validate_picture(drawn: Model, result: ValidateRecord, kind: str) -> bytes:
     """Draw the graph with a line for each of its largest failures."""
-    scene, shown = graph_scene(graph), result.failed[:MOST_NOTES]
+    scene, shown = model_scene(drawn), result.failed[:MOST_NOTES]
     notes = [headline(result)]
     if not result.rejected:
         notes += cautions(result)
