@@ -21,7 +21,7 @@ SWEEPS = 6
 MOST_CHEAP, CHEAP_NANOSECONDS = 16, 3e9
 """The variables and the time within which scoring every subset beats waiting for the search to compile."""
 CAUTION = 1.0
-"""Times log p. What is left of an edge's price gives the best calibrated probabilities on simulated tables."""
+"""Times log p. It leaves log p for the choice of an edge's ends, as the Gaussian score does."""
 Whole = NDArray[np.int64]
 
 

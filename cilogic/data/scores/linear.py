@@ -27,7 +27,7 @@ MOST_CHEAP, MOST_FLOATS = 16, 3e7
 FOR_THE_ENDS = 2.5
 """Times log p. The best of p² false edges gains about 4·log p, and the log n of BIC pays for the rest."""
 CAUTION = 1.5
-"""Times log p. What is left of an edge's price gives the best calibrated probabilities on simulated tables."""
+"""Times log p. It leaves log p for the ends. With more or less, the probabilities of simulated tables were no better."""
 
 
 class Linear(SetScore):

@@ -17,8 +17,9 @@ from cilogic.numeric.covariance import Floats
 
 MOST_ROWS = 2000
 """Only the spread of the rows' costs matters, and so many rows give it to within a few percent."""
-SPREAD = 1.0
-"""The standard deviation of a row's weight, which is 1 in the bootstrap."""
+SPREAD = 0.6
+"""The standard deviation of a row's weight. The bootstrap's is 1, but the posterior already holds the doubt that a right
+model leaves. On simulated tables, arrows that 1 put at 0.75 were true 0.89 of the time."""
 
 
 class Resamples(NamedTuple):

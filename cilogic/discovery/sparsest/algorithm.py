@@ -41,7 +41,6 @@ WORDING = Wording(
         },
     },
     rivals={"facts": "are sparsest", "score": "score the same"},
-    if_rejected=f"{WEAK_EDGE}, a hidden variable (try --latent), or curved dependence.",
     with_tests="checked by",
     basis="the best score",
 )
@@ -167,10 +166,6 @@ def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:
     if unshown:
         facts = [problem.source.fact(claim) for claim in unshown[:MOST_SHOWN]]
         yield Caveat("The search found no graph that obeys the rules and also shows what is stated", facts)
-    if (data.test.table.incomplete & ~data.test.aside).any():
-        yield Caveat(
-            "The score fills in the missing cells from the rest of their rows, as if they were missing at random."
-        )
     if isinstance(dag, Dag):
         around, required = adjacency(dag.edges), problem.knowledge.required_edges
         on_triangles = [(a, b) for a, b in dag.edges if (a, b) not in required and around[a] & around[b]]
