@@ -19,15 +19,13 @@ from cilogic.discovery.problem import Scope
 from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge
 from cilogic.planning.bootstrap import Tally
+from cilogic.report.pictures.arrangement import NamedTiers, named_tiers
 from cilogic.report.records import LabelledTriple, NamedFact, NamedQuote, SourceInfo
-from cilogic.sources.knowledge import Tiers
 from cilogic.sources.model import Model
 
 if TYPE_CHECKING:
     import networkx
     import pandas
-
-NamedTiers = tuple[tuple[str, ...], ...]
 
 LIKELY = 0.5
 """An edge is shown if it is no less likely to be there than not."""
@@ -198,11 +196,6 @@ class Search(Record):
         return Search(found.optimal, found.score, None if found.score is None else penalty, found.edge_cost)
 
 
-def _named_tiers(line: Tiers, names: Sequence[str]) -> NamedTiers:
-    ranks = sorted(set(line.rank.values()))
-    return tuple(tuple(names[v] for v in sorted(line.rank) if line.rank[v] == rank) for rank in ranks)
-
-
 @dataclass(frozen=True, repr=False)
 class LearnRecord(Result):
     status: numbered.Status
@@ -286,8 +279,8 @@ class LearnRecord(Result):
             edges=None if evidence.uncertain is None else Edges.of(solution.edges, evidence.uncertain, names),
             search=Search.of(evidence.search, problem.penalty) if evidence.search else None,
             fit=Fit(None, 0, ()) if problem.data else None,
-            tiers=tuple(_named_tiers(line, names) for line in problem.knowledge.tiers),
-            positions=(model.graph and model.graph.positions) or None,
+            tiers=named_tiers(problem.knowledge, names),
+            positions=(model.graph and model.graph.positions) or problem.knowledge.positions or None,
             latent=latent,
             mag=marked_edges(member, names) if member and latent else None,
             pag=marked_edges(solution.graph, names) if solution.graph and latent else None,
