@@ -15,7 +15,7 @@ from oracles import brute_mags
 
 SEEDS, TURNS, HIDDEN = 10, 2, 0.15
 SHAPES = [(size, rows) for size in (20, 50) for rows in (1000, 10_000)]
-OURS, SP = ("cilogic_pag", {}), ("cilogic", {"algorithm": "sp"})
+OURS, SP = ("cilogic_pag", {}), ("cilogic", {"algorithm": "sp", "draws": 0})
 FCI, GFCI = (("andrey_pag", {"search": search, "alpha": 0.01}) for search in ("fci", "gfci"))
 
 

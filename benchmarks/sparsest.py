@@ -10,8 +10,8 @@ from benchmarks.harness import has_public_data, heading, race, row
 from oracles.brute import cpdag
 
 SEEDS, TURNS = 10, 2
-SP = ("cilogic", {"algorithm": "sp", "scope": "local"})
-DEFAULT = ("cilogic", {"alpha": 0.01})
+SP = ("cilogic", {"algorithm": "sp", "scope": "local", "draws": 0})
+MELONS = ("cilogic", {"algorithm": "melons", "alpha": 0.01})
 FLOP, BOSS = ("flop", {"restarts": 20}), ("causal_learn_boss", {})
 MIIC, TABU = ("agrum", {"search": "useMIIC"}), ("agrum", {"search": "useLocalSearchWithTabuList"})
 GAUSSIAN = {
@@ -72,7 +72,7 @@ def categorical():
     heading("Network, rows", "Errors: `sp`", "Me-LoNS", "MIIC", "Tabu", "CPU s: `sp`", "Me-LoNS", "MIIC", "Tabu")
     for name in ("child", "alarm"):
         for rows in (1000, 10_000):
-            errors, seconds, _ = zip(*contest(network(name, SEEDS, rows), [SP, DEFAULT, MIIC, TABU]), strict=True)
+            errors, seconds, _ = zip(*contest(network(name, SEEDS, rows), [SP, MELONS, MIIC, TABU]), strict=True)
             row(f"{name.upper()}, {rows:,}", *errors, *seconds)
 
 
@@ -82,7 +82,7 @@ def sachs():
     heading("Sachs", "Errors: `sp`", "Me-LoNS", "FLOP or MIIC", "BOSS or tabu")
     for kind, peers in (("logxplus10.continuous", [FLOP, BOSS]), ("discrete", [MIIC, TABU])):
         frame = pd.read_csv(folder / f"sachs.2005.{kind}.txt", sep="\t")
-        tools = [("cilogic", {"algorithm": "sp"}), DEFAULT, *peers]
+        tools = [("cilogic", {"algorithm": "sp", "draws": 0}), MELONS, *peers]
         row(kind.split(".")[-1], *(total[0] for total in contest([(frame, truth)], tools)))
 
 
