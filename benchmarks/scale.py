@@ -29,7 +29,7 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / "data.csv"
                 csv.write_csv(pa.Table.from_pandas(frame), path)
-                command = [sys.executable, "-c", WITH_PEAK, "learn", path, "--alpha", "0.01"]
+                command = [sys.executable, "-c", WITH_PEAK, "learn", path, "--algorithm", "melons", "--alpha", "0.01"]
                 output, seconds = timed(
                     lambda command=command: subprocess.run(command, capture_output=True, check=True).stdout
                 )

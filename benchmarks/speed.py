@@ -25,7 +25,8 @@ def least_times(tools, frame, threads, options):
         for tool in tools:
             once = tool == "causal_learn_pc" or frame.shape[1] > 1000
             if not (once and turn):
-                runs[tool] += race(tool, [frame], threads, 1 if once else REPEATS, alpha=0.01, **options)
+                own = {"algorithm": "melons"} if tool == "cilogic" else {}
+                runs[tool] += race(tool, [frame], threads, 1 if once else REPEATS, alpha=0.01, **options, **own)
     return {
         tool: found[0] | {key: min(run[key] for run in found) for key in ("cpu", "wall")}
         for tool, found in runs.items()

@@ -61,7 +61,8 @@ def _turns(state: orders.State, draws: orders.Whole, kernel_cost: float | None, 
         while not orders.advance(state, draws, 1):
             yield
         return
-    tiers, idle = tiers_of(orders.advance, type(state.memo.score)), (state, draws, 0)
+    kind: type = type(state.memo.score)
+    tiers, idle = tiers_of(orders.advance, kind), (state, draws, 0)
     if not tiers.use_compiled:
         views, earlier = (viewed(state), viewed(draws)), tiers.spent
         while not tiers.use_compiled:
