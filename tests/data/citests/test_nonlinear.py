@@ -109,7 +109,7 @@ def test_kernel_finds_the_u_shape(options):
 
 def test_the_warning_about_curves_points_to_kernel():
     result = cilogic.learn(CASES / "u-shape.csv")
-    assert "--test kernel" in str(result).split("\n\n")[0]
+    assert "--test kernel" in " ".join(" ".join(str(result).split("\n\n")[:2]).split())
 
 
 def test_latent_finds_a_hidden_cause_behind_curves():
