@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,10 +29,24 @@ CANDIDATES, FEW_CANDIDATES = 10, 7
 """For each variable of a wider table, where all their sets are scored at once and where they are scored one by one."""
 CELLS, FEWEST_RESAMPLES, MOST_RESAMPLES = 2_500_000, 24, 128
 """The sets of parents, times the resamples, that take about a quarter of a second; and the bounds on the resamples."""
-DRAWS_A_RESAMPLE = 6
-"""The resamples differ more than the draws of one do, so more would add little."""
+MOST_AT_FULL_EFFORT = 300
+"""On more variables the draws would take over twice as long as the search, so they are fewer."""
 DRAWS_AT_ONCE = 16
 """For each resample. It bounds the arrays, however many draws are asked for."""
+
+
+class Effort(NamedTuple):
+    resamples: int
+    rounds: int
+    """The draws for each resample. The resamples differ more than the draws of one do, so a few are enough."""
+    warm_up: int
+    """The sweeps before the first draw. A chain starts at the best DAG, and has only to find its resample's best."""
+
+    @staticmethod
+    def of(size: int, candidates: int) -> "Effort":
+        if size > MOST_AT_FULL_EFFORT:
+            return Effort(resamples=16, rounds=4, warm_up=8)
+        return Effort(min(max(CELLS // (size << candidates), FEWEST_RESAMPLES), MOST_RESAMPLES), rounds=6, warm_up=16)
 
 
 def draw(problem: Problem, score: Score, best: Dag, draws: int | None, clock: Clock) -> Posterior | None:
@@ -41,17 +56,17 @@ def draw(problem: Problem, score: Score, best: Dag, draws: int | None, clock: Cl
     prices[knowledge.barred(size)] = np.inf
     most = size - 1 if size <= MOST_EXACT else CANDIDATES if isinstance(score, Linear) else FEW_CANDIDATES
     candidates = candidates_of(score, best, prices, knowledge, most, clock)
-    count = min(max(CELLS // (size << most), FEWEST_RESAMPLES), MOST_RESAMPLES)
-    resamples = resamples_of(score, count, rng)
+    effort = Effort.of(size, most)
+    resamples = resamples_of(score, effort.resamples, rng)
     families = list(families_of(score, candidates, prices, most_parents(problem), resamples, clock))
 
-    draws = draws or DRAWS_A_RESAMPLE * resamples.count
+    draws = draws or effort.rounds * resamples.count
     rounds, sums = math.ceil(draws / resamples.count), [own.sums for own in families]
     limits, start = order_limits(best, ((u, v) for v, own in enumerate(candidates) for u in own.fixed), knowledge)
     if size <= MOST_EXACT:
         orders = exact_orders(candidates, sums, limits, rounds, rng, clock)
     else:
-        orders = Chains(candidates, sums, limits, start).orders(rounds, rng, clock)
+        orders = Chains(candidates, sums, limits, start).orders(effort.warm_up, rounds, rng, clock)
     dags: list[Dag] = []
     while batch := list(islice(orders, DRAWS_AT_ONCE)):
         dags += _dags(np.array(batch), candidates, families, rng, clock)

@@ -15,9 +15,6 @@ from cilogic.discovery.sparsest.subsets import Masks
 from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
 
-WARM_UP = 16
-"""Sweeps before the first draw. A chain starts at the best DAG, and has only to find its own resample's best."""
-
 
 def exact_orders(
     candidates: Sequence[Candidates],
@@ -30,8 +27,8 @@ def exact_orders(
     """Sum over the orders of every subset (Koivisto and Sood, 2004), and then draw each order from its end."""
     size, count = len(candidates), sums[0].shape[1]
     sets, bits, columns = np.arange(1 << size), 1 << np.arange(size), np.arange(count)
+    # At [v, S], the log weight of the orders of S that end with v.
     last = np.full((size, len(sets), count), -np.inf)
-    """At [v, S], the log weight of the orders of S that end with v."""
     total = np.zeros((len(sets), count))
     earlier = [((sets[:, None] & bits[own.free]) > 0) @ bits[: len(own.free)] for own in candidates]
     for members in clock.watched(range(1, size + 1)):
@@ -85,15 +82,15 @@ class Chains:
         around = [np.flatnonzero(bits[v] | bits[:, v]) for v in range(size)]
         self.near = [_Near(near, bits[v, near], bits[near, v, None]) for v, near in enumerate(around)]
 
-    def orders(self, draws: int, rng: np.random.Generator, clock: Clock) -> Iterator[Floats]:
-        for sweep in range(WARM_UP + draws):
+    def orders(self, warm_up: int, draws: int, rng: np.random.Generator, clock: Clock) -> Iterator[Floats]:
+        for sweep in range(warm_up + draws):
             # Fresh times in the same order open the gaps that happen to be narrow.
             fresh = np.sort(rng.random(self.times.shape), axis=0)
             np.put_along_axis(self.times, self.times.argsort(axis=0), fresh, axis=0)
             for v in rng.permutation(len(self.near)).tolist():
-                clock.tick("drawing orders, sweeps", sweep, WARM_UP + draws)
+                clock.tick("drawing orders, sweeps", sweep, warm_up + draws)
                 self._move(v, rng)
-            if sweep >= WARM_UP:
+            if sweep >= warm_up:
                 yield self.times.copy()
 
     def _move(self, v: int, rng: np.random.Generator) -> None:

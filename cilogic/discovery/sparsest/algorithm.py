@@ -6,6 +6,7 @@ from functools import partial
 
 from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError, option
 from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
@@ -107,7 +108,8 @@ class SparsestDag(Algorithm):
         search, best = solution.evidence.search, solution.member
         if draws == 0 or solution.problem.latent or not (search and search.scoring and isinstance(best, Dag)):
             return None
-        return draw(solution.problem, search.scoring, best, draws, clock)
+        with uncollected():
+            return draw(solution.problem, search.scoring, best, draws, clock)
 
     def warnings(self, solution: Solution, clock: Clock) -> Iterator[Caveat]:
         yield from super().warnings(solution, clock)
