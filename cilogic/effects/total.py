@@ -64,9 +64,8 @@ def total_effect(study: Study, graphs: Model | Solution, limit: int, clock: Cloc
         estimates = list(_estimates(study, answer, clock))
     except TimeLimitError:
         return TotalEffect()
-    used = {study.names[study.question.cause], study.names[study.question.outcome]}
-    used.update(name for found in estimates for name in found.adjust or ())
-    curved = curves(study.source, used)
+    adjusted = {name for found in estimates for name in found.adjust or ()}
+    curved = curves(study.source, study.names[study.question.cause], study.names[study.question.outcome], adjusted)
     sets, complete = _listed(answer, limit + 1, clock)
     all_sets = complete and answer.minimal is not None and len(sets) <= limit
     smallest_first = sorted(sets[:limit], key=lambda adjust: (len(adjust), adjust))

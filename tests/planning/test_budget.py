@@ -20,7 +20,7 @@ def test_inputs():
 def test_huge_counts_print():
     result = budget(variables=20_000, levels=2)
     assert result.tests == math.comb(20_000, 2) << 19_998
-    assert "e6028 tests" in str(result)
+    assert "×10^6028 tests" in str(result)
 
 
 def test_a_time_limit_cuts_it_short():

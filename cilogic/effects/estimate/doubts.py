@@ -37,12 +37,13 @@ def fit_of_drawn(drawn: Model, source: Source, clock: Clock) -> Fit | None:
     return Fit(trial.tested, failed[:MOST_FAILURES])
 
 
-def curves(source: Source, used: Collection[str]) -> tuple[NamedEdge, ...]:
-    """Return the curved pairs among the variables of the regression."""
+def curves(source: Source, cause: str, outcome: str, adjusted: Collection[str]) -> tuple[NamedEdge, ...]:
+    """Return the curves that can move the estimate: the outcome's with the cause, or with what bends with both."""
     data = without_expert(source)
     if not isinstance(data, DataSource) or isinstance(data.test.table, Covariance):
         return ()
     table = data.test.as_read
-    aside = table.constant | [name not in used for name in table.names]
-    pairs = curved_pairs(replace(table, levels=table.levels * ~aside, constant=aside))
-    return named_edges(pairs, table.names)
+    aside = table.constant | [name not in (cause, outcome, *adjusted) for name in table.names]
+    pairs = named_edges(curved_pairs(replace(table, levels=table.levels * ~aside, constant=aside)), table.names)
+    with_cause = {cause}.union(*(pair for pair in pairs if cause in pair))
+    return tuple(pair for pair in pairs if outcome in pair and set(pair) - {outcome} <= with_cause)
