@@ -252,7 +252,10 @@ def commonest_first(result: LearnRecord) -> list[EdgeShares]:
 def basis(result: LearnRecord) -> list[str]:
     treatment = wrapped(result.source.treatment or "")
     if result.firm is not None:
-        return wrapped(f"From {counted(result.source.rows or 0, 'row')} ({result.source.reason}).") + treatment
+        source = result.source
+        if (source.reason or "").startswith("as asked"):
+            return wrapped(f"Checked by {source_text(source)}.") + treatment
+        return wrapped(f"From {counted(source.rows or 0, 'row')} ({source.reason}).") + treatment
     kinds = Counter(triple.label for triple in result.triples)
     algorithm, search = algorithm_used(result), result.search
     link = algorithm.wording.with_tests if result.fit else "on"
