@@ -60,8 +60,8 @@ def draw(problem: Problem, score: Score, best: Dag, draws: int | None, clock: Cl
     resamples = resamples_of(score, effort.resamples, rng)
     families = list(families_of(score, candidates, prices, most_parents(problem), resamples, clock))
 
-    draws = draws or effort.rounds * resamples.count
-    rounds, sums = math.ceil(draws / resamples.count), [own.sums for own in families]
+    draws = draws or effort.rounds * resamples.size
+    rounds, sums = math.ceil(draws / resamples.size), [own.sums for own in families]
     limits, start = order_limits(best, ((u, v) for v, own in enumerate(candidates) for u in own.fixed), knowledge)
     if size <= MOST_EXACT:
         orders = exact_orders(candidates, sums, limits, rounds, rng, clock)

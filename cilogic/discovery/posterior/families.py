@@ -64,7 +64,7 @@ def families_of(
         # Knowledge may require an arrow that the score bars, and that arrow explains nothing.
         own = own._replace(fixed=[u for u in own.fixed if score.prices[v, u] < math.inf])
         if not own.free:
-            costs = np.zeros((1, resamples.count))
+            costs = np.zeros((1, resamples.size))
         elif isinstance(score, Linear) and vectors is not None and _is_narrow(score, [v, *own.fixed, *own.free]):
             costs = _all_costs(score, v, own, vectors, resamples)
         else:
@@ -108,7 +108,7 @@ def _promising_costs(
     sizes, costs, least = np.bitwise_count(sets), np.full(len(price), np.inf), np.full(len(price), np.inf)
     # Parents that tell nothing one by one, as in a parity, are reached from the best DAG.
     seeds = (sets & ~own.required == 0) | (np.bitwise_count(sets ^ own.best) <= 1)
-    found, reached = np.full((len(price), resamples.count), np.inf), seeds.copy()
+    found, reached = np.full((len(price), resamples.size), np.inf), seeds.copy()
     for size in range(len(own.free) + 1):
         level = sets[sizes == size]
         for mask in clock.watched(level[reached[level] & np.isfinite(price[level])].tolist()):

@@ -31,7 +31,7 @@ class Resamples(NamedTuple):
     """What a row is worth against a complete and independent one. It multiplies every cost."""
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         return int(self.shifts.shape[1])
 
 
