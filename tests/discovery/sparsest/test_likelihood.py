@@ -20,7 +20,13 @@ KINDS = ["gaussian", "categorical", "mixed"]
 
 
 def sp(source, **options):
-    return cilogic.learn(source, algorithm="sp", **options)
+    return cilogic.learn(source, algorithm="sp", draws=0, **options)
+
+
+def untreated(frame, **options):
+    """Name the test, so that each column is scored as it stands, as the textbook's score has it."""
+    numbers = frame.select_dtypes("number").shape[1]
+    return sp(frame, test={0: "chi2", frame.shape[1]: "fisherz"}.get(numbers, "mixed"), **options)
 
 
 def drawn(result):
@@ -30,13 +36,13 @@ def drawn(result):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_score_is_the_best_of_all_dags(write, kind, seed=0):
     rng, frame, penalty = random.Random(f"{kind} {seed}"), samples.numbered(kind, 5, 300, seed), 0.5 + seed % 2
-    score = scorer(frame, sp(frame, penalty=penalty).search.edge_cost, penalty)
+    score = scorer(frame, untreated(frame, penalty=penalty).search.edge_cost, penalty)
     classes = sorted(brute_assumptions.all_classes(FIVE), key=lambda found: score(next(iter(found.dags))))
     assert sum(len(found.dags) for found in classes) == 29_281
     for case in range(8):
         rules = [rule for rule in brute_knowledge.random_rules(rng, FIVE, 3) if case and "max" not in rule]
         if best := next(filter(None, (brute_knowledge.obeying(found.dags, rules) for found in classes)), None):
-            result = sp(frame, penalty=penalty, knowledge=write("\n".join(rules)) if rules else None)
+            result = untreated(frame, penalty=penalty, knowledge=write("\n".join(rules)) if rules else None)
             assert result.search.score == pytest.approx(score(result.dag), abs=0.01)
             assert result.search.optimal or "~>" in "".join(rules)
             if result.search.optimal:
@@ -47,7 +53,7 @@ def test_the_score_is_the_best_of_all_dags(write, kind, seed=0):
 def test_the_search_reaches_the_proved_score(kind, cases=4):
     for seed in range(cases):
         frame = samples.numbered(kind, 8, 500, seed)
-        proved, searched = sp(frame), sp(frame, scope="local")
+        proved, searched = untreated(frame), untreated(frame, scope="local")
         assert (proved.search.optimal, searched.status) == (True, "best_found")
         assert searched.search.score == pytest.approx(proved.search.score)
 
