@@ -8,6 +8,7 @@ from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError, option
+from cilogic.core.facts import statement
 from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
 from cilogic.discovery.lons.stages import stages as by_labels
@@ -19,7 +20,7 @@ from cilogic.discovery.sparsest.likelihood import MOST_FOR_ALL, BestDags, can_pr
 from cilogic.discovery.sparsest.markov import MOST_VARIABLES, Markov
 from cilogic.discovery.sparsest.paths import unshown_facts
 from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Dag, adjacency
+from cilogic.graphs.marked import Dag, adjacency, undirected
 from cilogic.sources.data import DataSource
 from cilogic.sources.knowledge import breaches
 from cilogic.sources.partial import closed
@@ -178,3 +179,8 @@ def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:
                 "cancel would do that, and so would a hidden common cause, which makes some of the arrows there false. "
                 "--latent allows for one."
             )
+        kept = [(a, b) for a, b in sorted(dag.arrows) if undirected(a, b) in required]
+        tested = (data.fact(statement(a, b, dag.parents[b] - {a})) for a, b in kept)
+        against = [fact for fact in tested if fact.independent]
+        if against:
+            yield Caveat("Kept as required, though the data separate the pair", against[:MOST_SHOWN])
