@@ -86,7 +86,7 @@ def test_missing_cells_leave_an_easy_class_to_be_found(model, share, scope, seed
     frame = cilogic.sample(cilogic.parse(model), 3000, seed=seed)
     result = sp(frame.mask(np.random.default_rng(seed).random(frame.shape) < share), scope=scope)
     assert drawn(result) == ({("A", "C"), ("B", "C"), ("C", "D"), ("D", "E")}, set())
-    assert any("fills in the missing cells" in warning for warning in result.warnings)
+    assert any("a score fills them in" in warning for warning in result.warnings)
 
 
 @pytest.mark.parametrize("scope", ["all", "local"])
