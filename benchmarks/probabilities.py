@@ -111,20 +111,16 @@ def calibration(stated):
 
 def hidden():
     """An arrow is true if a path runs its way through hidden variables alone."""
-    heading("15% hidden", "Firm arrows", "True", "From an ancestor", "From a descendant")
-    marks = {"All": [], "With a firm arrow into the tail, from a variable not joined to the head": []}
+    heading("Firm arrows, with 15% hidden", "True", "From an ancestor", "From a descendant")
+    marks = []
     for (size, rows), seed in product(((20, 500), (20, 2000), (40, 1000)), SEEDS):
         frame, arrows = samples.gaussian(size, rows, seed, weights=WEIGHTS)
         graph, unseen = nx.DiGraph(arrows), list(frame.columns[: round(0.15 * size)])
         graph.add_nodes_from(frame)
-        found = chances(*solved(frame.drop(columns=unseen)))
-        for a, b in (sure := firm(found)):
+        for a, b in firm(chances(*solved(frame.drop(columns=unseen)))):
             direct = nx.has_path(graph.subgraph([a, b, *unseen]), a, b)
-            backed = any(head == a and found.get((c, b), 0) + found.get((b, c), 0) < 0.5 for c, head in sure)
-            for kept in list(marks.values())[: 1 + backed]:
-                kept.append((direct, nx.has_path(graph, a, b), nx.has_path(graph, b, a)))
-    for title, kept in marks.items():
-        row(title, len(kept), *(share(count, len(kept)) for count in np.sum(kept, axis=0)))
+            marks.append((direct, nx.has_path(graph, a, b), nx.has_path(graph, b, a)))
+    row(len(marks), *(share(count, len(marks)) for count in np.sum(marks, axis=0)))
 
 
 def real():

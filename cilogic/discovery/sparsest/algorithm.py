@@ -1,14 +1,15 @@
 """The sparsest DAG: the Markov one with the fewest edges on exact facts, and that of the best score on data."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from cilogic.classes.dag_set import member_obeying
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError, option
-from cilogic.core.facts import statement
+from cilogic.core.facts import Fact, statement
 from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
 from cilogic.discovery.lons.stages import stages as by_labels
@@ -20,7 +21,7 @@ from cilogic.discovery.sparsest.likelihood import MOST_FOR_ALL, BestDags, can_pr
 from cilogic.discovery.sparsest.markov import MOST_VARIABLES, Markov
 from cilogic.discovery.sparsest.paths import unshown_facts
 from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Dag, adjacency, undirected
+from cilogic.graphs.marked import Dag, Edge, adjacency
 from cilogic.sources.data import DataSource
 from cilogic.sources.knowledge import breaches
 from cilogic.sources.partial import closed
@@ -179,8 +180,18 @@ def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:
                 "cancel would do that, and so would a hidden common cause, which makes some of the arrows there false. "
                 "--latent allows for one."
             )
-        kept = [(a, b) for a, b in sorted(dag.arrows) if undirected(a, b) in required]
-        tested = (data.fact(statement(a, b, dag.parents[b] - {a})) for a, b in kept)
-        against = [fact for fact in tested if fact.independent]
+        against = list(_against_required(dag, required, data))
         if against:
             yield Caveat("Kept as required, though the data separate the pair", against[:MOST_SHOWN])
+
+
+def _against_required(dag: Dag, required: Collection[Edge], data: DataSource) -> Iterator[Fact]:
+    """Yield a test that separates each required pair, given its parents, or else its common neighbours as well.
+
+    A needless edge can make its triangle point any way, so the variable between the two may be a child of both.
+    """
+    around = adjacency(dag.edges)
+    for a, b in required:
+        parents = (dag.parents[a] | dag.parents[b]) - {a, b}
+        facts = (data.fact(statement(a, b, given)) for given in (parents, parents | (around[a] & around[b])))
+        yield from islice((fact for fact in facts if fact.independent), 1)

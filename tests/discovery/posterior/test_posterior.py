@@ -184,3 +184,10 @@ def test_the_draws_hear_the_clock():
     solution = solved(samples.gaussian(14, 100, 0)[0])
     with monitored(Impatient()), pytest.raises(TimeLimitError):
         pipeline.algorithm_for(solution.problem).posterior(solution, 10**9, Clock())
+
+
+@pytest.mark.parametrize(("rule", "warned"), [("require a -> c", True), ("require a -> b", False)])
+def test_a_required_arrow_is_certain_so_a_warning_says_if_the_data_are_against_it(write, rule, warned):
+    solution = solved(linear({("a", "b"): 1, ("b", "c"): 1}, 500), knowledge=write(rule))
+    caveats = pipeline.algorithm_for(solution.problem).warnings(solution, Clock())
+    assert any("Kept as required" in caveat.text for caveat in caveats) == warned
