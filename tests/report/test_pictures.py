@@ -50,7 +50,7 @@ def random_scene(size, seed, arranged):
         if seed % 2:
             edges.append(replace(edge, shares=Shares(1, 0.995, 0.005)))
         else:
-            edges.append(replace(edge, sign=rng.choice(["", "−"]), lean=None if edge.directed else 0.7))
+            edges.append(replace(edge, sign=rng.choice(["", "−"]), lean="" if edge.directed else "70%"))
     most = rng.sample(names, size - size // 4)
     arrangements = {
         "freely": Arrangement(),
@@ -137,6 +137,59 @@ def test_a_label_with_no_room_is_listed_below_or_counted():
     assert shown.count("100%") + sum(map(int, more)) == 21
 
 
+def places(path):
+    """Return where each text of an SVG file stands."""
+    found = ElementTree.parse(path).iterfind(".//{*}text")
+    return {text.text: (float(text.get("x")), float(text.get("y"))) for text in found if text.get("x")}
+
+
+@pytest.fixture
+def chain(tmp_path):
+    """A table from A → B → C, with D and E apart."""
+    noise = np.random.default_rng(0).normal(size=(400, 5))
+    noise[:, :3] = noise[:, :3].cumsum(axis=1)
+    np.savetxt(tmp_path / "chain.csv", noise, delimiter=",", header="A,B,C,D,E", comments="")
+    return tmp_path / "chain.csv"
+
+
+def picture_by(command, table, drawn):
+    plot = table.with_name("plot.svg")
+    calls = {
+        "draw": lambda: cilogic.draw(drawn, plot=plot),
+        "validate": lambda: cilogic.validate(table, graph=drawn, plot=plot),
+        "effect": lambda: cilogic.effect(table, graph=drawn, cause="A", outcome="C", plot=plot),
+        "learnt effect": lambda: cilogic.effect(table, knowledge=drawn, cause="A", outcome="C", plot=plot),
+        "learn": lambda: cilogic.learn(table, knowledge=drawn, plot=plot),
+        "plain learn": lambda: cilogic.learn(table, knowledge=drawn, plot=plot, style="plain"),
+    }
+    calls[command]()
+    return places(plot)
+
+
+@pytest.mark.parametrize("command", ["draw", "validate", "effect", "learnt effect", "learn", "plain learn"])
+def test_dagittys_positions_are_followed(command, chain):
+    drawn = chain.with_name("drawn.dagitty")
+    drawn.write_text('dag { A [pos="-1,2"]; B [pos="0,0"]; C [pos="3,1"]; D [pos="nan,1"]; A -> B -> C }')
+    (ax, ay), (bx, by), (cx, cy) = map(picture_by(command, chain, drawn).get, "ABC")
+    assert (cx - bx, ay - by) == pytest.approx((3 * (bx - ax), 2 * (cy - by)), abs=0.01)
+    assert ax < bx
+    assert by < ay
+
+
+def test_dagittys_older_syntax_keeps_its_positions(tmp_path):
+    (tmp_path / "old.dagitty").write_text("A E @0.5,-1\nB O @2,3\n\nA B\n")
+    assert cilogic.draw(tmp_path / "old.dagitty").positions == {"A": (0.5, -1), "B": (2, 3)}
+
+
+@pytest.mark.parametrize("command", ["draw", "validate", "effect", "learnt effect", "learn", "plain learn"])
+def test_tiers_are_followed_even_by_variables_with_no_edge(command, chain):
+    drawn = chain.with_name("drawn.ci")
+    graph = "" if "learn" in command else "graph A -> B -> C\ngraph D\ngraph E\n"
+    drawn.write_text(graph + "tiers E < A < C < D")
+    found = picture_by(command, chain, drawn)
+    assert sorted("ABCDE", key=lambda name: found[name][1]) == list("EABCD")
+
+
 @pytest.mark.parametrize("plain", [False, True])
 def test_only_firm_arrows_have_heads_and_lines_show_their_lean(plain, garden):
     chances = [
@@ -160,7 +213,7 @@ def test_only_firm_arrows_have_heads_and_lines_show_their_lean(plain, garden):
 
 @pytest.mark.parametrize(("there", "label"), [((0, 1), "↓70%"), ((0, -1), "↑70%"), ((1, 0), "→70%"), ((-1, 0), "←70%")])
 def test_a_lean_points_at_the_likelier_effect(there, label):
-    edges, arrangement = [Edge(("A", "B"), LINE, Stroke(""), lean=0.7)], Arrangement({}, {"A": (0, 0), "B": there})
+    edges, arrangement = [Edge(("A", "B"), LINE, Stroke(""), lean="70%")], Arrangement({}, {"A": (0, 0), "B": there})
     assert label in texts(scene_picture(Scene("AB", edges, arrangement=arrangement), "svg"))
 
 

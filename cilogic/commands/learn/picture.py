@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from cilogic.commands.learn.chances import leans, percent
 from cilogic.commands.learn.first_lines import algorithm_used
-from cilogic.commands.learn.result import FIRM, EdgeProbability, LearnRecord
+from cilogic.commands.learn.result import EdgeProbability, LearnRecord
 from cilogic.commands.learn.text import commonest_first
 from cilogic.core.names import counted
+from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.graphs.layering import Pair
 from cilogic.report.pictures.arrangement import Arrangement
 from cilogic.report.pictures.drawing import (
-    ARROW,
     LINE,
     POSSIBLE,
     REPAIRED,
@@ -26,8 +27,6 @@ from cilogic.report.wording import triple_text
 
 MOST_TRIPLES = 6
 """More lines of notes would take more room than the graph."""
-LEAN = 1.5
-"""A line leans if one arrow is this many times as probable as the other. Less is within the noise of the draws."""
 FIRM_ARROW = Stroke(f"firm arrow: {FIRM:.0%} or more", width=1.6)
 FIRM_LINE = Stroke("firm edge, direction in doubt", width=1.0)
 LIKELY_LINE = Stroke("likely edge, not firm", width=1.0, dashes=(4, 2.5))
@@ -82,7 +81,8 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
     if result.pag is not None:
         return marked_strokes(result.pag)
     if result.firm is not None:
-        return [*(Edge(pair, ARROW, FIRM_ARROW) for pair in result.firm), *map(_line, result.lines)]
+        lines = sorted(result.lines, key=lambda found: -found.forward)
+        return [*plain_edges(result.firm, FIRM_ARROW, directed=True), *map(_line, lines)]
     if graph is None:
         meaning = "edge not yet removed" if result.status == "unknown" else "edge of the skeleton"
         edges = plain_edges(result.skeleton, Stroke(meaning))
@@ -97,11 +97,8 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
 
 
 def _line(found: EdgeProbability) -> Edge:
-    lean = found.forward if found.forward >= LEAN * found.backward else None
-    # A line is under the bar for an arrow, and must not be rounded up to it.
-    return Edge(
-        found.pair, LINE, FIRM_LINE if found.edge >= FIRM else LIKELY_LINE, lean=lean and min(lean, FIRM - 0.01)
-    )
+    stroke = FIRM_LINE if found.edge >= FIRM else LIKELY_LINE
+    return Edge(found.pair, LINE, stroke, lean=percent(found.forward) if leans(found) else "")
 
 
 def _special_strokes(result: LearnRecord) -> dict[frozenset[str], Stroke]:
@@ -152,6 +149,6 @@ def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list
             f"On each edge: the share of {counted(result.bootstrap.resamples, 'resample')} that hold it, "
             "then the shares in which it points each way."
         )
-    elif any(_line(found).lean for found in result.lines):
+    elif any(map(leans, result.lines)):
         notes.append("Beside a line: its lean, and the probability of that arrow.")
     return notes

@@ -42,8 +42,9 @@ def read_older(text: str, place: str) -> Model:
 
 
 def _declare(draft: Draft, words: list[str], line: Line) -> None:
+    position = ""
     if len(words) > 1 and re.fullmatch(_POSITION, words[-1]):
-        words = words[:-1]
+        *words, position = words
     *parts, status = words if len(words) > 1 else [*words, "1"]
     if not re.fullmatch(_STATUS, status):
         line.fail(f"{status!r} is not a status. Write 1, E, O or A after the name, and a blank line before the edges.")
@@ -51,6 +52,7 @@ def _declare(draft: Draft, words: list[str], line: Line) -> None:
     if name in draft.nodes:
         line.fail(f"the variable {name!r} is listed twice. List it once, and put a blank line before the edges.")
     draft.nodes[name] = line
+    draft.take_position(name, position.removeprefix("@"))
     if "U" in status or "S" in status:
         draft.hide(name, "selection" if "S" in status else "latent", line)
     if "E" in status:

@@ -70,8 +70,8 @@ class Edge:
     highlighted: bool = False
     shares: Shares | None = None
     sign: str = ""
-    lean: float | None = None
-    """On a line, the probability of the arrow as its pair is written."""
+    lean: str = ""
+    """On a line, the probability of the arrow as its pair is written. Earlier lines are surer to lean down."""
 
     def label(self, heading: Point) -> list[str]:
         """Return what stands beside it, where it runs that way."""
@@ -80,7 +80,7 @@ class Edge:
         if self.shares:
             ways = {there: self.shares.forward, back: self.shares.backward}
             return [_percent(self.shares.edge), " ".join(way + _percent(ways[way]) for way in "↓↑←→" if way in ways)]
-        words = [self.sign, "" if self.lean is None else there + _percent(self.lean)]
+        words = [self.sign, there + self.lean if self.lean else ""]
         return [" ".join(filter(None, words))] if any(words) else []
 
     @property
@@ -169,8 +169,7 @@ def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:
 
 def _arranged(scene: Scene, names: Mapping[str, Sequence[str]]) -> Layout:
     extents = {name: extent(lines, NAME_SIZE) for name, lines in names.items()}
-    leaning = sorted((edge for edge in scene.edges if edge.lean), key=lambda edge: edge.lean or 0, reverse=True)
-    down = with_leans([edge.pair for edge in scene.edges if edge.directed], [edge.pair for edge in leaning])
+    down = with_leans([e.pair for e in scene.edges if e.directed], [e.pair for e in scene.edges if e.lean])
     return laid_out(
         {name: (width + 18, height + 9) for name, (width, height) in extents.items()},
         down,
@@ -227,7 +226,7 @@ class _Canvas:
         corners = [(x, y), (x - dx - 0.42 * dy, y - dy + 0.42 * dx), (x - dx + 0.42 * dy, y - dy - 0.42 * dx)]
         head = Polygon(corners, fc=stroke.colour, lw=0)
         patch = head if mark == "arrow" else Circle(middle, 0.38 * HEAD, fc="white", ec=stroke.colour, lw=stroke.width)
-        patch.set(zorder=3, transform=self.points)
+        patch.set(zorder=5, transform=self.points)  # Above the box, which would hide half of a slanting head.
         self.figure.add_artist(patch)
         return [*route[:-1], middle]
 

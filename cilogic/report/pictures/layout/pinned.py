@@ -44,7 +44,7 @@ def _scaled(points: NDArray[np.float64], sizes: NDArray[np.float64]) -> NDArray[
         drawings.append(stretched / apart[apart > 0].min(initial=1))
     best = min(drawings, key=lambda drawing: (drawing.max(axis=0) / (1.5, 1)).max())
     room = max(best.max(), 1.0) / len(points) ** 0.5
-    return best * float(np.clip(room, LEAST_ROOM, MOST_ROOM) / room)
+    return np.asarray(best * np.clip(room, LEAST_ROOM, MOST_ROOM) / room)
 
 
 def _free_place(wanted: NDArray[np.float64], size: Size, boxes: Mapping[str, Box]) -> Box:

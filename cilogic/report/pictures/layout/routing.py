@@ -28,38 +28,53 @@ BENT, BOWING, SMOOTHED, WINDING, BLOCKED = 16.0, 0.4, 45.0, 150.0, 1e6
 
 A square crossing costs about 7, so a straight edge would rather cross two others than bend.
 """
+SHARED = 30
+"""The cost of ending where another edge ends, so that their marks overlap. It is worth a slight bend."""
 SECOND_LOOK = 80
 """Up to so many edges, each is routed again once it can see all the others. More would take seconds."""
 
 
 class _Trace(NamedTuple):
+    pair: Pair
     route: Route
     cells: NDArray[np.intp]
     """The cells on it or near it."""
-    blocked: bool
+    cost: float
     label: Label | None = None
     """Where its label would go, which the edges that are routed later try to keep clear of."""
 
 
-def routed(placed: Layout, pairs: Sequence[Pair], labels: Mapping[Pair, Size]) -> tuple[Layout, int]:
-    """Return the drawing, and how many edges meet a box or lack their label. The routes in `placed` are a last resort."""
+class Routed(NamedTuple):
+    layout: Layout
+    faults: int
+    """How many edges meet a box, or lack their label."""
+    clutter: float
+    """The mean cost of an edge, from its bends and crossings."""
+
+
+def routed(placed: Layout, pairs: Sequence[Pair], labels: Mapping[Pair, Size], *, making_way: bool) -> Routed:
+    """Route the edges and place their labels. The routes in `placed` are a last resort.
+
+    Edges that are `making_way` will bend to leave room for another's label.
+    """
     page, nodes, is_small = _Page(placed), placed.nodes, len(pairs) <= SECOND_LOOK
     order = sorted(dict.fromkeys(pairs), key=lambda pair: abs(_centre(nodes[pair[0]]) - _centre(nodes[pair[1]])))
     traces: dict[Pair, _Trace] = {}
-    for pair in order * (2 if is_small else 1):
+    for pair in [*order, *order[::-1]] if is_small else order:
         if pair in traces:
             page.mark(traces[pair], -1)
         best, least = [], np.inf
         for price, route in _iter_routes(nodes[pair[0]], nodes[pair[1]], placed.routes.get(pair)):
             if price < least and (cost := price + page.cost(route, pair)) < least:
                 best, least = route, cost
-        label = page.place_for(best, labels[pair]) if is_small and pair in labels else None
-        traces[pair] = _Trace(best, page.cells_near(best), least >= BLOCKED, label)
+        label = page.place_for(pair, best, labels[pair]) if making_way and is_small and pair in labels else None
+        traces[pair] = _Trace(pair, best, page.cells_near(best), least, label)
         page.mark(traces[pair], 1)
 
     written = {pair: label for pair in order if pair in labels and (label := page.write(traces[pair], labels[pair]))}
-    faults = sum(trace.blocked or (pair in labels and pair not in written) for pair, trace in traces.items())
-    return replace(placed, routes={pair: trace.route for pair, trace in traces.items()}, labels=written), faults
+    faults = sum(trace.cost >= BLOCKED or (pair in labels and pair not in written) for pair, trace in traces.items())
+    layout = replace(placed, routes={pair: trace.route for pair, trace in traces.items()}, labels=written)
+    return Routed(layout, faults, sum(trace.cost for trace in traces.values()) / max(1, len(traces)))
 
 
 def _centre(box: Box) -> complex:
@@ -83,9 +98,11 @@ def _iter_routes(first: Box, second: Box, winding: Route | None) -> Iterator[tup
         # The ends, and the middle of each row that it passes.
         joints = np.array(winding[::3])
         lanes = np.vstack([joints[0], (joints[2:-2:2] + joints[3:-2:2]) / 2, joints[-1]])
+        yield 3.0, [(x, y) for x, y in np.linspace(joints[0], joints[-1], 4).tolist()]
         if len(lanes) > 2:
             yield SMOOTHED, _spline(lanes, through=False)
             yield SMOOTHED + 10, _spline(lanes, through=True)
+            yield SMOOTHED + 30, _spline(np.delete(joints, [1, -2], axis=0), through=False)
         yield WINDING, winding
 
 
@@ -112,7 +129,7 @@ def _exit(box: Box, inside: complex, heading: complex) -> complex:
 
 
 class _Page:
-    """For each cell, the box that is on it or near it, and how many lines and hoped-for labels are."""
+    """For each cell, the box that is on it or near it, and how many lines, ends of lines and hoped-for labels are."""
 
     def __init__(self, placed: Layout) -> None:
         margin = max(BOWS) + 60  # Room for the widest bow, and a label beside it.
@@ -120,7 +137,8 @@ class _Page:
         self.shape = tuple(int((side + 2 * margin) / CELL) for side in placed.size)
         self.numbers = {name: at for at, name in enumerate(placed.nodes, 1)}
         self.boxes, self.taken = np.zeros(self.shape, np.int16), np.zeros(self.shape, np.bool_)
-        self.lines, self.wanted = np.zeros(self.boxes.size, np.int16), np.zeros(self.shape, np.int16)
+        self.lines = np.zeros(self.boxes.size, np.int16)
+        self.ends, self.wanted = np.zeros(self.shape, np.int16), np.zeros(self.shape, np.int16)
         for name, box in placed.nodes.items():
             self.boxes[self._window(box, CLEARANCE)] = self.numbers[name]
             self.taken[self._window(box, CELL)] = True
@@ -141,42 +159,43 @@ class _Page:
 
     def mark(self, trace: _Trace, times: int) -> None:
         self.lines[trace.cells] += times
+        for x, y in (trace.route[0], trace.route[-1]):
+            self.ends[self._window(Box(x, y, 0, 0), CLEARANCE)] += times
         if trace.label:
             self.wanted[self._window(trace.label.box, CLEARANCE + CELL)] += times
 
     def cost(self, route: Route, pair: Pair) -> float:
-        """Count the steps that are near another line. Those at the far end count more, since heads there would merge."""
+        """Count the steps that are near another line. Those near the head count more, and so does a shared end."""
         cells, ends = self._cells(route), int(HEAD / CELL) + 1
         boxes, lines = self.boxes.ravel()[cells], self.lines[cells]
         own = (boxes == self.numbers[pair[0]]) | (boxes == self.numbers[pair[1]])
         grazing = max(0, int(own.sum()) - 4 * CLEARANCE / CELL)
-        crowding = int(lines.sum() + 3 * lines[-ends:].sum())
-        return (
-            BLOCKED * int(np.count_nonzero(boxes[~own]))
-            + 3 * grazing
-            + crowding
-            + 2 * int(self.wanted.ravel()[cells].sum())
-        )
+        crowding = lines.sum() + 3 * lines[-ends:].sum() + SHARED * self.ends.ravel()[cells[[0, -1]]].sum()
+        in_the_way = 2 * self.wanted.ravel()[cells].sum()
+        return float(BLOCKED * np.count_nonzero(boxes[~own]) + 3 * grazing + crowding + in_the_way)
 
-    def place_for(self, route: Route, size: Size) -> Label | None:
-        """Return the place beside a route that is nearest to its middle: well clear of the lines, or else just clear."""
+    def place_for(self, pair: Pair, route: Route, size: Size) -> Label | None:
+        """Return the place beside a route that is nearest to its middle: well clear of the lines, or just clear."""
         points = along(route, 2 * CELL)
         places = ((label, margin) for margin in (CLEARANCE, 0.0) for label in _iter_labels(points, size))
-        return next((label for label, margin in places if self._is_free(label.box, points, margin)), None)
+        return next((label for label, margin in places if self._is_free(label.box, pair, points, margin)), None)
 
     def write(self, trace: _Trace, size: Size) -> Label | None:
         """Give an edge's label its place for good, if there is one."""
         self.mark(trace, -1)
-        label = self.place_for(trace.route, size)
+        label = self.place_for(trace.pair, trace.route, size)
         self.mark(trace, 1)
         if label:
             self.taken[self._window(label.box, CELL)] = True
         return label
 
-    def _is_free(self, box: Box, own: NDArray[np.float64], margin: float) -> bool:
+    def _is_free(self, box: Box, pair: Pair, own: NDArray[np.float64], margin: float) -> bool:
         """Whether a label there touches nothing, and its middle is nearer to its own line than to any other."""
         others = self.lines.reshape(self.shape)
         if self.taken[self._window(box)].any() or others[self._window(box, margin)].any():
+            return False
+        # Close to a third variable, it would seem to speak of that.
+        if set(self.boxes[self._window(box, margin)].ravel().tolist()) - {0, *map(self.numbers.get, pair)}:
             return False
         nearest = float(np.hypot(*(own - (box.x, box.y)).T).min())
         if others[self._window(Box(box.x, box.y, 0, 0), max(0, nearest + CELL - CLEARANCE))].any():

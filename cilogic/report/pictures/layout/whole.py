@@ -7,7 +7,10 @@ from cilogic.report.pictures.arrangement import Arrangement
 from cilogic.report.pictures.layout.geometry import APART, Layout, Size
 from cilogic.report.pictures.layout.layers import iter_layered
 from cilogic.report.pictures.layout.pinned import iter_pinned
-from cilogic.report.pictures.layout.routing import routed
+from cilogic.report.pictures.layout.routing import SECOND_LOOK, routed
+
+TIDY = 20.0
+"""With no more clutter than this, about one bend for each edge, a drawing gains little from more room."""
 
 
 def laid_out(
@@ -43,14 +46,16 @@ def laid_out(
 
 
 def _clearest(drawings: Iterable[Layout], pairs: Sequence[Pair], labels: Mapping[Pair, Size]) -> Layout:
-    """Return the first drawing with no fault, or else the one with the fewest."""
+    """Return the first drawing that is tidy and has no fault, or else the best for its width."""
+    tight, looser, *loosest = drawings
     tried = []
-    for placed in drawings:
-        layout, faults = routed(placed, pairs, labels)
-        if not faults:
-            return layout
-        tried.append((layout, faults))
-    return min(tried, key=lambda attempt: attempt[1])[0]
+    # A little more room is better than a bend, and a bend is better than much more room.
+    for placed, making_way in [(tight, False), (looser, False), *((placed, True) for placed in (looser, *loosest))]:
+        found = routed(placed, pairs, labels, making_way=making_way)
+        if not found.faults and (found.clutter <= TIDY or len(pairs) > SECOND_LOOK):
+            return found.layout
+        tried.append(found)
+    return min(tried, key=lambda found: (found.faults, found.clutter * found.layout.size[0])).layout
 
 
 def _shelve(whole: Layout, parts: Sequence[Layout], width: float) -> None:
