@@ -64,7 +64,9 @@ def test_a_time_limit_leaves_what_is_known(counted_time):
     rng = np.random.default_rng(0)
     copies, stranger = rng.standard_normal((2000, 8)) + rng.standard_normal((2000, 1)), rng.standard_normal(2000)
     stranger -= copies @ np.linalg.lstsq(copies, stranger)[0]
-    result = cilogic.learn(pd.DataFrame(copies, columns=list("ABCDEFGH")).assign(Z=stranger), time_limit=0.9)
+    result = cilogic.learn(
+        pd.DataFrame(copies, columns=list("ABCDEFGH")).assign(Z=stranger), algorithm="melons", time_limit=0.9
+    )
     assert (result.status, result.complete, result.dag) == ("unknown", False, None)
     assert list(result.skeleton) == list(combinations("ABCDEFGH", 2))
 
@@ -99,7 +101,8 @@ def test_bad_options_are_refused(arguments, message):
 
 
 def test_limits_are_refused_at_once(endless):
-    assert "past the limit of 20" in refusal("learn", endless, "--scope", "all")
+    assert "the limit is 20 variables" in refusal("learn", endless, "--scope", "all")
+    assert "past the limit of 20" in refusal("learn", endless, "--scope", "all", "--algorithm", "melons")
     assert "16 variables" in refusal("facts", endless)
 
 
@@ -127,10 +130,10 @@ def test_the_wheel_runs_outside_the_checkout_and_compiles_once(tmp_path):
     assert where.startswith(str(tmp_path))
     small = command("learn", CASES / "chain.csv", cwd=tmp_path)
     samples.gaussian(100, 500, 0, degree=1)[0].to_csv(tmp_path / "wide.csv", index=False)
-    first, second = (command("learn", "wide.csv", cwd=tmp_path) for _ in range(2))
+    first, second = (command("learn", "wide.csv", "--algorithm", "melons", cwd=tmp_path) for _ in range(2))
     assert first.stdout == second.stdout
     assert "markov" in command("check", ROOT / "examples" / "example1.ci", cwd=tmp_path).stdout
-    assert small.stdout.startswith("Found 2 edges")
+    assert small.stdout.startswith("Found 2 likely edges")
     assert [outcome.stderr.count("Compiling") for outcome in (small, first, second)] == [0, 1, 0]
 
 

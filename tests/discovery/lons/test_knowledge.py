@@ -303,8 +303,9 @@ def test_questions_about_directions_give_what_remains():
         assert worst == sorted(worst)
 
 
-def test_a_required_edge_stays_although_the_data_separate_it():
-    report = run_json("learn", CASES / "chain.csv", "--knowledge", CASES / "required-edge.knowledge.txt")
+@pytest.mark.parametrize("flags", [[], ["--algorithm", "melons"]])
+def test_a_required_edge_stays_although_the_data_separate_it(flags):
+    report = run_json("learn", CASES / "chain.csv", "--knowledge", CASES / "required-edge.knowledge.txt", *flags)
     assert ["rain", "slip"] in report["graph"]["directed"]
     assert any(all(name in str(warning) for name in ("rain", "slip", "wet")) for warning in report["warnings"])
 

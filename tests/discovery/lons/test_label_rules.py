@@ -17,8 +17,10 @@ def three_columns(kind):
     return pd.DataFrame(dict(zip("ABC", columns, strict=True)))
 
 
-def label_of_abc(frame, **options):
-    return {t.nodes: t.label for t in cilogic.learn(frame, scope="all", **options).triples}["A", "B", "C"]
+def label_of_abc(frame, algorithm="melons", **options):
+    return {t.nodes: t.label for t in cilogic.learn(frame, algorithm=algorithm, scope="all", **options).triples}[
+        "A", "B", "C"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -38,8 +40,8 @@ def test_one_witness_makes_a_collider_whatever_is_untestable():
 
 def test_an_untestable_statement_leaves_modified_v_stability_open():
     frame = three_columns("noncollider")
-    assert cilogic.learn(frame, scope="all").modified_v_stable is True
-    assert cilogic.learn(frame.assign(D=frame["A"]), scope="all").modified_v_stable is None
+    assert cilogic.learn(frame, algorithm="melons", scope="all").modified_v_stable is True
+    assert cilogic.learn(frame.assign(D=frame["A"]), algorithm="melons", scope="all").modified_v_stable is None
 
 
 def first_sets(variables, facts):

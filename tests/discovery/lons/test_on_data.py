@@ -19,13 +19,17 @@ from oracles import brute
 
 
 def answer(source, **options):
-    return cilogic.learn(source, **options).to_dict() | {"variables": None}
+    return cilogic.learn(source, algorithm="melons", **options).to_dict() | {"variables": None}
 
 
-def test_a_chain_has_three_dags():
-    counts = cilogic.count(CASES / "chain.csv")
+@pytest.mark.parametrize("algorithm", [None, "melons"])
+def test_a_chain_has_three_dags(algorithm):
+    counts = cilogic.count(CASES / "chain.csv", algorithm=algorithm)
     assert (counts.dags, counts.classes) == (3, 1)
-    assert cilogic.learn(CASES / "chain.csv").graph.undirected == (("rain", "wet"), ("slip", "wet"))
+    assert cilogic.learn(CASES / "chain.csv", algorithm=algorithm).graph.undirected == (
+        ("rain", "wet"),
+        ("slip", "wet"),
+    )
 
 
 def test_clashing_colliders_in_every_column_order(solver):
@@ -61,7 +65,8 @@ def test_data_equals_the_same_facts_listed(scope):
     frame = samples.gaussian(6, 100, 5)[0].rename(columns=lambda name: name[1:])
     facts = {brute.key(*fact.pair, fact.given) for fact in cilogic.facts(frame).facts if fact.independent}
     tested, listed = (
-        cilogic.learn(source, scope=scope) for source in (frame, cilogic.parse(brute.model_text(brute.names(6), facts)))
+        cilogic.learn(source, algorithm="melons", scope=scope)
+        for source in (frame, cilogic.parse(brute.model_text(brute.names(6), facts)))
     )
     assert (tested.skeleton, tested.status, tested.modified_v_stable) == (
         listed.skeleton,
@@ -77,8 +82,8 @@ def test_an_array_reads_as_a_frame():
 
 
 def test_sachs_is_repaired_alike_in_twenty_column_orders(public_data):
-    path = public_data / "tetrad-examples/sachs/sachs.2005.continuous.txt"
-    expected, frame = answer(path), pd.read_csv(path, sep="\t")
+    frame = pd.read_csv(public_data / "tetrad-examples/sachs/sachs.2005.continuous.txt", sep="\t")
+    expected = answer(frame)
     assert expected["status"] == "conflict"
     assert expected["repair"]["optimal"]
     rng = np.random.default_rng(0)
@@ -101,7 +106,9 @@ def test_skeletons_equal_those_of_causal_learn(public_data, data, stored):
     if data == "asia":
         # X6 is the OR of its parents. Given them a test has no degrees of freedom, which causal-learn reads as p = 1.
         expected |= brute.edges_of([("X6", "X7"), ("X6", "X8")])
-    assert brute.edges_of(cilogic.learn(public_data / "causal-learn" / f"{data}.txt").skeleton) == expected
+    test = "fisherz" if "fisherz" in stored else "chi2"
+    result = cilogic.learn(public_data / "causal-learn" / f"{data}.txt", algorithm="melons", test=test)
+    assert brute.edges_of(result.skeleton) == expected
 
 
 def test_a_dense_conflict_gives_its_best_repair_at_the_time_limit(solver):

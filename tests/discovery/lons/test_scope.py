@@ -23,8 +23,10 @@ def hub(children, rows, seed=0):
 
 
 def test_a_categorical_hub_keeps_its_edges():
-    result = cilogic.learn(CASES / "hub.csv")
-    assert {(f"q{v}", "region") for v in range(1, 9)} <= set(result.skeleton)
+    spokes = {(f"q{v}", "region") for v in range(1, 9)}
+    assert spokes <= set(cilogic.learn(CASES / "hub.csv").skeleton)
+    result = cilogic.learn(CASES / "hub.csv", algorithm="melons")
+    assert spokes <= set(result.skeleton)
     # Sets of three are too sparse, and no larger one is tried: region has 8 partners, each with 7 choose 3 sets.
     assert any(warning.startswith("Too sparse to count: 280 tests") for warning in result.warnings)
 
@@ -45,21 +47,24 @@ def test_a_set_needs_ten_rows_for_each_of_its_values(plain_time, monkeypatch):
 
 
 @pytest.mark.parametrize("plain_time", [0, np.inf], ids=["kernel", "plain"])
-def test_a_later_variable_separates_nothing(plain_time, monkeypatch):
+@pytest.mark.parametrize("algorithm", [None, "melons"])
+def test_a_later_variable_separates_nothing(algorithm, plain_time, monkeypatch):
     monkeypatch.setattr("cilogic.data.citests.walker.PLAIN_NANOSECONDS", plain_time)
-    assert ("age", "pressure") not in cilogic.learn(CASES / "later-variable.csv").skeleton
-    result = cilogic.learn(CASES / "later-variable.csv", knowledge=CASES / "later-variable.ci")
+    assert ("age", "pressure") not in cilogic.learn(CASES / "later-variable.csv", algorithm=algorithm).skeleton
+    result = cilogic.learn(CASES / "later-variable.csv", algorithm=algorithm, knowledge=CASES / "later-variable.ci")
     assert (result.status, len(result.skeleton)) == ("unique", 3)
 
 
 def test_a_collider_that_tiers_rule_out_makes_no_conflict(write):
-    result = cilogic.learn(CASES / "hidden-cause.csv", knowledge=write("tiers diet, noise < sleep < weight"))
+    result = cilogic.learn(
+        CASES / "hidden-cause.csv", algorithm="melons", knowledge=write("tiers diet, noise < sleep < weight")
+    )
     assert (result.status, result.conflict) == ("unique", None)
     assert result.fit.rejected is True
 
 
 def test_an_arrow_that_knowledge_forces_does_not_rest_on_the_repair(write):
-    result = cilogic.learn(CASES / "hidden-cause.csv", knowledge=write("require sleep -> weight"))
+    result = cilogic.learn(CASES / "hidden-cause.csv", algorithm="melons", knowledge=write("require sleep -> weight"))
     assert result.repair.edges == (("noise", "sleep"),)
 
 
@@ -77,7 +82,7 @@ class Listener(Monitor):
 def test_progress_moves_within_a_hub(monkeypatch):
     monkeypatch.setattr("cilogic.data.citests.walker.PLAIN_NANOSECONDS", np.inf)
     with monitored(listener := Listener()):
-        cilogic.learn(hub(8, 3000), alpha=0.001)
+        cilogic.learn(hub(8, 3000), algorithm="melons", alpha=0.001)
     # The hub comes last by name, and has 8 choose 4 sets of this size.
     assert listener.steps["skeleton, sets of 4, pass 2 of 2"] == {(done, 70) for done in range(70)}
     assert listener.notices == []

@@ -97,7 +97,7 @@ def test_a_label_from_exact_facts_weighs_one():
 def test_of_the_conflicts_between_two_labels_the_strongest_is_shown():
     choices = 0
     for seed in range(25):
-        result = cilogic.learn(samples.gaussian(10, 100, seed)[0])
+        result = cilogic.learn(samples.gaussian(10, 100, seed)[0], algorithm="melons")
         heads = {t: {(end, t.nodes[1]) for end in t.nodes[::2]} for t in result.triples if t.label == "collider"}
         clashes = [
             min(s.weight, t.weight) for s, t in combinations(heads, 2) if any(a[::-1] in heads[t] for a in heads[s])
