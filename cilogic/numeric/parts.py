@@ -14,8 +14,9 @@ class PartCompiler(Compiler):
     """The pipeline for a function that only compiled code calls."""
 
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Part(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+        codegen = self.state.targetctx.codegen()
+        self.state.library = _Part(codegen, function.__qualname__)  # type: ignore[no-untyped-call]
+        return super().compile_extra(function)  # type: ignore[no-untyped-call]
 
 
 class _Part(JITCodeLibrary):
