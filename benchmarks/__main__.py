@@ -6,6 +6,8 @@ import platform
 import sys
 
 SUITES = (
+    "probabilities",
+    "columns",
     "speed",
     "accuracy",
     "sparsest",
