@@ -78,7 +78,7 @@ def test_an_option_that_the_algorithm_cannot_use_is_named(frame, options, note):
     assert note in " ".join(cilogic.learn(frame, **options).warnings)
 
 
-@pytest.mark.parametrize("options", [{}, {"repair": True}, {"alpha": 0.01}, {"draws": 50}, {"penalty": 2}])
+@pytest.mark.parametrize("options", [{}, {"repair": True}, {"alpha": 0.01}, {"draws": 1000}, {"penalty": 2}])
 def test_an_option_that_is_used_gets_no_note(frame, options):
     assert cilogic.learn(frame, **options).warnings == ()
 
