@@ -40,6 +40,35 @@ class Possibility(Record):
         return Possibility(found.kind, adjust, marked_edges(found.shared(settling), names), path or None)
 
 
+@dataclass(frozen=True)
+class Contrast(Record):
+    """One level of the cause against the baseline."""
+
+    level: str
+    estimate: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Instrument(Record):
+    """A variable that moves the cause, and is tied to the outcome in no other way."""
+
+    instrument: str
+    given: Names
+    """What must be adjusted for, for that to hold."""
+
+
+@dataclass(frozen=True)
+class OwnSet(Record):
+    """The verdict on the user's own set."""
+
+    adjust: Names
+    valid: bool | None
+    """Whether it gives the effect in every graph that fits. None if that is not known."""
+    reason: str | None
+    """Why it does not."""
+
+
 @dataclass(frozen=True, repr=False)
 class EffectRecord(Result):
     cause: str
@@ -48,6 +77,28 @@ class EffectRecord(Result):
     """In that order: one set serves; no effect; the graphs disagree; no set is valid; none fits; a limit was reached."""
     identified: bool | None
     """Whether one set serves every graph that fits. None if that is not known."""
+    method: Literal["adjustment", "formula", "instrument"] | None
+    """How the effect is found."""
+    estimate: float | None
+    """The answer of the first line. With a graph learnt from data, it allows for the doubt about the graph."""
+    interval: tuple[float, float] | None
+    """Its 95% interval."""
+    among: Literal["all", "treated", "overlap"]
+    """Whom the effect is for. It is `overlap` where some rows have no counterpart in the other arm."""
+    contrasts: tuple[Contrast, ...]
+    """For a cause of more than two unordered levels, each level against the baseline."""
+    path_probability: float | None
+    """With a graph learnt from data, the probability of a directed path from the cause to the outcome."""
+    robustness: float | None
+    """The share of the remaining variance of cause and outcome that a hidden cause would need, to bring the estimate to 0."""
+    formula: str | None
+    """The estimand."""
+    hedge: Record | None
+    """The structure that proves that no formula exists."""
+    instruments: tuple[Instrument, ...]
+    """The instruments that the graph has."""
+    own_set: OwnSet | None
+    """The verdict on `adjust`, or on the variables that a dagitty graph marks as adjusted."""
     sets: tuple[Names, ...]
     """The minimal sets that do, up to `limit`."""
     all_sets: bool
@@ -88,11 +139,23 @@ class EffectRecord(Result):
         names, numbers, said = study.names, study.numbers, found.answer
         cause, outcome = names[study.question.cause], names[study.question.outcome]
         learnt = graphs if isinstance(graphs, Solution) else None
+        first = found.estimates[0] if found.estimates and said.status in ("identified", "zero") else Effect()
         return cls(
             cause=cause,
             outcome=outcome,
             status=said.status,
             identified=said.identified,
+            method="adjustment" if said.status == "identified" else None,
+            estimate=first.estimate,
+            interval=first.interval,
+            among="all",
+            contrasts=(),
+            path_probability=None,
+            robustness=None,
+            formula=None,
+            hedge=None,
+            instruments=(),
+            own_set=None,
             sets=tuple(_named(adjust, names) for adjust in found.sets),
             all_sets=found.all_sets,
             optimal=None if said.optimal is None else _named(said.optimal, names),

@@ -27,9 +27,9 @@ SEVERAL = {
 
 
 def effect_text(result: EffectRecord) -> str:
-    first = [line for sentence in (headline(result), *_cautions(result)) for line in wrapped(sentence)]
-    basis = wrapped(" ".join(_basis(result))) if result.possibilities else []
-    return paragraphs(first, _possibilities(result), _sets(result), basis)
+    first = [line for sentence in (headline(result), *cautions(result)) for line in wrapped(sentence)]
+    last = wrapped(" ".join(basis(result))) if result.possibilities else []
+    return paragraphs(first, _possibilities(result), _sets(result), last)
 
 
 def headline(result: EffectRecord) -> str:
@@ -124,7 +124,7 @@ def _settling(result: EffectRecord) -> str:
     return f"Knowing the {what} of {shown} would {verb} it; state what you know with --knowledge." if edges else ""
 
 
-def _cautions(result: EffectRecord) -> Iterator[str]:
+def cautions(result: EffectRecord) -> Iterator[str]:
     if _is_estimated(result):
         yield from misfit_lines(result.fit)
     elif result.fit and result.fit.worst:
@@ -183,7 +183,7 @@ def _sets(result: EffectRecord) -> list[str]:
     return [*lines, *wrapped(f"The most precise set: {best}.")]
 
 
-def _basis(result: EffectRecord) -> Iterator[str]:
+def basis(result: EffectRecord) -> Iterator[str]:
     if result.learnt:
         hidden = (
             "allows hidden causes" if result.graph_kind == "pag" else "assumes no hidden common cause (see --latent)"
