@@ -46,6 +46,7 @@ class Model:
     stated: Statements = field(default_factory=Statements)
     exposures: tuple[str, ...] = ()
     outcomes: tuple[str, ...] = ()
+    adjusted: tuple[str, ...] = ()
     """The variables that a dagitty file marks so."""
 
     @property

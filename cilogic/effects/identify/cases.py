@@ -15,6 +15,7 @@ from cilogic.classes.mag_set import MagSet
 from cilogic.classes.members import Members
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, InternalError, option
+from cilogic.core.facts import Given
 from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.solution import Solution
 from cilogic.effects.identify.criterion import Criterion, Path, Question, path_along
@@ -61,15 +62,17 @@ class Cases(NamedTuple):
     """False if there were too many classes, and some were left out."""
     common: MarkedGraph | None = None
     """The edges that any of the DAGs has, with the arrows that all have, where that is known."""
+    is_class: bool = True
+    """False for one graph that was drawn."""
 
 
-def of_drawn(graph: Graph, knowledge: Knowledge, question: Question, most: int, clock: Clock) -> Cases:
-    """The knowledge narrows a class. One graph stands as it is."""
+def of_drawn(graph: Graph, knowledge: Knowledge, question: Question, most: int, clock: Clock, own: Given = ()) -> Cases:
+    """The knowledge narrows a class. One graph stands as it is. The cases keep the edges that bear on the `own` set."""
     member = graph.require_member()
     if not graph.is_class:
         # In a MAG, an arrow may hide a common cause unless it is visible (Zhang, 2008).
         unseen = _unseen(member, question) if isinstance(member, Mag) else ()
-        return Cases(iter([Case(member, Criterion(member, question), unseen)]))
+        return Cases(iter([Case(member, Criterion(member, question), unseen)]), is_class=False)
     graphs = (
         MagSet.of_class(member, knowledge, clock)
         if isinstance(member, Mag)
@@ -80,30 +83,32 @@ def of_drawn(graph: Graph, knowledge: Knowledge, question: Question, most: int, 
             f"{graph.place}: no graph of this class obeys the knowledge. `learn` on it, with the same "
             f"{option('knowledge')}, shows the conflict. Correct a rule or an edge."
         )
-    return _of_set(graphs, None, question, most, clock)
+    return _of_set(graphs, None, question, own, most, clock)
 
 
-def of_learnt(solution: Solution, question: Question, most: int, clock: Clock) -> Cases | None:
+def of_learnt(solution: Solution, question: Question, most: int, clock: Clock, own: Given = ()) -> Cases | None:
     """Cover every class that fits, and every optimal repair. Return None if no graph fits."""
     if solution.graphs is None:
         return None
     shows_one_class = algorithm_for(solution.problem).shows_one_class
-    return _of_set(solution.graphs, None if shows_one_class else solution.graph, question, most, clock)
+    return _of_set(solution.graphs, None if shows_one_class else solution.graph, question, own, most, clock)
 
 
-def _of_set(graphs: GraphSet, common: MarkedGraph | None, question: Question, most: int, clock: Clock) -> Cases:
+def _of_set(
+    graphs: GraphSet, common: MarkedGraph | None, question: Question, own: Given, most: int, clock: Clock
+) -> Cases:
     if isinstance(graphs, MagSet):
         classes = list(islice(clock.watched(graphs.mag_classes()), most + 1))
-        return Cases(_mag_cases(classes[:most], question, clock), len(classes) <= most)
-    nodes = _relevant([common], question) if common else range(question.observed)
+        return Cases(_mag_cases(classes[:most], question, own, clock), len(classes) <= most)
+    nodes = _relevant([common], question, own) if common else range(question.observed)
     cells = list(islice(clock.watched(cast(DagSet, graphs).cells(nodes)), most + 1))
-    return Cases(_dag_cases(cells[:most], question, clock), len(cells) <= most, common)
+    return Cases(_dag_cases(cells[:most], question, own, clock), len(cells) <= most, common)
 
 
-def _relevant(graphs: Sequence[MarkedGraph], question: Question) -> set[int]:
-    """Return the variables that may lead to the cause or the outcome, through the edges of any of the graphs."""
+def _relevant(graphs: Sequence[MarkedGraph], question: Question, own: Given = ()) -> set[int]:
+    """Return the variables that may lead to the cause, the outcome or `own`, through the edges of any of the graphs."""
     union = graphs[0] if len(graphs) == 1 else _union(graphs)
-    return reach(union, question.cause, POSSIBLE_ANCESTORS) | reach(union, question.outcome, POSSIBLE_ANCESTORS)
+    return set[int]().union(*(reach(union, v, POSSIBLE_ANCESTORS) for v in (question.cause, question.outcome, *own)))
 
 
 def _union(graphs: Sequence[MarkedGraph]) -> MarkedGraph:
@@ -118,9 +123,9 @@ def _within(graph: MarkedGraph, nodes: Collection[int]) -> MarkedGraph:
     return MarkedGraph.of(*([(a, b) for a, b in part if a in nodes and b in nodes] for part in parts))
 
 
-def _dag_cases(cells: Sequence[MarkedGraph], question: Question, clock: Clock) -> Iterator[Case]:
+def _dag_cases(cells: Sequence[MarkedGraph], question: Question, own: Given, clock: Clock) -> Iterator[Case]:
     """Each cell is the arrows common to the DAGs of one class that hold some required arrows."""
-    nodes = _relevant(cells, question)
+    nodes = _relevant(cells, question, own)
     for number, cell in enumerate(dict.fromkeys(_within(cell, nodes) for cell in clock.watched(cells))):
         stack = [cell]
         while stack:
@@ -179,8 +184,8 @@ def _causal_length(graph: MarkedGraph, start: int, goal: int) -> int | None:
     return None
 
 
-def _mag_cases(classes: Sequence[MagClass], question: Question, clock: Clock) -> Iterator[Case]:
-    nodes = _relevant([whole.pag for whole in classes], question)
+def _mag_cases(classes: Sequence[MagClass], question: Question, own: Given, clock: Clock) -> Iterator[Case]:
+    nodes = _relevant([whole.pag for whole in classes], question, own)
     return (case for whole in classes for case in _cases_of_class(whole, nodes, question, clock))
 
 

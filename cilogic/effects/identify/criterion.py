@@ -22,23 +22,24 @@ class Question(NamedTuple):
     observed: int
     """Only the variables below this number were measured."""
     selected: frozenset[int] = frozenset()
-    """Every case that is seen is conditioned on these. None may descend from the cause."""
+    """Every case that is seen is conditioned on these. None may lie on or below a causal path."""
 
     @staticmethod
     def about(graph: Graph, cause: int, outcome: int) -> "Question":
-        affected = graph.selection & reach(graph.numbered, cause, DESCENDANTS)
-        if affected:
+        question = Question(cause, outcome, len(graph.observed), graph.selection)
+        if graph.selection and (barred := graph.selection & Criterion(graph.numbered, question).forbidden):
             raise InputError(
-                f"{graph.place}: the cases are selected by {graph.nodes[min(affected)]!r}, which {graph.nodes[cause]!r} "
-                "affects, so changing the cause changes who is seen. `effect` takes only selection that the cause "
-                "does not affect."
+                f"{graph.place}: the cases are selected by {graph.nodes[min(barred)]!r}, which lies on or below a "
+                f"causal path from {graph.nodes[cause]!r} to {graph.nodes[outcome]!r}. No adjustment undoes that; "
+                "it takes data on the cases that were not selected."
             )
-        return Question(cause, outcome, len(graph.observed), graph.selection)
+        return question
 
 
 class Criterion:
     """A set is valid if it holds nothing on or below a causal path, and blocks every other path.
 
+    Selection counts as adjusted for, so the effect is that among the selected (Correa, Tian and Bareinboim, 2018).
     In M-bias, 0 ↔ 2 ↔ 1, the variable that goes with both the cause and the outcome must be left alone:
 
     >>> found = Criterion(MarkedGraph.mixed(3, [(0, 1)], [(0, 2), (1, 2)]), Question(0, 1, 3))
@@ -76,6 +77,11 @@ class Criterion:
         x, y, _, selected = self.question
         return self.forbidden.isdisjoint(adjust) and is_separated(self.back_door, x, y, selected.union(adjust))
 
+    @property
+    def holds_for_all(self) -> bool:
+        """Whether the effect among the selected is the effect for all: only causal paths tie selection to the outcome."""
+        return all(is_separated(self.back_door, v, self.question.outcome, ()) for v in self.question.selected)
+
     def open_walk(self, adjust: Iterable[int]) -> list[Edge]:
         """Return a walk in `back_door` that the set leaves open, or none."""
         x, y, _, selected = self.question
@@ -84,8 +90,12 @@ class Criterion:
     @cached_property
     def open_path(self) -> Path:
         """A path that stays open when all that may help is adjusted for. It is empty if some set is valid."""
+        return self.path_left_by(self.widest)
+
+    def path_left_by(self, adjust: Iterable[int]) -> Path:
+        """Return a path, other than a causal one, that the set leaves open, or none."""
         nodes = [self.question.cause]
-        for _, v in self.open_walk(self.widest):
+        for _, v in self.open_walk(adjust):
             nodes = nodes[: nodes.index(v) + 1] if v in nodes else [*nodes, v]
         size = self.graph.size
         shared = {nodes[place - 1] for place, v in enumerate(nodes) if v >= size}

@@ -1,12 +1,13 @@
 """The minimal sets that are valid in one graph, or in each of several."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Given, mask_of, members_of
 from cilogic.effects.identify.criterion import Criterion
+from cilogic.graphs.marked import Dag
 from cilogic.solve.backends import open_solver
 from cilogic.solve.cnf import Clause, Cnf
 from cilogic.solve.queries import some_fails
@@ -31,18 +32,28 @@ def minimal_sets(criteria: Sequence[Criterion], clock: Clock) -> Iterator[Given]
         yield found
 
 
-def _moral(criterion: Criterion) -> Around:
-    """Return the graph whose separators are the valid sets (van der Zander, Liśkiewicz and Textor, 2019).
+def nearest_separator(criterion: Criterion, far: int, clock: Clock) -> Given | None:
+    """Return the minimal set nearest the outcome that cuts it from `far` in the back-door graph, if any set does."""
+    _, y, observed, selected = criterion.question
+    dag = criterion.back_door
+    ancestors = set[int]().union(*(members_of(dag.ancestors[v]) for v in (far, y, *selected)))
+    allowed = {v for v in ancestors - criterion.forbidden if v < observed}
+    return next(_separators(_moral_among(dag, ancestors, mask_of({far, y, *allowed}), selected), y, far, clock), None)
 
-    It is the moral graph of the ancestors, in which what cannot be adjusted for has given way to edges.
-    """
+
+def _moral(criterion: Criterion) -> Around:
+    """Return the graph whose separators are the valid sets (van der Zander, Liśkiewicz and Textor, 2019)."""
     x, y, _, selected = criterion.question
-    around = dict.fromkeys(criterion.ancestors, 0)
+    return _moral_among(criterion.back_door, criterion.ancestors, mask_of({x, y, *criterion.widest}), selected)
+
+
+def _moral_among(dag: Dag, ancestors: Collection[int], kept: int, selected: frozenset[int]) -> Around:
+    """Return the moral graph of the ancestors, in which those that are not kept have given way to edges."""
+    around = dict.fromkeys(ancestors, 0)
     for v in around:
-        family = mask_of({v, *criterion.back_door.parents[v]} - selected)
+        family = mask_of({v, *dag.parents[v]} - selected)
         for member in members_of(family):
             around[member] |= family
-    kept = mask_of({x, y, *criterion.widest})
     rest = mask_of(around.keys() - selected) & ~kept
     while rest:
         part, border = _spread(around, rest & -rest, kept)

@@ -157,6 +157,7 @@ class _Walk:
         if not self.dot:
             draft.exposures = [name for name, node in named.values() if node.says("exposure") or node.says("source")]
             draft.outcomes = [name for name, node in named.values() if node.says("outcome") or node.says("target")]
+            draft.adjusted = [name for name, node in named.values() if node.says("adjusted")]
             for name, node in named.values():
                 draft.take_position(name, node.attributes.get("pos", ""))
         return build_model(draft)

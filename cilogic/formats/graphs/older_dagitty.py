@@ -59,6 +59,8 @@ def _declare(draft: Draft, words: list[str], line: Line) -> None:
         draft.exposures.append(name)
     if "O" in status:
         draft.outcomes.append(name)
+    if "A" in status:
+        draft.adjusted.append(name)
 
 
 def _lists(rows: list[Row], names: list[str]) -> Iterator[tuple[str, str, Line]]:

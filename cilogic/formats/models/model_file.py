@@ -47,6 +47,7 @@ def build_model(draft: Draft) -> Model:
         stated=Statements(facts, bool(draft.markov), bool(draft.otherwise) and not draft.partial),
         exposures=tuple(draft.exposures),
         outcomes=tuple(draft.outcomes),
+        adjusted=tuple(draft.adjusted),
     )
 
 

@@ -73,6 +73,7 @@ class Draft:
     hidden: dict[str, Hidden] = field(default_factory=dict)
     exposures: list[str] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)
+    adjusted: list[str] = field(default_factory=list)
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     knowledge: StatedKnowledge = field(default_factory=StatedKnowledge)
     facts: list[StatedFact] = field(default_factory=list)

@@ -80,5 +80,5 @@ def test_a_drawn_pag_and_its_knowledge():
 
 def test_selection_is_conditioned_on_or_refused():
     assert of_xy("graph X -> Y, X <- A -> S <- B -> Y \n select S").sets == (("A",), ("B",))
-    with pytest.raises(InputError, match="selected by 'S', which 'X' affects"):
+    with pytest.raises(InputError, match="selected by 'S', which lies on or below a causal path"):
         of_xy("graph X -> Y -> S \n select S")
