@@ -12,12 +12,31 @@ from oracles import brute_mags
 from oracles.brute import powerset
 
 
+def forbidden_nodes(dag, x, y):
+    causal = {v for path in nx.all_simple_paths(dag, x, y) for v in path[1:]}
+    return {x, y}.union(causal, *(nx.descendants(dag, v) for v in causal))
+
+
+def instrumental_sets(dag, observed, x, y, selected=()):
+    """Return each instrument with each set that makes it one, by the definition."""
+    cut = nx.restricted_view(dag, (), [path[:2] for path in map(tuple, nx.all_simple_paths(dag, x, y))])
+    allowed = set(range(observed)) - forbidden_nodes(dag, x, y)
+    return {
+        (z, frozenset(given))
+        for z in allowed
+        for given in powerset(allowed - {z})
+        if nx.is_d_separator(cut, z, y, {*given, *selected}) and not nx.is_d_separator(dag, z, x, {*given, *selected})
+    }
+
+
 def valid_sets(dag, observed, x, y, selected=()):
     """Apply the adjustment criterion as it is worded, path by path."""
     paths = list(nx.all_simple_paths(dag.to_undirected(), x, y))
     below = {v: nx.descendants(dag, v) | {v} for v in dag}
     causal = [path for path in paths if all(dag.has_edge(*step) for step in pairwise(path))]
-    forbidden = {x, y}.union(*(below[v] for path in causal for v in path[1:]))
+    forbidden = forbidden_nodes(dag, x, y)
+    if forbidden.intersection(selected):
+        return set()
 
     def is_open(path, given):
         triples = zip(path, path[1:], path[2:], strict=False)
@@ -215,8 +234,9 @@ def agrees(kind, knowledge, seed, most=6):
     rng = random.Random(f"{kind} {knowledge} {seed}")
     size = rng.randint(4, most)
     lines, options, graphs = CASES[kind](rng, size, knowledge)
-    barred = nx.ancestors(graphs[0][0], size) if f"select V{size}" in lines else ()
-    pairs = [(x, y) for x, y in permutations(range(size), 2) if x not in barred]
+    pairs = list(permutations(range(size), 2))
+    if f"select V{size}" in lines:
+        pairs = [(x, y) for x, y in pairs if size not in forbidden_nodes(graphs[0][0], x, y)]
     chosen = {frozenset(nx.has_path(dag, *pair) for dag, _ in graphs): pair for pair in rng.sample(pairs, len(pairs))}
     return [
         check(kind, lines, options, [(dag, sets(x, y)) for dag, sets in graphs], size, x, y) for x, y in chosen.values()
