@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import mask_of
+from cilogic.core.facts import Given, mask_of
 from cilogic.effects.identify.criterion import Question
 from cilogic.effects.identify.formulas.algebra import MOST_TERMS, TooLongError
 from cilogic.effects.identify.formulas.diagram import Diagram, union
 from cilogic.effects.identify.formulas.districts import Hedge, formula_in, hedge_in
 from cilogic.effects.identify.formulas.front_door import front_door_in
-from cilogic.effects.identify.formulas.terms import Formula
+from cilogic.effects.identify.formulas.terms import Formula, Probability, Sum
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Edge, MarkedGraph, masks_into
@@ -66,6 +66,17 @@ def identify(graph: Graph, question: Question, knowledge: Knowledge, clock: Cloc
         if hedge := hedge_in(Diagram.of(one), question, graph.nodes, clock):
             return Identification(hedge=hedge)
     return Identification(doubt=doubt)
+
+
+def adjustment_formula(question: Question, adjust: Given) -> Formula:
+    """Return the formula of a valid set."""
+    x, y, strata = question.cause, question.outcome, mask_of(adjust)
+    within = Probability(1 << y, strata | 1 << x)
+    return Formula(x, y, (Sum(strata, (Probability(strata), within)) if adjust else within,))
+
+
+def no_effect_formula(question: Question) -> Formula:
+    return Formula(question.cause, question.outcome, (Probability(1 << question.outcome),))
 
 
 def _widest(marks: MarkedGraph, size: int, question: Question) -> MarkedGraph | None:
