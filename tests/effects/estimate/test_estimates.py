@@ -43,10 +43,13 @@ def test_two_levels_have_a_baseline_and_many_become_indicators():
     y = rng.random(600) < 0.2 + 0.3 * x + 0.4 * (z == 1)
     data = pd.DataFrame({"X": np.where(x, "pill", "none"), "Y": 5 * y + 1, "Z": z, "W": 0})
     result = of_xy(data, graph=CONFOUNDED)
-    assert result.effects[0].estimate == pytest.approx(slope(pd.DataFrame({"X": x, "Y": y}), z == 1, z == 2))
+    by_stratum = [(z == v).mean() * (y[x & (z == v)].mean() - y[~x & (z == v)].mean()) for v in range(3)]
+    assert result.effects[0].estimate == pytest.approx(sum(by_stratum))
     assert "the chance that Y is 6 when X is pill rather than none" in flat(result)
     many = effect(data, graph=CONFOUNDED, cause="Z", outcome="Y")
-    assert (many.sets, many.effects[0].estimate, "--continuous" in flat(many)) == (((),), None, True)
+    assert (many.sets, many.effects[0].estimate) == (((),), None)
+    found = {one.level: one.estimate for one in many.effects[0].contrasts}
+    assert found == pytest.approx({str(v): y[z == v].mean() - y[z == 0].mean() for v in (1, 2)})
 
 
 def test_the_interval_of_two_groups_has_welchs_error():
