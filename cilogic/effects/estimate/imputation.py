@@ -14,10 +14,11 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.data.table import MOST_INTEGER_LEVELS, Table
+from cilogic.effects.estimate.adjusted import far_out
 from cilogic.numeric.covariance import Floats
 
-KNOTS = (0.1, 0.3, 0.5, 0.7, 0.9)
-"""The quantiles at which a number's line may bend. Beyond the outer ones it goes straight on."""
+KNOTS = (0.1, 0.35, 0.65, 0.9)
+"""The quantiles at which a number's parabola may kink: enough to follow a step or a wave."""
 ROWS_A_TERM = 10
 """Curves and interactions are fitted only with so many rows for each coefficient."""
 MOST_PAIRED = 6
@@ -25,9 +26,11 @@ MOST_PAIRED = 6
 MOST_CELLS = 10_000_000
 """A larger design is fitted on a sample of its rows, which errs towards a wider interval."""
 DONORS = 20
-"""Noise is borrowed from one of so many rows with the nearest predictions, so it keeps its local size and shape."""
-WARM_UP, SPACING, PROPOSALS = 8, 3, 3
+"""Noise is borrowed from at least so many rows with the nearest predictions, so it keeps its local size and shape."""
+WARM_UP, SPACING, PROPOSALS = 15, 3, 5
 """Sweeps before the first table and between two, and tries for a cell in each: enough if under half is missing."""
+TIED = 1e-9
+"""Predictions this near, in standard units, differ only by rounding."""
 RIDGE = 0.1
 """A normal prior with a deviation of about 3 on each standardised coefficient. It only keeps the fits finite."""
 
@@ -52,9 +55,12 @@ class Linear:
 
     def draw(self, design: Floats, rng: np.random.Generator) -> Floats:
         predicted, rows = design @ self.slopes, len(self.fitted)
-        width = min(rows, max(DONORS, rows // 10))
-        first = (np.searchsorted(self.fitted, predicted) - width // 2).clip(0, rows - width)
-        donors = np.searchsorted(self.weights, rng.uniform(self.weights[first], self.weights[first + width])) - 1
+        width = min(rows, max(DONORS, round(rows**0.5)))
+        # Where predictions tie, as they do with few predictors, all the tied rows are donors.
+        low, high = np.searchsorted(self.fitted, [predicted - TIED, predicted + TIED])
+        first = np.minimum(low, ((low + high - width) // 2).clip(0, rows - width))
+        end = np.maximum(high, first + width)
+        donors = np.searchsorted(self.weights, rng.uniform(self.weights[first], self.weights[end])) - 1
         return np.asarray(predicted + self.noise[donors])
 
     def log_density(self, design: Floats, values: Floats) -> Floats:
@@ -82,17 +88,23 @@ class Logistic:
 
 
 class Column:
-    """A variable as the regressions see it: the code of its level, or its number in standard units."""
+    """A variable as the regressions see it: the code of its level, or its number in standard units.
 
-    def __init__(self, table: Table, v: int) -> None:
-        raw = table.values[v]
+    A wild number counts as a gap, since `adjusted` leaves its row out. An outcome's never does.
+    """
+
+    def __init__(self, table: Table, v: int, is_outcome: bool = False) -> None:
+        raw = table.values[v].copy()
+        if not is_outcome and not table.levels[v]:
+            cells = np.flatnonzero(~np.isnan(raw))
+            raw[cells[far_out(raw[cells])]] = np.nan
         self.gaps, self.seen = np.flatnonzero(np.isnan(raw)), np.flatnonzero(~np.isnan(raw))
         self.distinct = np.unique(raw[self.seen])
         self.is_category = bool(table.nominal[v]) or len(self.distinct) == 2
         self.is_stepped = len(self.distinct) <= MOST_INTEGER_LEVELS or bool((self.distinct % 1 == 0).all())
         self.centre, self.spread = float(np.nanmean(raw)), float(np.nanstd(raw))
         coded = np.searchsorted(self.distinct, raw).astype(np.float64)
-        self.start: Floats = coded if self.is_category else (raw - self.centre) / self.spread
+        self.start: Floats = np.where(np.isnan(raw), np.nan, coded) if self.is_category else (raw - self.centre) / self.spread
         quantiles = np.unique(np.quantile(self.start[self.seen], KNOTS, method="nearest"))
         inside = (quantiles > self.start[self.seen].min()) & (quantiles < self.start[self.seen].max())
         self.knots = quantiles[inside & (not self.is_category)]
@@ -101,7 +113,8 @@ class Column:
         return [1.0 * (values == code) for code in range(1, len(self.distinct))] if self.is_category else [values]
 
     def bends(self, values: Floats) -> list[Floats]:
-        return [np.abs(values - knot) for knot in self.knots]
+        kinks = [np.abs(values - knot) for knot in self.knots]
+        return [values**2, *kinks] if len(self.distinct) > MOST_INTEGER_LEVELS and kinks else kinks
 
     def as_read(self, values: Floats) -> Floats:
         """Return the table's numbers. A count or a rating takes the nearest value that was seen."""
@@ -179,7 +192,7 @@ def completions(
 ) -> Iterator[Table]:
     """Yield tables without end, in which these columns have no gaps. It is quickest with the complete covariates first."""
     order = [*covariates, x, y]
-    chain = Chain([Column(table, v) for v in order], rng)
+    chain = Chain([Column(table, v, is_outcome=v == y) for v in order], rng)
     incomplete = table.incomplete & ~np.isin(np.arange(len(table.names)), order)
     # Where only the outcome has gaps, each sweep is a fresh draw.
     warm_up, spacing = (0, 1) if chain.first == chain.last else (WARM_UP, SPACING)
@@ -188,5 +201,6 @@ def completions(
         if sweep >= 0 and sweep % spacing == 0:
             values = table.values.copy()
             for v, column, drawn in zip(order, chain.columns, chain.values, strict=True):
-                values[v, column.gaps] = column.as_read(drawn[column.gaps])
+                gaps = np.isnan(values[v])
+                values[v, gaps] = column.as_read(drawn[gaps])
             yield replace(table, values=values, incomplete=incomplete)

@@ -44,7 +44,7 @@ def robustness(numbers: Numbers | None, cause: str, outcome: str, effect: Effect
     left = residuals(numbers, x, y, adjust)
     if left is None or (noise := left.unexplained(left.cause[:, :1])) <= 0:
         return None
-    slope = effect.estimate * (_unit(numbers, x) / _unit(numbers, y))
+    slope = effect.estimate * left.scale
     return robustness_value(slope * math.sqrt(float(left.cause[:, 0] @ left.cause[:, 0]) / noise))
 
 
@@ -56,16 +56,6 @@ def robustness_text(share: float, cause: str, outcome: str) -> str:
     )
 
 
-def _unit(table: Table, v: int) -> float:
-    """Return the size of one unit of `residuals` in the units of an estimate, where two levels count as 0 and 1."""
-    column = Column(table, v)
-    if table.levels[v] == 2:
-        return 1.0
-    return (float(np.ptp(column.distinct)) if column.is_category else column.spread) * table.units.get(
-        table.names[v], 1
-    )
-
-
 class Residuals(NamedTuple):
     """What the lines and curves of an adjustment set leave, on the complete rows."""
 
@@ -74,6 +64,8 @@ class Residuals(NamedTuple):
     outcome: Floats
     degrees: int
     """The rows, less the terms of the set and the cause's line."""
+    scale: float
+    """What turns a slope in the user's units into one between these."""
 
     def unexplained(self, terms: Floats) -> float:
         """Return the outcome's sum of squares once these terms are fitted too."""
@@ -84,14 +76,16 @@ class Residuals(NamedTuple):
 def residuals(table: Table, x: int, y: int, adjust: Sequence[int]) -> Residuals | None:
     """Return None if the complete rows are too few."""
     used = [x, y, *(v for v in adjust if not table.constant[v])]
-    rows = np.flatnonzero(~np.isnan(table.values[used]).any(axis=0))
     width = int(np.maximum(1, table.levels[used] * table.nominal[used] - 1).sum())
-    kept = max(FEWEST_ROWS, MOST_CELLS // (ROWS_A_TERM * width))
-    if table.constant[[x, y]].any() or len(rows) <= width + 1 or width**2 > MOST_CELLS:
+    if table.constant[[x, y]].any() or width**2 > MOST_CELLS:
         return None
+    cause, outcome, *others = columns = [Column(table, v, is_outcome=v == y) for v in used]
+    rows = np.flatnonzero(~np.any([np.isnan(column.start) for column in columns], axis=0))
+    if len(rows) <= width + 1:
+        return None
+    kept = max(FEWEST_ROWS, MOST_CELLS // (ROWS_A_TERM * width))
     if len(rows) > kept:
         rows = np.random.default_rng(0).choice(rows, kept, replace=False)
-    cause, outcome, *others = (Column(table, v) for v in used)
     lines = [line for column in others for line in column.lines(column.start[rows])]
     bends = [bend for column in others for bend in column.bends(column.start[rows])]
     affordable = bends if (width + len(bends)) * ROWS_A_TERM <= len(rows) else []
@@ -99,4 +93,11 @@ def residuals(table: Table, x: int, y: int, adjust: Sequence[int]) -> Residuals 
     targets = np.array([outcome.start[rows], cause.start[rows], *cause.bends(cause.start[rows])]).T
     slopes, _, rank, _ = np.linalg.lstsq(design, targets, rcond=SINGULAR)
     left = targets - design @ slopes
-    return Residuals(left[:, 1:], left[:, 0], len(rows) - int(rank) - 1)
+    return Residuals(left[:, 1:], left[:, 0], len(rows) - int(rank) - 1, _unit(table, x, cause) / _unit(table, y, outcome))
+
+
+def _unit(table: Table, v: int, column: Column) -> float:
+    """Return the column's unit in those of an estimate, where two levels count as 0 and 1."""
+    if table.levels[v] == 2:
+        return 1.0
+    return (float(np.ptp(column.distinct)) if column.is_category else column.spread) * table.units.get(table.names[v], 1)

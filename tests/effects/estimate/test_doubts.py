@@ -1,19 +1,54 @@
-"""What the input says against an effect is in the first lines."""
+"""What the input says against an effect is in the first lines, if it bears on that effect."""
+
+import numpy as np
+import pandas as pd
+import pytest
 
 from cilogic import parse
 from effect_cases import CONFOUNDED, confounded, of_xy
 
 
+def sample(arrows):
+    """Each word is an arrow, in causal order. H is hidden."""
+    rng = np.random.default_rng(0)
+    columns = {name: rng.normal(size=1000) for name in sorted(set(arrows) - {" "})}
+    for a, b in arrows.split():
+        columns[b] = columns[b] + 0.8 * columns[a]
+    return pd.DataFrame(columns).drop(columns="H", errors="ignore")
+
+
+@pytest.mark.parametrize(
+    ("truth", "drawn", "edge"),
+    [
+        ("ZX ZY XY", "Z -> X -> Y", "Z → Y"),
+        ("ZW ZX WY XY", "W <- Z -> X -> Y", "W → Y"),
+        ("ZX XY", "Z -> X, Z -> Y", "X → Y"),
+        ("XM MY XY", "X -> Y <- M", "X → M"),
+        ("ZW ZX WX ZY WY XY", "X <- Z -> Y, X <- W -> Y, X -> Y", None),
+        ("ZX ZY XY", "X -> Y <- Z", None),
+        ("XY YA YB AB", "X -> Y -> A, Y -> B", None),
+    ],
+)
+def test_only_a_failure_that_could_upset_the_answer_comes_first(truth, drawn, edge):
+    # The sixth graph lacks Z → X, and its set {Z} is still valid once the tiers rule out X → Z.
+    knowledge = "tiers Z < X" if drawn == "X -> Y <- Z" else None
+    result = of_xy(sample(truth), graph=parse(f"graph {drawn}"), knowledge=knowledge)
+    assert result.fit.rejected
+    assert (result.doubt and str(result.doubt.edge)) == edge
+    assert ("reject" in str(result).split("\n\n")[0]) == bool(edge)
+
+
 def test_doubts_come_first():
-    data = confounded()
-    assert str(of_xy(data, graph=parse("graph X -> Y <- Z"))).startswith("The data reject the graph")
-    curved = of_xy(data.assign(Y=data["X"] ** 2 + data["Y"]), graph=CONFOUNDED)
-    assert "curved between X and Y" in " ".join(str(curved).split("\n\n")[0].split())
+    assert str(of_xy(confounded(), graph=parse("graph X -> Y <- Z"))).startswith("The data reject the graph")
 
 
-def test_a_curve_that_cannot_move_the_estimate_is_not_named():
+def test_a_confounder_that_acts_only_by_a_curve_is_a_doubt():
+    data = sample("ZX XY")
+    data["Y"] += data["Z"] ** 2
+    assert set(of_xy(data, graph=parse("graph Z -> X -> Y")).doubt.pair) == {"Y", "Z"}
+
+
+def test_only_the_curve_of_the_effect_itself_is_named():
     data = confounded()
-    bent = data.assign(W=data["Z"].to_numpy()[::-1])
-    bent["Y"] += bent["W"] ** 2 + bent["W"]
-    result = of_xy(bent, graph=parse("graph X <- Z -> Y, X -> Y <- W"))
-    assert ("W" in result.effects[0].adjust, result.curved) == (True, ())
+    assert of_xy(data.assign(Y=data["X"] ** 2 + data["Y"]), graph=CONFOUNDED).curved == (("X", "Y"),)
+    assert of_xy(data.assign(Y=5 * data["Z"] ** 2 + data["Y"]), graph=CONFOUNDED).curved == ()
