@@ -5,6 +5,7 @@ estimator's do (Ibrahim, Chen and Lipsitz, 1999). A cell is proposed by its own 
 explains the later variables. Regressing a confounder on the outcome, as chained equations do, would flatten its curve.
 """
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, count
@@ -73,7 +74,11 @@ class Logistic:
 
         # A row of no weight for each level 0 and 1 lets a sample that holds one level be fitted too.
         padded = np.vstack([design, design[:2]]), np.append(values, [0, 1]), np.append(weights, [1e-6, 1e-6])
-        model = LogisticRegression(C=1 / RIDGE, fit_intercept=False, solver="newton-cholesky", tol=1e-3).fit(*padded)
+        model = LogisticRegression(C=1 / RIDGE, fit_intercept=False, solver="newton-cholesky", tol=1e-3)
+        with warnings.catch_warnings():
+            # The fit is one random draw among many, so one that stops short does no harm.
+            warnings.simplefilter("ignore")
+            model.fit(*padded)
         self.levels = model.classes_
         self.slopes = np.vstack([np.zeros(design.shape[1]), model.coef_])[-len(self.levels) :].T
 
