@@ -38,7 +38,9 @@ def coverage():
             imputed.append(cilogic.effect(frame, graph=graph, cause="X", outcome="Y"))
             seconds += time.process_time() - start
             dropped.append(cilogic.effect(frame.dropna(), graph=graph, cause="X", outcome="Y"))
-        covers = [np.mean([one.interval[0] <= case.truth <= one.interval[1] for one in found]) for found in (imputed, dropped)]
+        covers = [
+            np.mean([one.interval[0] <= case.truth <= one.interval[1] for one in found]) for found in (imputed, dropped)
+        ]
         bias = np.mean([one.estimate for one in imputed]) - case.truth
         width = np.mean([np.ptp(one.interval) for one in imputed])
         row(name, f"{covers[0]:.3f}", f"{bias:+.3f}", f"{width:.2f}", f"{covers[1]:.3f}", f"{seconds / SAMPLES:.2f}")
@@ -65,7 +67,13 @@ def doubts():
     heading("Graph", "Questions", "Rejected", "A misfit bears on the effect", "One slope is only a summary")
     for kind, results in found.items():
         rejected = sum(bool(one.fit and one.fit.rejected) for one in results)
-        row(kind, len(results), rejected, sum(bool(one.doubt) for one in results), sum(bool(one.curved) for one in results))
+        row(
+            kind,
+            len(results),
+            rejected,
+            sum(bool(one.doubt) for one in results),
+            sum(bool(one.curved) for one in results),
+        )
 
 
 def main():

@@ -15,7 +15,7 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.data.table import MOST_INTEGER_LEVELS, Table
-from cilogic.effects.estimate.adjusted import far_out
+from cilogic.effects.estimate.adjusted import _far_out
 from cilogic.numeric.covariance import Floats
 
 KNOTS = (0.1, 0.35, 0.65, 0.9)
@@ -102,14 +102,16 @@ class Column:
         raw = table.values[v].copy()
         if not is_outcome and not table.levels[v]:
             cells = np.flatnonzero(~np.isnan(raw))
-            raw[cells[far_out(raw[cells])]] = np.nan
+            raw[cells[_far_out(raw[cells])]] = np.nan
         self.gaps, self.seen = np.flatnonzero(np.isnan(raw)), np.flatnonzero(~np.isnan(raw))
         self.distinct = np.unique(raw[self.seen])
         self.is_category = bool(table.nominal[v]) or len(self.distinct) == 2
         self.is_stepped = len(self.distinct) <= MOST_INTEGER_LEVELS or bool((self.distinct % 1 == 0).all())
         self.centre, self.spread = float(np.nanmean(raw)), float(np.nanstd(raw))
         coded = np.searchsorted(self.distinct, raw).astype(np.float64)
-        self.start: Floats = np.where(np.isnan(raw), np.nan, coded) if self.is_category else (raw - self.centre) / self.spread
+        self.start: Floats = (
+            np.where(np.isnan(raw), np.nan, coded) if self.is_category else (raw - self.centre) / self.spread
+        )
         quantiles = np.unique(np.quantile(self.start[self.seen], KNOTS, method="nearest"))
         inside = (quantiles > self.start[self.seen].min()) & (quantiles < self.start[self.seen].max())
         self.knots = quantiles[inside & (not self.is_category)]

@@ -93,11 +93,15 @@ def residuals(table: Table, x: int, y: int, adjust: Sequence[int]) -> Residuals 
     targets = np.array([outcome.start[rows], cause.start[rows], *cause.bends(cause.start[rows])]).T
     slopes, _, rank, _ = np.linalg.lstsq(design, targets, rcond=SINGULAR)
     left = targets - design @ slopes
-    return Residuals(left[:, 1:], left[:, 0], len(rows) - int(rank) - 1, _unit(table, x, cause) / _unit(table, y, outcome))
+    return Residuals(
+        left[:, 1:], left[:, 0], len(rows) - int(rank) - 1, _unit(table, x, cause) / _unit(table, y, outcome)
+    )
 
 
 def _unit(table: Table, v: int, column: Column) -> float:
     """Return the column's unit in those of an estimate, where two levels count as 0 and 1."""
     if table.levels[v] == 2:
         return 1.0
-    return (float(np.ptp(column.distinct)) if column.is_category else column.spread) * table.units.get(table.names[v], 1)
+    return (float(np.ptp(column.distinct)) if column.is_category else column.spread) * table.units.get(
+        table.names[v], 1
+    )
