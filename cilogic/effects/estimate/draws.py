@@ -20,6 +20,7 @@ from cilogic.discovery.solution import Solution
 from cilogic.effects.estimate.estimates import Contrast, Effect
 from cilogic.effects.estimate.influence import LEVEL
 from cilogic.effects.identify.answer import Answer
+from cilogic.effects.identify.cases import Case
 from cilogic.effects.identify.criterion import Criterion, Question
 from cilogic.graphs.marked import Dag, Edge
 from cilogic.graphs.walks import DESCENDANTS, POSSIBLE_DESCENDANTS, reach
@@ -38,6 +39,10 @@ class Averaged(NamedTuple):
 
     effect: Effect
     """Its estimate, interval and contrasts are over the graphs. The rest describes the likeliest set."""
+    is_barred: bool = False
+    """Whether the knowledge rules out a path from the cause to the outcome."""
+    may_be_reversed: bool = False
+    """Whether the outcome leads to the cause in enough draws to reach the interval, or with none, in a graph that fits."""
     draws: int = 0
     """With none, the interval holds only if the learnt graph is right, but for missing arrows out of the cause."""
     path_probability: float | None = None
@@ -60,7 +65,8 @@ def over_draws(
         clock.check()
         return None if adjust is None else estimator(tuple(names[v] for v in adjust))
 
-    if knowledge.later(len(names))[x, y] or (x, y) in knowledge.forbidden_paths:
+    is_barred = bool(knowledge.later(len(names))[x, y]) or (x, y) in knowledge.forbidden_paths
+    if is_barred:
         effect = Effect(estimate=0.0, note=f"the knowledge bars a path from {written(names[x])} to {written(names[y])}")
     elif dags:
         counts = Counter(_thinned([None if _leads(dag, y, x) else tuple(sorted(dag.parents[x])) for dag in dags]))
@@ -68,9 +74,9 @@ def over_draws(
     else:
         effect = _without_draws(answer, x, y, estimated)
     if posterior is None:
-        return Averaged(effect)
+        return Averaged(effect, is_barred, _may_be_reversed(answer, x, y))
     forward, backward = (sum(_leads(dag, a, b) for dag in dags) / len(dags) for a, b in ((x, y), (y, x)))
-    return Averaged(effect, len(dags), forward, backward, posterior.arrows)
+    return Averaged(effect, is_barred, backward > TAIL, len(dags), forward, backward, posterior.arrows)
 
 
 def _leads(dag: Dag, a: int, b: int) -> bool:
@@ -137,8 +143,7 @@ def _without_draws(answer: Answer, x: int, y: int, estimated: Callable[[Given | 
     """Span the intervals of all the possibilities. Nothing weighs them, so only a lone one gives an estimate."""
     if not answer.exhaustive:
         return Effect(note="too many graphs fit to go through them all")
-    pathless = [case for found in answer.possibilities if found.kind == "zero" for case in found.cases]
-    forward = [case.criterion for case in pathless if x not in reach(case.criterion.graph, y, DESCENDANTS)]
+    forward = [case.criterion for case in _pathless(answer) if x not in reach(case.criterion.graph, y, DESCENDANTS)]
     if any(found.kind == "open" for found in answer.possibilities) or any(one.open_path for one in forward):
         return Effect(note="the learnt graph allows a hidden common cause that no set makes up for")
     sets = [found.sets[0] for found in answer.possibilities if found.kind == "adjust"] + list(
@@ -150,7 +155,7 @@ def _without_draws(answer: Answer, x: int, y: int, estimated: Callable[[Given | 
     for effect in effects:
         if not _sizes(effect):
             return Effect(rows=effect.rows, note=effect.note)
-    may_be_zero = any(x in reach(case.marks, y, POSSIBLE_DESCENDANTS) for case in pathless)
+    may_be_zero = _may_be_reversed(answer, x, y)
     if len(effects) == 1 and not may_be_zero:
         return effects[0]
     sizes = {}
@@ -162,6 +167,14 @@ def _without_draws(answer: Answer, x: int, y: int, estimated: Callable[[Given | 
     return _with_sizes(effects, sizes)
 
 
+def _pathless(answer: Answer) -> list[Case]:
+    return [case for found in answer.possibilities if found.kind == "zero" for case in found.cases]
+
+
+def _may_be_reversed(answer: Answer, x: int, y: int) -> bool:
+    return any(x in reach(case.marks, y, POSSIBLE_DESCENDANTS) for case in _pathless(answer))
+
+
 def _despite_gaps(criterion: Criterion) -> Given:
     """Return a set that is valid if an arrow from the cause to the outcome is added. In a MAG, parents may not do."""
     graph = criterion.graph
@@ -170,8 +183,9 @@ def _despite_gaps(criterion: Criterion) -> Given:
 
 def _sizes(effect: Effect) -> dict[str | None, Interval]:
     """Return the interval of each level against the baseline, or the only one at None."""
-    intervals = {None: effect.interval, **{contrast.level: contrast.interval for contrast in effect.contrasts}}
-    return {level: interval for level, interval in intervals.items() if interval}
+    if effect.interval:
+        return {None: effect.interval}
+    return {contrast.level: contrast.interval for contrast in effect.contrasts if contrast.interval}
 
 
 def _shared_levels(effects: Sequence[Effect]) -> list[str | None]:
