@@ -74,6 +74,12 @@ class ReducedForm(NamedTuple):
         return float(self.on_cause @ self.on_outcome / (self.on_cause @ self.on_cause))
 
     @property
+    def error(self) -> float:
+        """The usual standard error of the slope, which holds only for strong instruments."""
+        variance = float(self.on_cause @ self.spread(-self.slope, 1) @ self.on_cause)
+        return math.sqrt(max(0.0, variance)) / float(self.on_cause @ self.on_cause)
+
+    @property
     def f(self) -> float:
         """The effective F of Montiel Olea and Pflueger (2013), which is the usual one where variances are equal."""
         noise = float(np.trace(self.spread(1, 0)))
@@ -129,9 +135,6 @@ def _estimated(form: ReducedForm, level: float) -> tuple[Effect, bool]:
     if not form.scale or not math.isfinite(slope * form.scale):
         return Effect(rows=form.rows, note=OUT_OF_RANGE), False
     effect = Effect(estimate=slope * form.scale, rows=form.rows, model=MODEL)
-    error = math.sqrt(max(0.0, form.on_cause @ form.spread(-slope, 1) @ form.on_cause)) / (
-        form.on_cause @ form.on_cause
-    )
     if np.trace(form.spread(-slope, 1)) <= SINGULAR / form.rows:
         return replace(effect, note="the regression leaves no noise to measure"), False
     ends = _unrejected(form, count * float(fdtri(count, form.degrees, level)))
@@ -140,7 +143,7 @@ def _estimated(form: ReducedForm, level: float) -> tuple[Effect, bool]:
     disagree = not ends
     if count > 1:
         # The test's set shrinks to nothing as the instruments disagree, which must not pass for precision.
-        half = float(stdtrit(form.degrees, (1 + level) / 2)) * error
+        half = float(stdtrit(form.degrees, (1 + level) / 2)) * form.error
         ends += [slope - half, slope + half]
     scaled = [float(end * form.scale) for end in ends]
     return replace(effect, interval=(min(scaled), max(scaled))), disagree
@@ -208,7 +211,7 @@ def _from_correlations(table: Covariance, x: int, y: int, used: Sequence[int], g
 
 def _from_rows(table: Table, x: int, y: int, used: Sequence[int], given: Sequence[int], clock: Clock) -> ReducedForm:
     """The covariance allows unequal variances (HC3)."""
-    complete = ~np.isnan(table.values[[x, y, *used, *given]]).any(axis=0)
+    complete = np.equal(np.isnan(table.values[[x, y, *used, *given]]).sum(axis=0), 0)
     rows = int(complete.sum())
     # An ordered instrument is one line, since each further column weakens the test.
     lined = replace(table, levels=table.levels * table.nominal)
