@@ -60,7 +60,7 @@ def speed(size=1000):
     row(size, len(found), f"{time.process_time() - start:.2g}")
 
 
-if __name__ == "__main__":
+def main():
     mroz()
     coverage()
     speed()
