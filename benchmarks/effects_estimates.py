@@ -26,6 +26,7 @@ WORLDS = {
     "A skewed confounder": (lambda z, w: z, lambda x, z, w: x / 2 + z + w, "skewed"),
     "Confounders that interact": (lambda z, w: z * w, lambda x, z, w: x / 2 + z * w, "normal"),
     "A modifier": (lambda z, w: z, lambda x, z, w: x * (0.5 + z) + z + w, "normal"),
+    "A weak modifier, few treated": (lambda z, w: z - 2, lambda x, z, w: x * (0.5 + z / 5) + z + w, "normal"),
     "A yes/no outcome": (lambda z, w: z, lambda x, z, w: expit(x / 2 + 1.5 * z - 1), "yes/no"),
     "A rare yes/no outcome": (lambda z, w: z, lambda x, z, w: expit(x / 2 + z - 4), "yes/no"),
     "A count outcome": (lambda z, w: z, lambda x, z, w: np.exp(0.3 * x + z / 2 + 0.2 * w), "count"),

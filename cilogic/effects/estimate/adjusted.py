@@ -11,7 +11,7 @@ from cilogic.core.names import counted, written
 from cilogic.data.table import Table
 from cilogic.effects.estimate.influence import DETERMINED, OUT_OF_RANGE, SPARE_ROWS, Estimate, NoEstimateError
 from cilogic.effects.estimate.models.frame import CAUSE, OUTCOME, Frame
-from cilogic.effects.estimate.models.outcome import Regression, averaged, regression_of
+from cilogic.effects.estimate.models.outcome import Averaged, Regression, averaged, regression_of
 from cilogic.effects.estimate.models.propensity import (
     Mask,
     Propensity,
@@ -33,6 +33,8 @@ FEWEST_IN_ARM = 5
 """Whole numbers with a value rarer than this are a count with its tail, and no set of arms."""
 MOST_STRATA, ROWS_A_STRATUM = 64, 25
 """Categories are crossed in full if the strata are so few and so full that each can speak for itself."""
+CAP, MOST_SHIFT = 0.25, 1.64
+"""A capped weight is about 4 times its arm's mean at most. The cap is tested at 10%, since to keep it wrongly biases."""
 WILD_GAP, MOST_WILD = 10, 0.02
 """A small share of values, ten times as far out as all the rest, would hold 99% of a line's leverage."""
 
@@ -83,16 +85,16 @@ def adjusted(
     treated, asked = target.among == "treated", np.ones(frame.rows, dtype=np.bool_)
     if treated:
         asked = frame.arms == 1
-    part, kept, inverse, pictured = frame, np.ones_like(asked), None, {}
+    kept, pictured = np.ones_like(asked), {}
     if levels and not fast:
         part, kept, propensity, chances = _overlapping(frame, treated)
-        inverse, predictors, linear = inverse_weights(part, propensity, treated), propensity.terms, propensity.counted
+        model = regression_of(part, propensity.terms, linear=propensity.counted)
+        found, inverse = _doubly_robust(part, model, propensity, treated)
         if len(levels) == 2:
             pictured = {"treated": frame.arms == 1, "propensities": chances, "weights": _spread(inverse, kept)}
     else:
-        predictors, linear = cause_terms(frame), fast
-    model = regression_of(part, predictors, linear)
-    found = averaged(part, model, asked[kept] / asked[kept].sum(), inverse)
+        model = regression_of(frame, cause_terms(frame), linear=fast)
+        found = averaged(frame, model, asked / asked.sum(), None)
 
     unit_x, unit_y = (table.units.get(table.names[v], 1.0) for v in (x, y))
     scale = (1 if frame.categorical[OUTCOME] else unit_y) / (1 if levels else unit_x)
@@ -105,7 +107,7 @@ def adjusted(
         )
     unmatched = float((~kept[asked]).mean())
     among = "overlap" if unmatched and not treated else target.among
-    words = _described(model, weighted=inverse is not None)
+    words = _described(model, weighted=bool(levels) and not fast)
     return Adjusted(
         estimates, levels, used, among, unmatched, words, found.residual_degrees, found.caveat, wild, **pictured
     )
@@ -214,6 +216,24 @@ def _overlapping(frame: Frame, treated: bool) -> tuple[Frame, Mask, Propensity, 
         kept[kept], part = near, _part(part, near)
         propensity = propensity_of(part)
     return part, kept, propensity, chances
+
+
+def _doubly_robust(frame: Frame, model: Regression, propensity: Propensity, treated: bool) -> tuple[Averaged, Floats]:
+    """Return the estimates and their weights. Where straight lines fit, large weights add only noise, and are capped.
+
+    The cap stays only if it moves no estimate by more than chance would (Hausman, 1978), so double robustness is kept.
+    """
+    asked = frame.arms == 1 if treated else np.ones(frame.rows)
+    whom, inverse = asked / asked.sum(), inverse_weights(frame, propensity, treated)
+    found, capped = averaged(frame, model, whom, inverse), inverse_weights(frame, propensity, treated, CAP)
+    if len(model.terms) > 1 + len(frame.lines) or np.array_equal(capped, inverse):
+        return found, inverse
+    steady = averaged(frame, model, whom, capped)
+    for one, other in zip(found.estimates, steady.estimates, strict=True):
+        shift = Estimate(one.value - other.value, one.influence - other.influence, one.degrees)
+        if abs(shift.value) > MOST_SHIFT * shift.error:
+            return found, inverse
+    return steady, capped
 
 
 def _part(frame: Frame, kept: Mask) -> Frame:

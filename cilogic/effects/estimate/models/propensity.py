@@ -118,14 +118,15 @@ def _out_of_reach(chances: Floats) -> Mask:
     return np.asarray(chances < min(RARE * chances.mean(), rising[np.searchsorted(rising.cumsum(), 1)]))
 
 
-def inverse_weights(frame: Frame, propensity: Propensity, treated: bool) -> Floats:
+def inverse_weights(frame: Frame, propensity: Propensity, treated: bool, floor: float = 0) -> Floats:
     """Return weights that make each arm like the rows that the effect is for. They sum to 1 in each arm.
 
-    A modelled chance is bounded as by Gruber and others (2022), in proportion to its arm's share.
+    A modelled chance is bounded as by Gruber and others (2022), in proportion to its arm's share, and by `floor` times
+    that share.
     """
     own = propensity.chances[np.arange(frame.rows), frame.arms]
     if not propensity.counted:
-        bound = min(1, 10 / math.sqrt(frame.rows) / math.log(frame.rows))
+        bound = np.clip(10 / math.sqrt(frame.rows) / math.log(frame.rows), floor, 1)
         own = np.maximum(own, bound * frame.counts[frame.arms] / frame.rows)
     weights = np.where(frame.arms == 1, 1, propensity.chances[:, 1] / own) if treated else 1 / own
     return np.asarray(weights / np.bincount(frame.arms, weights)[frame.arms])

@@ -7,7 +7,7 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.effects.estimate.influence import NOISE
-from cilogic.effects.estimate.models.terms import Factor, Term, curves_of, design, whitening, width_of
+from cilogic.effects.estimate.models.terms import MOST_KNOTS, Factor, Term, curves_of, design, whitening, width_of
 from cilogic.numeric.covariance import Floats
 
 ALPHA = 0.005
@@ -38,7 +38,8 @@ def candidates(lines: Sequence[Term], sample: Floats, whole: Floats) -> tuple[li
     bent, widths = curves(others), np.cumsum([factor.width for factor in others])
     crossed = [factor for factor, total in zip(others, widths, strict=True) if total <= MOST_CROSSED]
     alone: list[Term] = [*((curve,) for curve in bent), *combinations(crossed, 2)]
-    modifiers = [(cause, factor) for factor in [*others, *bent] if cause.width * factor.width <= MOST_CROSSED]
+    modifiers = [(cause, factor) for factor in others if cause.width * factor.width <= MOST_CROSSED]
+    modifiers += [(cause, curve) for curve in bent if cause.width * curve.width < MOST_KNOTS]
     return alone, [*((curve,) for curve in curves([cause])), *modifiers]
 
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from cilogic.effects.estimate.influence import NOISE
 from cilogic.numeric.covariance import Floats
 
-FEWEST_KNOTS, MOST_KNOTS = 4, 14
-"""Fewer knots add nothing to a square. More follow no smooth curve visibly better."""
+FEWEST_KNOTS, MOST_KNOTS = 4, 9
+"""Of the coarse spline. Fewer add nothing to a square, and with twice as many the fine one follows several waves."""
 
 
 class Factor(NamedTuple):
@@ -76,22 +76,27 @@ def _line(v: int, column: Floats) -> Factor:
 
 
 def curves_of(line: Factor, sample: Floats, whole: Floats) -> list[Factor]:
-    """Return the ways in which a number may bend: a square, a natural cubic spline, and a logarithm if it has one."""
-    from scipy.interpolate import CubicSpline
-
-    v, count = line.variable, int(np.clip(0.8 * len(sample) ** (1 / 3), FEWEST_KNOTS, MOST_KNOTS))
+    """Return the ways in which a number may bend: a square, a logarithm if it has one, and a coarse and a fine spline."""
+    v, count = line.variable, int(np.clip(0.7 * len(sample) ** (1 / 3), FEWEST_KNOTS, MOST_KNOTS))
     curves = [Factor(v, 1, lambda values: np.square(line.expand(values)), "curve")]
     if whole.min() > 0:
         centre, floor = np.log(sample).mean(), whole.min() / 2
         curves.append(Factor(v, 1, lambda values: np.log(np.maximum(values[None], floor)) - centre, "curve"))
-    # The knots crowd towards the tails, where a skewed variable has most of its range.
-    shares = (1 - np.cos(np.linspace(0, np.pi, count))) / 2
-    knots = np.unique(line.expand(np.quantile(sample, shares, method="nearest")))
-    if len(knots) >= FEWEST_KNOTS:
-        spline = CubicSpline(knots, np.eye(len(knots))[:, 1:-1], bc_type="natural")
-
-        def expand(values: Floats) -> Floats:
-            return np.asarray(spline(np.clip(line.expand(values)[0], knots[0], knots[-1])).T)
-
-        curves.append(Factor(v, len(knots) - 2, expand, "curve"))
+    for size in (count, 2 * count - 1):
+        # The knots crowd towards the tails, where a skewed variable has most of its range.
+        shares = (1 - np.cos(np.linspace(0, np.pi, size))) / 2
+        knots = np.unique(line.expand(np.quantile(sample, shares, method="nearest")))
+        if len(knots) >= FEWEST_KNOTS:
+            curves.append(_spline(line, knots))
     return curves
+
+
+def _spline(line: Factor, knots: Floats) -> Factor:
+    from scipy.interpolate import CubicSpline
+
+    spline = CubicSpline(knots, np.eye(len(knots))[:, 1:-1], bc_type="natural")
+
+    def expand(values: Floats) -> Floats:
+        return np.asarray(spline(np.clip(line.expand(values)[0], knots[0], knots[-1])).T)
+
+    return Factor(line.variable, len(knots) - 2, expand, "curve")
