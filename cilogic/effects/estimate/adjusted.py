@@ -81,7 +81,8 @@ def adjusted(
 
     `fast` keeps the curves and interactions, and does without links, propensities and the check of overlap.
     """
-    frame, used, wild, levels = _frame_of(table, x, y, adjust, target, clock or Clock())
+    frame, used, wild, levels = frame_of(table, x, y, adjust, target, clock or Clock())
+    frame = _stratified(frame)
     treated, asked = target.among == "treated", np.ones(frame.rows, dtype=np.bool_)
     if treated:
         asked = frame.arms == 1
@@ -132,7 +133,7 @@ def _is_amount(table: Table, v: int) -> bool:
     return not table.nominal[v] and name in table.guessed and name not in table.labels
 
 
-def _frame_of(
+def frame_of(
     table: Table, x: int, y: int, adjust: Sequence[int], target: Target, clock: Clock
 ) -> tuple[Frame, Mask, tuple[int | str, ...], tuple[str, ...]]:
     """Return the frame, the table's rows that are in it, the names of the wild ones, and the cause's levels."""
@@ -159,8 +160,8 @@ def _frame_of(
         names = tuple(names[order[int(place)]] for place in seen)
     if categorical[OUTCOME]:
         values[OUTCOME] = values[OUTCOME] == values[OUTCOME].max()
-    frame = _stratified(Frame(values, categorical, clock))
-    return frame, used, tuple(table.row_name(row) for row in np.flatnonzero(wild).tolist()), names
+    left_out = tuple(table.row_name(row) for row in np.flatnonzero(wild).tolist())
+    return Frame(values, categorical, clock), used, left_out, names
 
 
 def _require_usable(table: Table, x: int, y: int, adjust: Sequence[int], arms: int) -> None:

@@ -30,7 +30,8 @@ class Contrast(Record):
     """One level of the cause against the baseline."""
 
     level: str
-    estimate: float
+    estimate: float | None
+    """None where several graphs fit and nothing weighs them. The interval then spans them."""
     interval: tuple[float, float] | None = None
     """On data, its own 95% interval."""
     fraction: str | None = None
