@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -189,7 +189,7 @@ def test_the_words_are_the_users():
 def long_napkin(length):
     chain = ["X", *(f"V{i}" for i in range(length)), "Y"]
     return Graph(
-        [("W", "Z"), ("Z", "X"), *zip(chain, chain[1:], strict=False)], bidirected=[*NAPKIN.bidirected, ("W", "V0")]
+        [("W", "Z"), ("Z", "X"), *pairwise(chain)], bidirected=[*NAPKIN.bidirected, ("W", "V0")]
     )
 
 
