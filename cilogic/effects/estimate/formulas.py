@@ -11,7 +11,7 @@ import numpy as np
 from cilogic.core.clock import Clock
 from cilogic.core.names import counted, written
 from cilogic.data.table import Covariance, Table
-from cilogic.effects.estimate.adjusted import Adjusted, frame_of
+from cilogic.effects.estimate.adjusted import Adjusted, _frame_of
 from cilogic.effects.estimate.estimates import Effect, Numbers, effect_of, exactly
 from cilogic.effects.estimate.exact import Exact
 from cilogic.effects.estimate.front_door import Fitted, front_door
@@ -111,7 +111,7 @@ def _from_correlations(table: Covariance, formula: Formula, columns: dict[int, i
     found, half = exactly(Exact((slope * Fraction(unit_y) / Fraction(unit_x),))), interval(0, 1, degrees)[1] * error
     if found.estimate is None:
         return found
-    ends, words = (found.estimate - half, found.estimate + half), "the formula, for linear equations"
+    ends, words = (found.estimate - half, found.estimate + half), "putting linear regressions into the formula"
     return replace(found, fraction=None, interval=ends, rows=table.rows, error=error, degrees=degrees, model=words)
 
 
@@ -119,7 +119,10 @@ def _from_rows(table: Table, formula: Formula, columns: dict[int, int], target: 
     door, ends = formula.front_door, (formula.cause, formula.outcome)
     order = [*ends, *(door.mediators + door.covariates if door else (v for v in columns if v not in ends))]
     x, y, *others = (columns[v] for v in order)
-    frame, used, wild, levels = frame_of(table, x, y, others, target, clock)
+    frame, used, wild, levels = _frame_of(table, x, y, others, target, clock)
+    # That frame may have merged the categories into one.
+    values = np.vstack([frame.values[:2], table.values[others][:, used]])
+    frame = Frame(values, (*frame.categorical[:2], *(bool(table.levels[v]) for v in others)), clock)
     try:
         fitted = _plug_in(frame, formula, order)
     except NoEstimateError:
@@ -174,4 +177,4 @@ def _plug_in(frame: Frame, formula: Formula, order: Sequence[int]) -> Fitted:
         gradient = np.broadcast_to(means.gradient(contrast.reshape(means.numbers.shape)), shape).ravel()
         influence = gradient[no] + (gradient[yes] - gradient[no]) * (cell_mean + errors)
         effects.append((float(contrast @ means.numbers.ravel()), influence / rows))
-    return Fitted(effects, "the formula, with the rows' shares as its probabilities")
+    return Fitted(effects, "putting the observed shares into the formula")

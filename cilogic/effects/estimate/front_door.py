@@ -106,7 +106,7 @@ def front_door(frame: Frame, mediators: int) -> Fitted:
         for rate, line in zip(rates.T, x.T, strict=True):
             influence += of_cause.fitted(weights * rate) * of_cause.errors(line)
         found.append((float(effects.mean()), influence))
-    return Fitted(found, terms.words)
+    return Fitted(found, f"{terms.words}, in two steps through the front door")
 
 
 def _changes(frame: Frame, terms: list[Term]) -> Iterator[Floats]:
