@@ -144,7 +144,8 @@ def test_hidden_nodes_are_projected_out():
         order = rng.sample(range(8), 8)
         arrows, ties = ([(order[a], order[b]) for a, b in edges] for edges in random_graph(rng, 8, 2))
         graph = MarkedGraph.mixed(8, arrows, ties)
-        assert Diagram.of(graph).projected(0b11111).graph == projection(graph, 5)
+        found, expected = Diagram.of(graph).projected(0b11111), projection(graph, 5)
+        assert (found.parents[:5], found.siblings[:5]) == (expected.parent_masks, expected.siblings)
 
 
 @pytest.mark.parametrize("kind", ["mag", "pag"])

@@ -1,13 +1,12 @@
 """Sums and ratios of probabilities, simplified as they are made, by the chain rule and the graph's separations."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import mask_of, members_of
+from cilogic.core.facts import members_of
+from cilogic.effects.identify.formulas.diagram import Diagram
 from cilogic.effects.identify.formulas.terms import Probability, Product, Ratio, Sum, free_in, length_of
-from cilogic.graphs.marked import MarkedGraph
-from cilogic.graphs.walks import OPEN, reach
 
 MOST_TERMS = 10_000
 """A formula can double in length at each step of its derivation, and one of more probabilities fills a book."""
@@ -19,17 +18,18 @@ class TooLongError(Exception):
 
 @dataclass(frozen=True)
 class Algebra:
-    graph: MarkedGraph
-    selected: Collection[int]
+    diagram: Diagram
+    selected: int
     """Every probability is given these, and none writes them."""
     clock: Clock
 
     def probability(self, of: int, given: int) -> Probability:
         """Return P(of | given), less the conditions that make no difference."""
-        for v in self.clock.watched(members_of(given)):
-            if self._separated(1 << v, of, given & ~(1 << v)):
-                given &= ~(1 << v)
-        return Probability(of, given)
+        return Probability(of, given & self.diagram.connected(of, given | self.selected))
+
+    @cached_property
+    def _position(self) -> dict[int, int]:
+        return {v: place for place, v in enumerate(self.diagram.order)}
 
     def summed(self, over: int, product: Product) -> Product:
         """Return the sum, with each variable that can be summed out gone, and each term outside that can be."""
@@ -37,7 +37,7 @@ class Algebra:
         before = None
         while over != before:
             before = over
-            for v in self.clock.watched(sorted(members_of(over), key=self.graph.dag.position.__getitem__)[::-1]):
+            for v in self.clock.watched(sorted(members_of(over), key=self._position.__getitem__)[::-1]):
                 inside, outside = _split(product, 1 << v)
                 rest = self._without(v, inside)
                 if rest is not None:
@@ -76,10 +76,8 @@ class Algebra:
         terms = [term for term in product if isinstance(term, Probability)]
         if len(terms) < len(product):
             return None
-        joint, *others = sorted(
-            terms, key=lambda term: min(map(self.graph.dag.position.__getitem__, members_of(term.of)))
-        )
-        for term in others:
+        joint, *others = sorted(terms, key=lambda term: min(map(self._position.__getitem__, members_of(term.of))))
+        for term in self.clock.watched(others):
             given = (joint.given | term.given) & ~joint.of
             if term.of & joint.free or not (self._extends(joint, given) and self._extends(term, given | joint.of)):
                 return None
@@ -90,11 +88,7 @@ class Algebra:
 
     def _extends(self, term: Probability, given: int) -> bool:
         """Whether the probability is the same with these further conditions."""
-        return self._separated(term.of, given & ~term.given, term.given)
-
-    def _separated(self, these: int, those: int, given: int) -> bool:
-        blocking = {*members_of(given), *self.selected}
-        return not those or not any(mask_of(reach(self.graph, v, OPEN, blocking)) & those for v in members_of(these))
+        return not self.diagram.connected(term.of, term.given | self.selected) & given & ~term.given
 
 
 def _split(product: Product, variables: int) -> tuple[Product, Product]:

@@ -1,17 +1,19 @@
-"""Arrows and two-headed edges as bit masks, so that hiding or dropping variables takes linear time."""
+"""Arrows and two-headed edges as bit masks, for searches that hide variables or cut arrows hundreds of times."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import mask_of, members_of
-from cilogic.graphs.marked import MarkedGraph
+from cilogic.graphs.marked import MarkedGraph, masks_into
 
 MOST_TRIES = 200
 """Each try of `fewest` takes linear time. This many single out 10 variables among 1,000, and nobody reads more."""
 
 
-class Diagram(NamedTuple):
+@dataclass(frozen=True)
+class Diagram:
     order: Sequence[int]
     """The variables that are left, each after its parents."""
     parents: Sequence[int]
@@ -25,11 +27,22 @@ class Diagram(NamedTuple):
     def nodes(self) -> int:
         return mask_of(self.order)
 
-    @property
-    def graph(self) -> MarkedGraph:
-        arrows = [(u, v) for v in self.order for u in members_of(self.parents[v])]
-        pairs = [(u, v) for v in self.order for u in members_of(self.siblings[v])]
-        return MarkedGraph.mixed(len(self.parents), arrows, pairs)
+    @cached_property
+    def children(self) -> list[int]:
+        return masks_into(len(self.parents), ((v, u) for v in self.order for u in members_of(self.parents[v])))
+
+    def connected(self, start: int, given: int, cut: int = 0) -> int:
+        """Return the variables, given or not, that open walks reach once the arrows out of those in `cut` are gone."""
+        by_tail, by_head, new_tail, new_head = start, 0, start, 0
+        while new_tail or new_head:
+            rising, falling = new_tail & ~given | new_head & given, (new_tail | new_head) & ~given & ~cut
+            new_tail = union(self.parents, rising) & ~cut & ~by_tail
+            new_head = (union(self.children, falling) | union(self.siblings, rising)) & ~by_head
+            by_tail, by_head = by_tail | new_tail, by_head | new_head
+        return by_tail | by_head
+
+    def descendants(self, of: int) -> int:
+        return _closure(self.children, of, -1)
 
     def ancestors(self, of: int, within: int = -1) -> int:
         return _closure(self.parents, of, within)

@@ -18,7 +18,6 @@ from cilogic.effects.identify.criterion import Question
 from cilogic.effects.identify.formulas.algebra import Algebra
 from cilogic.effects.identify.formulas.diagram import Diagram, fewest
 from cilogic.effects.identify.formulas.terms import Formula, Probability, Product
-from cilogic.graphs.ancestral import blanket
 from cilogic.graphs.graph import NamedEdge, named_edges
 from cilogic.graphs.marked import Edge
 
@@ -90,13 +89,14 @@ def formula_in(diagram: Diagram, question: Question, clock: Clock) -> Formula | 
     if not suffice(observed):
         return None
     small = diagram.projected(fewest(observed, suffice, clock) | fixed)
-    algebra, context = Algebra(small.graph, question.selected, clock), small.ancestors(selected)
-    order = sorted(small.order, key=lambda v: not context >> v & 1)
+    algebra, context = Algebra(small, selected, clock), small.ancestors(selected)
+    relevant = small.ancestors(1 << y) | context
+    order = sorted((v for v in small.order if relevant >> v & 1), key=lambda v: not context >> v & 1)
     factors, earlier = dict[int, Probability](), context
-    for v in order:
-        if small.ancestors(1 << y) >> v & 1 and not context >> v & 1:
+    for v in clock.watched(order):
+        if not context >> v & 1:
+            factors[v] = algebra.probability(1 << v, earlier & ~selected)
             earlier |= 1 << v
-            factors[v] = algebra.probability(1 << v, blanket(algebra.graph, v, earlier) & ~selected)
     needed = context & ~selected
     product: Product = (Probability(needed),) if needed else ()
     for goal, sets in _descents(small, question, -1, clock):

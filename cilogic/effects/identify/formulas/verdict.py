@@ -57,7 +57,8 @@ def identify(graph: Graph, question: Question, knowledge: Knowledge, clock: Cloc
         doubt = "the cases are selected, and under selection the search may miss a formula"
     try:
         if widest is not None:
-            formula = front_door_in(widest, question, clock) or formula_in(Diagram.of(widest), question, clock)
+            diagram = Diagram.of(widest)
+            formula = front_door_in(diagram, question, clock) or formula_in(diagram, question, clock)
             if formula:
                 return Identification(formula)
     except TooLongError:
