@@ -11,7 +11,7 @@ import numpy as np
 from cilogic.core.clock import Clock
 from cilogic.core.names import counted, written
 from cilogic.data.table import Covariance, Table
-from cilogic.effects.estimate.adjusted import Adjusted, _frame_of
+from cilogic.effects.estimate.adjusted import Adjusted, frame_of
 from cilogic.effects.estimate.estimates import Effect, Numbers, effect_of, exactly
 from cilogic.effects.estimate.exact import Exact
 from cilogic.effects.estimate.front_door import Fitted, front_door
@@ -119,10 +119,7 @@ def _from_rows(table: Table, formula: Formula, columns: dict[int, int], target: 
     door, ends = formula.front_door, (formula.cause, formula.outcome)
     order = [*ends, *(door.mediators + door.covariates if door else (v for v in columns if v not in ends))]
     x, y, *others = (columns[v] for v in order)
-    frame, used, wild, levels = _frame_of(table, x, y, others, target, clock)
-    # That frame may have merged the categories into one.
-    values = np.vstack([frame.values[:2], table.values[others][:, used]])
-    frame = Frame(values, (*frame.categorical[:2], *(bool(table.levels[v]) for v in others)), clock)
+    frame, used, wild, levels = frame_of(table, x, y, others, target, clock)
     try:
         fitted = _plug_in(frame, formula, order)
     except NoEstimateError:
