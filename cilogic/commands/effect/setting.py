@@ -1,22 +1,46 @@
 """Where `effect` gets its graphs: drawn, or by learning; and which variables it is asked about."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, get_args
 
 from cilogic.commands.shared.inputs import Input, load, model_of
 from cilogic.commands.shared.opening import Opened, open_input
 from cilogic.commands.shared.options import OneInput, Questioning
 from cilogic.core.errors import InputError, option, suggestion
+from cilogic.core.options import Help, Options
 from cilogic.data.table import Table
+from cilogic.effects.estimate.adjusted import level_names
+from cilogic.effects.estimate.estimates import Numbers, Target
 from cilogic.effects.identify.criterion import Question
 from cilogic.effects.total import Study
-from cilogic.formats.tables.options import Reading, TableOptions
+from cilogic.formats.tables.options import Reading, TableOptions, name_list
 from cilogic.sources.data import DataSource
 from cilogic.sources.distributions.distribution import Distribution
 from cilogic.sources.expert import without_expert
 from cilogic.sources.knowledge import Knowledge, breaches
 from cilogic.sources.model import Model
 from cilogic.sources.subset import restricted
+
+Among = Literal["all", "treated"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asked(Options):
+    cause: Annotated[str | None, Help("The variable that is changed. By default, a dagitty graph's exposure.", "X")] = (
+        None
+    )
+    outcome: Annotated[str | None, Help("The variable that responds. By default, a dagitty graph's outcome.", "Y")] = (
+        None
+    )
+    among: Annotated[Among, Help("Whom the effect is for.", words=get_args(Among))] = "all"
+    baseline: Annotated[
+        str | None, Help("The level of the cause that the others are compared with. By default, its first.", "LEVEL")
+    ] = None
+    adjust: Annotated[
+        str | Sequence[str] | None,
+        Help("Judge this set, and use it if it is valid. By default, what a dagitty graph marks as adjusted.", "A,B"),
+    ] = None
 
 
 def open_with_graph(options: OneInput, graph: Input | None, learns: bool) -> tuple[Opened, Model | None]:
@@ -43,42 +67,70 @@ def open_with_graph(options: OneInput, graph: Input | None, learns: bool) -> tup
     return open_input(model, options.part(Questioning, **vars(Reading()))), drawn
 
 
-def study_of(opened: Opened, drawn: Model | None, cause: str | None, outcome: str | None) -> Study:
-    source, content, graph = opened.source, opened.model.content, drawn.graph if drawn else None
+def study_of(opened: Opened, drawn: Model | None, asked: Asked, seed: int, draws: int | None) -> Study:
+    source, graph, marks = opened.source, drawn.graph if drawn else None, drawn or opened.model
     names, observed = (graph.nodes, graph.observed) if graph else (source.names, source.names)
-
-    def variable(keyword: str, name: str | None, marked: tuple[str, ...], role: str) -> int:
-        place = option(keyword)
-        if name is None and len(marked) != 1:
-            why = f"the graph marks {len(marked)} variables as `{role}`" if marked else "it is missing"
-            raise InputError(f"{place}: {why}. Name one variable, as in {option(keyword, (marked or observed)[0])}.")
-        name = marked[0] if name is None else str(name)
-        if name in observed:
-            if drawn is None and observed.index(name) in source.isolated:
-                raise InputError(
-                    f"{place}: {name[:60]!r} is constant, or looks like identifiers, so the data say nothing of it. "
-                    "Name another variable."
-                )
-            return observed.index(name)
-        if name in names:
-            raise InputError(f"{place}: {name[:60]!r} is hidden in the graph. Name an observed variable.")
-        if name in content.names or (isinstance(content, Table) and name in content.left_out):
-            where = drawn.place if drawn else option("columns")
-            raise InputError(f"{place}: {where} leaves out {name[:60]!r}. Add it there.")
-        raise InputError(f"{place}: unknown variable {name[:60]!r}. {suggestion(name, observed)}")
-
-    x = variable("cause", cause, (drawn or opened.model).exposures, "exposure")
-    y = variable("outcome", outcome, (drawn or opened.model).outcomes, "outcome")
+    x = _variable(opened, drawn, "cause", _one_name("cause", asked.cause, marks.exposures, "exposure", observed))
+    y = _variable(opened, drawn, "outcome", _one_name("outcome", asked.outcome, marks.outcomes, "outcome", observed))
     if x == y:
         raise InputError(f"{option('outcome')}: {names[y]!r} is the cause too. Name two different variables.")
     question = Question.about(graph, x, y) if graph else Question(x, y, len(names))
     knowledge = opened.knowledge.rules_on(source.names, observed)
     if drawn and drawn is not opened.model:
         knowledge += drawn.knowledge
-    return Study(question, names, knowledge, source, _numbers(opened))
+
+    own = None
+    if asked.adjust is not None or marks.adjusted:
+        chosen = marks.adjusted if asked.adjust is None else filter(None, name_list(asked.adjust))
+        own = tuple(sorted({_node(opened, drawn, "adjust", name) for name in chosen}))
+    numbers = _numbers(opened)
+    return Study(question, names, knowledge, source, numbers, _target(asked, numbers, names[x]), own, draws, seed)
 
 
-def _numbers(opened: Opened) -> Table | Distribution | None:
+def _one_name(keyword: str, name: str | None, marked: Sequence[str], role: str, observed: Sequence[str]) -> str:
+    """Return the name that was given, or else the one that a dagitty graph marks."""
+    if name is None and len(marked) != 1:
+        why = f"the graph marks {len(marked)} variables as `{role}`" if marked else "it is missing"
+        example = option(keyword, (marked or observed)[0])
+        raise InputError(f"{option(keyword)}: {why}. Name one variable, as in {example}.")
+    return marked[0] if name is None else str(name)
+
+
+def _variable(opened: Opened, drawn: Model | None, keyword: str, name: str) -> int:
+    """Return the number of a variable that was measured."""
+    v = _node(opened, drawn, keyword, name)
+    if drawn and name not in drawn.require_graph().observed:
+        raise InputError(f"{option(keyword)}: {name[:60]!r} is hidden in the graph. Name an observed variable.")
+    if drawn is None and v in opened.source.isolated:
+        raise InputError(
+            f"{option(keyword)}: {name[:60]!r} is constant, or looks like identifiers, so the data say nothing of it. "
+            "Name another variable."
+        )
+    return v
+
+
+def _node(opened: Opened, drawn: Model | None, keyword: str, name: str) -> int:
+    names, content = drawn.require_graph().nodes if drawn else opened.source.names, opened.model.content
+    if name in names:
+        return names.index(name)
+    if name in content.names or (isinstance(content, Table) and name in content.left_out):
+        where = drawn.place if drawn else option("columns")
+        raise InputError(f"{option(keyword)}: {where} leaves out {name[:60]!r}. Add it there.")
+    raise InputError(f"{option(keyword)}: unknown variable {name[:60]!r}. {suggestion(name, names)}")
+
+
+def _target(asked: Asked, numbers: Numbers | None, cause: str) -> Target:
+    target = Target(asked.among, None if asked.baseline is None else str(asked.baseline))
+    if numbers is None and target != Target():
+        given = option("baseline", asked.baseline) if asked.among == "all" else option("among", asked.among)
+        raise InputError(f"{given}: it is for an estimate, and the input has no numbers. Give data, or leave it out.")
+    if isinstance(numbers, Table) and target != Target():
+        # Refuse a level that is not there before any graph is learnt.
+        target.order(cause, level_names(numbers, numbers.names.index(cause)))
+    return target
+
+
+def _numbers(opened: Opened) -> Numbers | None:
     """Return what gives the size of an effect. A table has the user's own values, without the rows set aside."""
     data, content = without_expert(opened.source), opened.model.content
     if isinstance(data, DataSource):
