@@ -59,6 +59,7 @@ def _environment() -> "Environment":
         number=wording.number,
         printable=printable,
         source=wording.source_text,
+        whole=wording.whole_set,
         written=written,
     )
     return environment

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence, Sized
 from typing import NamedTuple
 
 from cilogic.core.facts import fact_line
-from cilogic.core.names import counted, written
+from cilogic.core.names import counted, listing, written
 from cilogic.data.citests.registry import TESTS
 from cilogic.graphs.graph import MarkedEdge, edge_texts
 from cilogic.graphs.marked import Mark
@@ -105,6 +105,11 @@ def label_text(triple: LabelledTriple) -> str:
 def reading(edge: MarkedEdge) -> str:
     """Say what an edge of a MAG or PAG means."""
     return EDGE_KINDS[edge.marks].reading.format(*map(written, edge.pair))
+
+
+def whole_set(names: Sequence[str]) -> str:
+    """List every member of a set, for a page that has the room."""
+    return listing(names, len(names)) or "nothing"
 
 
 def graph_line(directed: Iterable[Sequence[str]], undirected: Iterable[Sequence[str]] = ()) -> str:

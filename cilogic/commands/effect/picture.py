@@ -1,35 +1,72 @@
-"""The picture of `effect`: the graph, with the cause, the outcome and the adjustment set filled."""
+"""The picture of `effect`: the graph, with each variable that has a part in the answer filled."""
 
 from dataclasses import replace
 
+from cilogic.commands.effect.methods import adjustment_used, instruments_used
 from cilogic.commands.effect.result import EffectRecord
-from cilogic.commands.effect.text import headline
+from cilogic.commands.effect.text import comparisons, headline
 from cilogic.discovery.solution import Solution
+from cilogic.effects.total import Study, TotalEffect
 from cilogic.graphs.graph import marked_edges
+from cilogic.report.chances import EdgeProbability, likely_edges
 from cilogic.report.pictures.arrangement import Arrangement, named_tiers
 from cilogic.report.pictures.drawing import Fill, Scene, highlight
-from cilogic.report.pictures.scenes import marked_strokes, model_scene, scene_picture
+from cilogic.report.pictures.learnt import LEAN_NOTE, likely_strokes
+from cilogic.report.pictures.scenes import graph_scene, marked_strokes, scene_picture
 from cilogic.sources.model import Model
 
 CAUSE, OUTCOME = Fill("cause", "#bbf7d0", 2.4), Fill("outcome", "#93c5fd", 3.4)
+INSTRUMENT = Fill("instrument", "#e9d5ff", 1.9, (1, 1.2))
+MEDIATOR = Fill("mediator of the front door", "#fecdd3", 1.9, (5, 1.5))
 
 
-def effect_picture(graphs: Model | Solution, result: EffectRecord, kind: str) -> bytes:
+def effect_picture(
+    graphs: Model | Solution, study: Study, found: TotalEffect, result: EffectRecord, kind: str
+) -> bytes:
+    scene = effect_scene(graphs, study, found, result)
+    levels = [f"• {level}: {size}" for level, size in comparisons(result)]
+    return scene_picture(replace(scene, notes=[headline(result), *levels, *scene.notes]), kind)
+
+
+def effect_scene(graphs: Model | Solution, study: Study, found: TotalEffect, result: EffectRecord) -> Scene:
     """The edges that glow are the open path, or those that would settle the matter."""
-    scene = model_scene(graphs) if isinstance(graphs, Model) else _learnt_scene(graphs)
-    fills = {**scene.fills, result.cause: CAUSE, result.outcome: OUTCOME}
-    if result.status == "identified":
-        fills |= dict.fromkeys((result.effects or result.possibilities)[0].adjust or (), highlight("adjusted for"))
-    glowing = set(map(frozenset, result.settle))
+    if isinstance(graphs, Model):
+        scene, positions = graph_scene(graphs.require_graph()), graphs.require_graph().positions
+    else:
+        scene, positions = _learnt_scene(graphs, found), graphs.problem.knowledge.positions
+    glowing, why = set(map(frozenset, result.settle)), "The edges that glow are those on which the answer turns."
     if result.status == "unidentified":
-        glowing |= {frozenset(step.pair) for step in result.possibilities[0].path or ()}
+        glowing = {frozenset(step.pair) for step in result.possibilities[0].path or ()}
+        why = "The edges that glow are a path that no adjustment closes."
     edges = [replace(edge, highlighted=frozenset(edge.pair) in glowing) for edge in scene.edges]
-    return scene_picture(replace(scene, edges=edges, fills=fills, notes=[headline(result), *scene.notes]), kind)
+    return replace(
+        scene,
+        edges=edges,
+        fills={**scene.fills, result.cause: CAUSE, result.outcome: OUTCOME, **_parts(study, found, result)},
+        notes=[*scene.notes, why] if any(edge.highlighted for edge in edges) else scene.notes,
+        arrangement=Arrangement.of(named_tiers(study.knowledge, study.names), positions),
+    )
 
 
-def _learnt_scene(solution: Solution) -> Scene:
-    names, graph, known = solution.problem.source.names, solution.graph, solution.problem.knowledge
+def _learnt_scene(solution: Solution, found: TotalEffect) -> Scene:
+    names, graph, averaged = solution.problem.source.names, solution.graph, found.sizes.averaged
+    if averaged and averaged.arrows is not None:
+        edges = likely_strokes(likely_edges(EdgeProbability.listed(averaged.arrows, names)))
+        return Scene(names, edges, notes=[LEAN_NOTE] if any(edge.lean for edge in edges) else [])
     several = solution.evidence.search and solution.status == "ambiguous"
     notes = ["This is one of several classes that are equally good."] if several else []
-    edges = marked_strokes(marked_edges(graph, names)) if graph else []
-    return Scene(names, edges, notes=notes, arrangement=Arrangement.of(named_tiers(known, names), known.positions))
+    return Scene(names, marked_strokes(marked_edges(graph, names)) if graph else [], notes=notes)
+
+
+def _parts(study: Study, found: TotalEffect, result: EffectRecord) -> dict[str, Fill]:
+    """Fill what the first line rests on: a set, or the instruments or the front door with their own."""
+    adjusted = highlight("adjusted for")
+    if result.method == "adjustment":
+        is_pooled = result.path_probability is not None
+        return dict.fromkeys(adjustment_used(result), highlight("in the likeliest set") if is_pooled else adjusted)
+    if result.method == "instrument":
+        used, given = instruments_used(result)
+        return dict.fromkeys(used, INSTRUMENT) | dict.fromkeys(given, adjusted)
+    if found.estimand.formula and (door := found.estimand.formula.front_door):
+        return {study.names[v]: MEDIATOR for v in door.mediators} | {study.names[v]: adjusted for v in door.covariates}
+    return {}

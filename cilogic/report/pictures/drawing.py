@@ -1,6 +1,5 @@
 """A graph with its marks, painted on a figure above a legend. Marks differ in shape or shade as well as in colour."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -118,10 +117,7 @@ def picture(scene: Scene, kind: str) -> bytes:
     def draw(figure: "Figure") -> None:
         paint(figure, scene, kind)
 
-    with warnings.catch_warnings():
-        # An SVG keeps characters that only its viewer has a font for.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        return rendered(draw, kind)
+    return rendered(draw, kind)
 
 
 def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:

@@ -1,6 +1,7 @@
 """Figures as files, with no display and no global state in matplotlib."""
 
 import io
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -25,9 +26,10 @@ def rendered(draw: "Callable[[Figure], None]", kind: str) -> bytes:
     import matplotlib
     from matplotlib.figure import Figure
 
-    with matplotlib.rc_context(
-        {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cilogic", "pdf.fonttype": 42}
-    ):
+    settings = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cilogic", "pdf.fonttype": 42}
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        # An SVG keeps characters that only its viewer has a font for.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure, output = Figure(), io.BytesIO()
         draw(figure)
         dpi = min(150, 12_000 / max(figure.get_size_inches()))

@@ -1,0 +1,216 @@
+"""One analysis in a paragraph for a paper: the graph, how the effect was found, and what that assumes."""
+
+from collections.abc import Iterator
+
+from cilogic.commands.effect.result import EffectRecord
+from cilogic.commands.effect.text import path_text, size_text, unit
+from cilogic.core.names import counted, written
+from cilogic.effects.estimate.estimates import Effect
+from cilogic.effects.estimate.robustness import robustness_text
+from cilogic.report.chances import percent
+from cilogic.report.wording import ORIGINS, number, whole_set
+
+
+def methods(result: EffectRecord, algorithm: str | None) -> str:
+    """Return the paragraph, or nothing where no graph was examined. `algorithm` is the one that learnt the graph."""
+    if not result.possibilities:
+        return ""
+    parts = _graph(result, algorithm), _identification(result), _estimation(result), _assumptions(result)
+    subject = f"We studied the total effect of {written(result.cause)} on {written(result.outcome)}."
+    cut = [] if result.complete else ["A time limit cut the analysis short."]
+    return " ".join([subject, *(sentence for part in parts for sentence in part), *_checks(result), *cut])
+
+
+def is_sized(size: Effect | None) -> bool:
+    return size is not None and (size.estimate is not None or size.interval is not None or bool(size.contrasts))
+
+
+def _is_estimated(result: EffectRecord) -> bool:
+    return result.learnt is not None and result.source.kind == "data"
+
+
+def _graph(result: EffectRecord, algorithm: str | None) -> Iterator[str]:
+    if algorithm is None:
+        kind = "A class of causal graphs" if result.graph_kind in ("class", "pag") else "The causal graph"
+        yield f"{kind} was taken as given."
+        return
+    source = result.source
+    origin = f"the data ({counted(source.rows or 0, 'row')})" if source.kind == "data" else ORIGINS[source.kind]
+    yield f"The causal graph was learnt from {origin}, with the algorithm {algorithm}."
+    if result.learnt == "conflict":
+        yield "The facts of independence were in conflict, and were repaired."
+
+
+def _identification(result: EffectRecord) -> Iterator[str]:
+    x, y, size = written(result.cause), written(result.outcome), result.answer
+    if result.status == "zero":
+        why = size.note if size and size.note else f"no directed path leads from {x} to {y}"
+        yield f"The effect is 0, since {why}."
+    elif result.path_probability is not None and result.method in ("adjustment", None):
+        yield (
+            f"To allow for doubt about the graph, graphs were drawn by how well they fit. In each we adjusted for the "
+            f"parents of {x}, or took the effect to be 0 if {y} led to {x}, and we pooled the results."
+        )
+        yield f"A directed path from {x} to {y} had a probability of {percent(result.path_probability)}."
+        if size and size.adjust is not None:
+            yield f"The likeliest adjustment was for {whole_set(size.adjust)}."
+    elif result.method == "adjustment" and result.identified:
+        yield _adjustment(result)
+    elif result.method == "formula":
+        way = "the algorithm of Shpitser and Pearl (2006)"
+        if result.front_door:
+            way = f"the front door through {whole_set(result.front_door)} (Pearl, 1995)"
+        yield f"No set of covariates removes the confounding, but the effect is identified by {way}: {result.formula}."
+    elif result.method == "instrument":
+        used, given = instruments_used(result)
+        role = "an instrument" if len(used) == 1 else "instruments"
+        condition = f", given {whole_set(given)}" if given else ""
+        yield f"No set of covariates removes the confounding, so the analysis rests on {whole_set(used)} as {role}{condition}."
+    elif result.status == "unidentified":
+        yield f"No set of covariates closes the path {path_text(result.possibilities[0].path or ())}."
+        if result.hedge:
+            yield "The effect is not identifiable by any formula, since the graph has a hedge (Shpitser and Pearl, 2006)."
+    elif result.status == "ambiguous":
+        yield "The graphs that fit disagree on the effect, and no one adjustment serves them all."
+    else:
+        yield "Too many graphs fit to decide what to adjust for."
+
+
+def adjustment_used(result: EffectRecord) -> tuple[str, ...]:
+    if result.answer and result.answer.adjust is not None:
+        return result.answer.adjust
+    if result.own_set and result.own_set.valid:
+        return result.own_set.adjust
+    return result.possibilities[0].adjust or ()
+
+
+def instruments_used(result: EffectRecord) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the instruments of the answer, and the set that they are given."""
+    first = result.instruments[0]
+    return (result.strength.used, result.strength.given) if result.strength else ((first.instrument,), first.given)
+
+
+def _adjustment(result: EffectRecord) -> str:
+    used, criterion = adjustment_used(result), "By the adjustment criterion (Perković and others, 2018)"
+    if not used:
+        return f"{criterion}, no covariate is needed."
+    if () in result.sets:
+        return f"{criterion}, no covariate is needed, and adjusting for {whole_set(used)} is valid too."
+    return f"{criterion}, adjusting for {whole_set(used)} identifies the effect."
+
+
+def _estimation(result: EffectRecord) -> Iterator[str]:
+    size = result.answer
+    if size is None or result.status == "zero":
+        return
+    if not is_sized(size):
+        yield f"There is no estimate, since {size.note}."
+        return
+    if size.model and size.rows:
+        subject = (
+            "Under that adjustment, it" if result.path_probability is not None and size.adjust is not None else "It"
+        )
+        yield f"{subject} was estimated by {size.model}, from {counted(size.rows, 'row')}."
+    elif result.source.kind != "data":
+        yield "It was computed exactly from the model."
+    if wild := len(size.wild) + len(result.source.set_aside):
+        yield f"We left out {counted(wild, 'row')} with a value far from all the others."
+    if result.missing:
+        yield str(result.missing)
+    yield from _population(result, size)
+    sizes = [f"{size_text(one, '95% interval ')} for {written(one.level)}" for one in size.contrasts]
+    yield f"The effect, as {unit(result)}, was {' and '.join(sizes) or size_text(size, '95% interval ')}."
+    if size.note:
+        yield f"It has no interval, since {size.note}."
+    elif len(size.contrasts) > 1 and size.contrasts[0].interval:
+        yield "The intervals are not widened for the number of comparisons."
+    if result.curved:
+        yield f"The effect is not the same at every value of {written(result.cause)}, so one slope is only a summary."
+
+
+def _population(result: EffectRecord, size: Effect) -> Iterator[str]:
+    x, rows = written(result.cause), "rows" if result.source.kind == "data" else "cases"
+    if result.among == "treated":
+        yield "It is the average effect on the treated."
+    if size.unmatched:
+        whom = "treated" if result.among == "treated" else rows
+        yield (
+            f"{percent(size.unmatched)} of the {whom} had no counterpart with another value of {x}, and were left "
+            "out, so the result holds only for the rest."
+        )
+    if result.selected and not result.for_unselected:
+        yield f"It holds for the cases that {whole_set(result.selected)} selects."
+
+
+def _assumptions(result: EffectRecord) -> Iterator[str]:
+    assumed = list(_about_the_graph(result))
+    x, y, size = written(result.cause), written(result.outcome), result.answer
+    if result.method == "instrument":
+        used = whole_set(instruments_used(result)[0])
+        assumed.append(f"nothing but {x} ties {used} to {y}, apart from what is adjusted for")
+        assumed.append("the effect is linear and the same for all")
+    elif result.method == "formula" and result.front_door:
+        mediators = whole_set(result.front_door)
+        assumed.append(f"{x} affects {y} only through {mediators}")
+        assumed.append(f"no hidden cause confounds the effect of {x} on {mediators}, or that of {mediators} on {y}")
+    elif result.method == "adjustment" and not result.learnt:
+        other = f" that adjusting for {_those(adjustment_used(result))} leaves open" if adjustment_used(result) else ""
+        assumed.append(f"{x} and {y} have no common cause{other}")
+    if result.method == "formula":
+        assumed.append("all that the formula conditions on can occur (positivity)")
+    elif result.method == "adjustment" and adjustment_used(result):
+        possible = "could have gone untreated" if result.among == "treated" else f"could have had another value of {x}"
+        assumed.append(f"each case that the result is for {possible} (positivity)")
+    if result.method:
+        assumed.append(f"each value of {x} is one well-defined treatment, which affects no other case")
+    if size and is_sized(size) and size.rows:
+        assumed.append("the rows are independent")
+        if size.model and result.method != "instrument" and (size.adjust != () or size.baseline is None):
+            either = f"the model of {y} or that of {x}" if "doubly robust" in size.model else "the regression"
+            assumed.append(f"{either} is close to the truth")
+    *first, last = (f"that {one}" for one in assumed)
+    yield f"This assumes {'; '.join([*first, f'and {last}']) if first else last}."
+    if _is_estimated(result) and result.path_probability is None and is_sized(size):
+        yield "The result does not allow for the graph having been learnt from the same rows."
+    if result.unmet:
+        yield f"The model itself breaks what learning assumes: {' and '.join(result.unmet)}."
+
+
+def _those(names: tuple[str, ...]) -> str:
+    return written(names[0]) if len(names) == 1 else "those covariates"
+
+
+def _about_the_graph(result: EffectRecord) -> Iterator[str]:
+    if not result.learnt:
+        yield "the graph is right"
+        return
+    yield "the true graph has no cycle"
+    if result.graph_kind != "pag":
+        yield "no two variables have a hidden common cause"
+    if result.path_probability is None:
+        yield "the learnt graph is right"
+
+
+def _checks(result: EffectRecord) -> Iterator[str]:
+    fit, size, strength = result.fit, result.answer, result.strength
+    if result.doubt:
+        yield f"The graph fails a test that bears on this effect: {result.doubt}"
+    elif fit and fit.tests and not result.learnt:
+        tested = f"We tested {counted(fit.tests, 'independence')} that the graph implies"
+        if fit.rejected:
+            yield f"{tested}. The graph was rejected, but no failure was found that bears on this effect."
+        else:
+            yield f"{tested}, and found no failure."
+    elif fit and not result.learnt:
+        yield "The data could not test the graph."
+    if strength and strength.f is not None:
+        yield f"The first-stage F was {number(strength.f)}{', which is weak' if strength.weak else ''}."
+    if strength and strength.disagree:
+        yield "The instruments disagree, so one is not valid or the effect varies."
+    if size and size.balance:
+        before, after = (
+            max(abs(one) for one in side) for side in zip(*((b.before, b.after) for b in size.balance), strict=True)
+        )
+        yield f"The largest standardised difference between the groups was {before:.2f} before weighting, and {after:.2f} after."
+    if result.robustness is not None:
+        yield robustness_text(result.robustness, result.cause, result.outcome)[:-1] + " (Cinelli and Hazlett, 2020)."
