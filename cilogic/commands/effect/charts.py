@@ -56,17 +56,17 @@ def balance_chart(balance: Sequence[Balance], measure: str) -> bytes:
 
 
 def overlap_chart(scores: Propensities, treated: str, untreated: str) -> bytes:
-    """Draw one histogram above the axis and one below, each in shares of its own group, so that a small one shows."""
+    """Draw one histogram above the axis and one below. On a log scale, a few counterparts show beside thousands."""
 
     def draw(axes: "Axes") -> None:
         for counts, name, sign, colour in ((scores.treated, treated, 1, BLUE), (scores.untreated, untreated, -1, PALE)):
-            label = f"{_label(name)} ({sum(counts):,.0f} rows)"
-            heights = sign * np.array(counts) / sum(counts)
-            widths = np.diff(scores.edges)
+            label = f"{_label(name)} ({sum(counts):,} rows)"
+            heights, widths = sign * np.array(counts), np.diff(scores.edges)
             axes.bar(scores.edges[:-1], heights, widths, align="edge", color=colour, edgecolor="white", label=label)
         axes.axhline(0, color=INK, linewidth=0.8)
-        axes.set(xlim=(0, 1), ylabel="Share of the group")
-        axes.yaxis.set_major_formatter(lambda share, _: f"{abs(share) * 100:.3g}%")
+        axes.set_yscale("symlog", linthresh=1, linscale=0.5)
+        axes.set(xlim=(0, 1), ylabel="Rows (log scale)")
+        axes.yaxis.set_major_formatter(lambda rows, _: number(abs(rows)))
         axes.figure.legend(loc="outside upper right", ncols=2, frameon=False)
 
     return _chart(draw, f"Propensity score: the fitted chance that {treated}")

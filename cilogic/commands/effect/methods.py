@@ -25,10 +25,6 @@ def is_sized(size: Effect | None) -> bool:
     return size is not None and (size.estimate is not None or size.interval is not None or bool(size.contrasts))
 
 
-def _is_estimated(result: EffectRecord) -> bool:
-    return result.learnt is not None and result.source.kind == "data"
-
-
 def _graph(result: EffectRecord, algorithm: str | None) -> Iterator[str]:
     if algorithm is None:
         kind = "A class of causal graphs" if result.graph_kind in ("class", "pag") else "The causal graph"
@@ -62,7 +58,7 @@ def _identification(result: EffectRecord) -> Iterator[str]:
             way = f"the front door through {whole_set(result.front_door)} (Pearl, 1995)"
         yield f"No set of covariates removes the confounding, but the effect is identified by {way}: {result.formula}."
     elif result.method == "instrument":
-        used, given = instruments_used(result)
+        used, given = result.instruments_used
         role = "an instrument" if len(used) == 1 else "instruments"
         condition = f", given {whole_set(given)}" if given else ""
         yield f"No set of covariates removes the confounding, so the analysis rests on {whole_set(used)} as {role}{condition}."
@@ -76,22 +72,8 @@ def _identification(result: EffectRecord) -> Iterator[str]:
         yield "Too many graphs fit to decide what to adjust for."
 
 
-def adjustment_used(result: EffectRecord) -> tuple[str, ...]:
-    if result.answer and result.answer.adjust is not None:
-        return result.answer.adjust
-    if result.own_set and result.own_set.valid:
-        return result.own_set.adjust
-    return result.possibilities[0].adjust or ()
-
-
-def instruments_used(result: EffectRecord) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Return the instruments of the answer, and the set that they are given."""
-    first = result.instruments[0]
-    return (result.strength.used, result.strength.given) if result.strength else ((first.instrument,), first.given)
-
-
 def _adjustment(result: EffectRecord) -> str:
-    used, criterion = adjustment_used(result), "By the adjustment criterion (Perković and others, 2018)"
+    used, criterion = result.adjustment_used, "By the adjustment criterion (Perković and others, 2018)"
     if not used:
         return f"{criterion}, no covariate is needed."
     if () in result.sets:
@@ -107,21 +89,23 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
         yield f"There is no estimate, since {size.note}."
         return
     if size.model and size.rows:
-        subject = (
-            "Under that adjustment, it" if result.path_probability is not None and size.adjust is not None else "It"
-        )
-        yield f"{subject} was estimated by {size.model}, from {counted(size.rows, 'row')}."
+        is_pooled = result.path_probability is not None and size.adjust is not None
+        opening = "Under that adjustment, we" if is_pooled else "We"
+        yield f"{opening} estimated the effect by {size.model}, starting from {counted(size.rows, 'row')}."
+    elif size.rows:
+        yield f"We estimated the effect from the correlations of {counted(size.rows, 'row')}, as if it were linear."
     elif result.source.kind != "data":
-        yield "It was computed exactly from the model."
+        yield "We computed the effect exactly from the model."
     if wild := len(size.wild) + len(result.source.set_aside):
         yield f"We left out {counted(wild, 'row')} with a value far from all the others."
     if result.missing:
         yield str(result.missing)
     yield from _population(result, size)
     sizes = [f"{size_text(one, '95% interval ')} for {written(one.level)}" for one in size.contrasts]
-    yield f"The effect, as {unit(result)}, was {' and '.join(sizes) or size_text(size, '95% interval ')}."
+    measure = unit(result)
+    yield f"{measure[0].upper()}{measure[1:]} was {' and '.join(sizes) or size_text(size, '95% interval ')}."
     if size.note:
-        yield f"It has no interval, since {size.note}."
+        yield f"This has no interval, since {size.note}."
     elif len(size.contrasts) > 1 and size.contrasts[0].interval:
         yield "The intervals are not widened for the number of comparisons."
     if result.curved:
@@ -131,7 +115,8 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
 def _population(result: EffectRecord, size: Effect) -> Iterator[str]:
     x, rows = written(result.cause), "rows" if result.source.kind == "data" else "cases"
     if result.among == "treated":
-        yield "It is the average effect on the treated."
+        unlike = ", so any controls unlike every treated row were left out" if size.balance else ""
+        yield f"The effect is the average over the treated{unlike}."
     if size.unmatched:
         whom = "treated" if result.among == "treated" else rows
         yield (
@@ -146,19 +131,20 @@ def _assumptions(result: EffectRecord) -> Iterator[str]:
     assumed = list(_about_the_graph(result))
     x, y, size = written(result.cause), written(result.outcome), result.answer
     if result.method == "instrument":
-        used = whole_set(instruments_used(result)[0])
-        assumed.append(f"nothing but {x} ties {used} to {y}, apart from what is adjusted for")
+        used, given = result.instruments_used
+        condition = f", given {whole_set(given)}," if given else ""
+        assumed.append(f"nothing ties {whole_set(used)} to {y}{condition} but the effect through {x}")
         assumed.append("the effect is linear and the same for all")
     elif result.method == "formula" and result.front_door:
         mediators = whole_set(result.front_door)
         assumed.append(f"{x} affects {y} only through {mediators}")
         assumed.append(f"no hidden cause confounds the effect of {x} on {mediators}, or that of {mediators} on {y}")
     elif result.method == "adjustment" and not result.learnt:
-        other = f" that adjusting for {_those(adjustment_used(result))} leaves open" if adjustment_used(result) else ""
-        assumed.append(f"{x} and {y} have no common cause{other}")
+        left = " is left after the adjustment" if result.adjustment_used else " exists"
+        assumed.append(f"no confounding of {x} and {y}{left}")
     if result.method == "formula":
         assumed.append("all that the formula conditions on can occur (positivity)")
-    elif result.method == "adjustment" and adjustment_used(result):
+    elif result.method == "adjustment" and result.adjustment_used:
         possible = "could have gone untreated" if result.among == "treated" else f"could have had another value of {x}"
         assumed.append(f"each case that the result is for {possible} (positivity)")
     if result.method:
@@ -169,15 +155,11 @@ def _assumptions(result: EffectRecord) -> Iterator[str]:
             either = f"the model of {y} or that of {x}" if "doubly robust" in size.model else "the regression"
             assumed.append(f"{either} is close to the truth")
     *first, last = (f"that {one}" for one in assumed)
-    yield f"This assumes {'; '.join([*first, f'and {last}']) if first else last}."
-    if _is_estimated(result) and result.path_probability is None and is_sized(size):
+    yield f"The analysis assumes {'; '.join([*first, f'and {last}']) if first else last}."
+    if result.is_estimated and result.path_probability is None and is_sized(size):
         yield "The result does not allow for the graph having been learnt from the same rows."
     if result.unmet:
         yield f"The model itself breaks what learning assumes: {' and '.join(result.unmet)}."
-
-
-def _those(names: tuple[str, ...]) -> str:
-    return written(names[0]) if len(names) == 1 else "those covariates"
 
 
 def _about_the_graph(result: EffectRecord) -> Iterator[str]:
@@ -208,9 +190,7 @@ def _checks(result: EffectRecord) -> Iterator[str]:
     if strength and strength.disagree:
         yield "The instruments disagree, so one is not valid or the effect varies."
     if size and size.balance:
-        before, after = (
-            max(abs(one) for one in side) for side in zip(*((b.before, b.after) for b in size.balance), strict=True)
-        )
+        before, after = max(abs(one.before) for one in size.balance), max(abs(one.after) for one in size.balance)
         yield f"The largest standardised difference between the groups was {before:.2f} before weighting, and {after:.2f} after."
     if result.robustness is not None:
-        yield robustness_text(result.robustness, result.cause, result.outcome)[:-1] + " (Cinelli and Hazlett, 2020)."
+        yield f"{robustness_text(result.robustness, result.cause, result.outcome).removesuffix('.')} (Cinelli and Hazlett, 2020)."

@@ -35,7 +35,6 @@ def effect_page(graphs: Model | Solution, study: Study, found: TotalEffect, resu
         how=" ".join(text.how(result)),
         cautions=list(text.cautions(result)),
         picture=embedded(scene_picture(scene, "svg")) if len(scene.variables) <= MOST_VARIABLES else None,
-        is_estimated=found.sizes.averaged is not None,
         estimates=_estimates(result),
         possibilities=_possibilities(result),
         balance=_balance(result, size) if size.balance else None,
@@ -81,8 +80,7 @@ def _balance(result: EffectRecord, size: Effect) -> dict[str, object]:
         )
     if len(shown) < len(worst_first):
         words += f" The chart has the {len(shown)} that differ most, of {len(worst_first):,}."
-    untreated, treated = _groups(result)
-    measure = f"Mean where {treated}, less that where {untreated}, in standard deviations"
+    measure = "Standardised difference in means ({1}, less {0})".format(*_groups(result))
     return {
         "words": words,
         "chart": embedded(charts.balance_chart(shown, measure)),
@@ -98,7 +96,7 @@ def _overlap(result: EffectRecord, size: Effect) -> dict[str, object] | None:
     if size.propensities is None:
         return None
     whom = "treated rows" if result.among == "treated" else "rows"
-    words = f"No {whom} were left out for lack of a counterpart in the other group."
+    words = f"None of the {whom} had to be left out for lack of a counterpart in the other group."
     if size.unmatched:
         words = f"{percent(size.unmatched)} of the {whom} have no counterpart in the other group, and were left out."
     untreated, treated = _groups(result)
@@ -110,7 +108,7 @@ def _why_no_charts(result: EffectRecord, size: Effect) -> str:
     if result.method != "adjustment" or not size.rows or not is_sized(size) or size.balance:
         return ""
     if not size.adjust:
-        return "Nothing is adjusted for, so there are no covariates to compare."
+        return "No covariate is adjusted for, so there is none to compare."
     return "These are charted for rows whose cause has two levels."
 
 

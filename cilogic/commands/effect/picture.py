@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from cilogic.commands.effect.methods import adjustment_used, instruments_used
 from cilogic.commands.effect.result import EffectRecord
 from cilogic.commands.effect.text import comparisons, headline
 from cilogic.discovery.solution import Solution
@@ -63,9 +62,9 @@ def _parts(study: Study, found: TotalEffect, result: EffectRecord) -> dict[str, 
     adjusted = highlight("adjusted for")
     if result.method == "adjustment":
         is_pooled = result.path_probability is not None
-        return dict.fromkeys(adjustment_used(result), highlight("in the likeliest set") if is_pooled else adjusted)
+        return dict.fromkeys(result.adjustment_used, highlight("in the likeliest set") if is_pooled else adjusted)
     if result.method == "instrument":
-        used, given = instruments_used(result)
+        used, given = result.instruments_used
         return dict.fromkeys(used, INSTRUMENT) | dict.fromkeys(given, adjusted)
     if found.estimand.formula and (door := found.estimand.formula.front_door):
         return {study.names[v]: MEDIATOR for v in door.mediators} | {study.names[v]: adjusted for v in door.covariates}
