@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from cilogic.commands.effect.result import EffectRecord
 from cilogic.commands.effect.text import path_text, size_text, unit
 from cilogic.core.names import counted, written
+from cilogic.discovery.pipeline import algorithm_for
+from cilogic.discovery.problem import Problem
 from cilogic.effects.estimate.estimates import Effect
 from cilogic.effects.estimate.robustness import robustness_text
 from cilogic.report.chances import percent
 from cilogic.report.wording import ORIGINS, number, whole_set
 
 
-def methods(result: EffectRecord, algorithm: str | None) -> str:
-    """Return the paragraph, or nothing where no graph was examined. `algorithm` is the one that learnt the graph."""
+def methods(result: EffectRecord, problem: Problem | None) -> str:
+    """Return the paragraph, or nothing where no graph was examined. `problem` is None for a graph that was drawn."""
     if not result.possibilities:
         return ""
-    parts = _graph(result, algorithm), _identification(result), _estimation(result), _assumptions(result)
+    parts = _graph(result, problem), _identification(result), _estimation(result), _assumptions(result, problem)
     subject = f"We studied the total effect of {written(result.cause)} on {written(result.outcome)}."
     cut = [] if result.complete else ["A time limit cut the analysis short."]
     return " ".join([subject, *(sentence for part in parts for sentence in part), *_checks(result), *cut])
@@ -25,14 +27,15 @@ def is_sized(size: Effect | None) -> bool:
     return size is not None and (size.estimate is not None or size.interval is not None or bool(size.contrasts))
 
 
-def _graph(result: EffectRecord, algorithm: str | None) -> Iterator[str]:
-    if algorithm is None:
+def _graph(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
+    if problem is None:
         kind = "A class of causal graphs" if result.graph_kind in ("class", "pag") else "The causal graph"
         yield f"{kind} was taken as given."
         return
     source = result.source
     origin = f"the data ({counted(source.rows or 0, 'row')})" if source.kind == "data" else ORIGINS[source.kind]
-    yield f"The causal graph was learnt from {origin}, with the algorithm {algorithm}."
+    known = " and background knowledge" if problem.knowledge.constrains_graph else ""
+    yield f"The causal graph was learnt from {origin}{known} (algorithm: {algorithm_for(problem).title})."
     if result.learnt == "conflict":
         yield "The facts of independence were in conflict, and were repaired."
 
@@ -43,13 +46,14 @@ def _identification(result: EffectRecord) -> Iterator[str]:
         why = size.note if size and size.note else f"no directed path leads from {x} to {y}"
         yield f"The effect is 0, since {why}."
     elif result.path_probability is not None and result.method in ("adjustment", None):
+        reverse = f", or took the effect to be 0 if {y} led to {x}" if result.reverse_probability else ""
         yield (
-            f"To allow for doubt about the graph, graphs were drawn by how well they fit. In each we adjusted for the "
-            f"parents of {x}, or took the effect to be 0 if {y} led to {x}, and we pooled the results."
+            "To allow for doubt about the graph, we drew many graphs by how well they fit, adjusted in each for the "
+            f"parents of {x}{reverse}, and pooled the results."
         )
         yield f"A directed path from {x} to {y} had a probability of {percent(result.path_probability)}."
         if size and size.adjust is not None:
-            yield f"The likeliest adjustment was for {whole_set(size.adjust)}."
+            yield f"The likeliest adjustment was for {whole_set(size.adjust)}, and the details below are of that one."
     elif result.method == "adjustment" and result.identified:
         yield _adjustment(result)
     elif result.method == "formula":
@@ -89,9 +93,7 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
         yield f"There is no estimate, since {size.note}."
         return
     if size.model and size.rows:
-        is_pooled = result.path_probability is not None and size.adjust is not None
-        opening = "Under that adjustment, we" if is_pooled else "We"
-        yield f"{opening} estimated the effect by {size.model}, starting from {counted(size.rows, 'row')}."
+        yield f"We estimated the effect by {size.model}, starting from {counted(size.rows, 'row')}."
     elif size.rows:
         yield f"We estimated the effect from the correlations of {counted(size.rows, 'row')}, as if it were linear."
     elif result.source.kind != "data":
@@ -102,9 +104,9 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
         yield str(result.missing)
     yield from _population(result, size)
     sizes = [f"{size_text(one, '95% interval ')} for {written(one.level)}" for one in size.contrasts]
-    measure = unit(result)
+    measure = unit(result) if result.path_probability is None else f"pooled over the graphs, {unit(result)}"
     yield f"{measure[0].upper()}{measure[1:]} was {' and '.join(sizes) or size_text(size, '95% interval ')}."
-    if size.note:
+    if size.note and size.interval is None:
         yield f"This has no interval, since {size.note}."
     elif len(size.contrasts) > 1 and size.contrasts[0].interval:
         yield "The intervals are not widened for the number of comparisons."
@@ -127,8 +129,8 @@ def _population(result: EffectRecord, size: Effect) -> Iterator[str]:
         yield f"It holds for the cases that {whole_set(result.selected)} selects."
 
 
-def _assumptions(result: EffectRecord) -> Iterator[str]:
-    assumed = list(_about_the_graph(result))
+def _assumptions(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
+    assumed = list(_about_the_graph(result, problem))
     x, y, size = written(result.cause), written(result.outcome), result.answer
     if result.method == "instrument":
         used, given = result.instruments_used
@@ -151,7 +153,7 @@ def _assumptions(result: EffectRecord) -> Iterator[str]:
         assumed.append(f"each value of {x} is one well-defined treatment, which affects no other case")
     if size and is_sized(size) and size.rows:
         assumed.append("the rows are independent")
-        if size.model and result.method != "instrument" and (size.adjust != () or size.baseline is None):
+        if size.model and "regression" in size.model:
             either = f"the model of {y} or that of {x}" if "doubly robust" in size.model else "the regression"
             assumed.append(f"{either} is close to the truth")
     *first, last = (f"that {one}" for one in assumed)
@@ -162,15 +164,16 @@ def _assumptions(result: EffectRecord) -> Iterator[str]:
         yield f"The model itself breaks what learning assumes: {' and '.join(result.unmet)}."
 
 
-def _about_the_graph(result: EffectRecord) -> Iterator[str]:
-    if not result.learnt:
+def _about_the_graph(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
+    if problem is None:
         yield "the graph is right"
         return
+    if problem.knowledge.constrains_graph:
+        yield "the background knowledge is right"
     yield "the true graph has no cycle"
-    if result.graph_kind != "pag":
+    if not problem.latent:
         yield "no two variables have a hidden common cause"
-    if result.path_probability is None:
-        yield "the learnt graph is right"
+    yield "the true graph is one of those learnt" if result.path_probability is None else "no paths cancel exactly"
 
 
 def _checks(result: EffectRecord) -> Iterator[str]:

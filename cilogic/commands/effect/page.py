@@ -7,7 +7,6 @@ from cilogic.commands.effect.methods import is_sized, methods
 from cilogic.commands.effect.picture import effect_scene
 from cilogic.commands.effect.result import EffectRecord
 from cilogic.core.names import printable, written
-from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.solution import Solution
 from cilogic.effects.estimate.estimates import Contrast, Effect
 from cilogic.effects.estimate.robustness import robustness_text
@@ -25,7 +24,6 @@ MOST_NAMED = 6
 
 def effect_page(graphs: Model | Solution, study: Study, found: TotalEffect, result: EffectRecord, command: str) -> str:
     scene, size = effect_scene(graphs, study, found, result), result.answer or Effect()
-    algorithm = algorithm_for(graphs.problem).title if isinstance(graphs, Solution) else None
     return page(
         "effect",
         result,
@@ -41,12 +39,12 @@ def effect_page(graphs: Model | Solution, study: Study, found: TotalEffect, resu
         overlap=_overlap(result, size) if size.adjust else None,
         no_charts=_why_no_charts(result, size),
         robustness=_robustness(result),
-        methods=methods(result, algorithm),
+        methods=methods(result, graphs.problem if isinstance(graphs, Solution) else None),
     )
 
 
 def _estimates(result: EffectRecord) -> dict[str, object] | None:
-    """Chart the answer, or else what each possibility gives, where there are intervals."""
+    """Chart the answer, if it has intervals."""
     sizes: list[tuple[str, Effect | Contrast]] = [(written(one.level), one) for one in result.contrasts]
     if result.answer and not sizes:
         sizes = [("", result.answer)]
@@ -71,7 +69,9 @@ def _balance(result: EffectRecord, size: Effect) -> dict[str, object]:
     worst_first = sorted(size.balance, key=lambda one: -abs(one.after))
     shown = sorted(worst_first[:MOST_ROWS], key=lambda one: -abs(one.before))
     apart = [one.name for one in worst_first if abs(one.after) > charts.BALANCED]
-    words = f"After weighting, the groups are within {charts.BALANCED} standard deviations in every covariate."
+    words = (
+        f"After weighting, the groups are within {charts.BALANCED} standard deviations in each covariate of the set."
+    )
     if apart:
         words = (
             f"After weighting, the groups still differ by over {charts.BALANCED} standard deviations in "

@@ -15,8 +15,8 @@ from cilogic.report.pictures.scenes import graph_scene, marked_strokes, scene_pi
 from cilogic.sources.model import Model
 
 CAUSE, OUTCOME = Fill("cause", "#bbf7d0", 2.4), Fill("outcome", "#93c5fd", 3.4)
-INSTRUMENT = Fill("instrument", "#e9d5ff", 1.9, (1, 1.2))
-MEDIATOR = Fill("mediator of the front door", "#fecdd3", 1.9, (5, 1.5))
+INSTRUMENT, MEDIATOR = Fill("instrument", "#c4b5fd"), Fill("mediator of the front door", "#fda4af")
+WEAK_EDGES = "Edges that are less likely than not are left out. The estimate allows for them."
 
 
 def effect_picture(
@@ -51,7 +51,7 @@ def _learnt_scene(solution: Solution, found: TotalEffect) -> Scene:
     names, graph, averaged = solution.problem.source.names, solution.graph, found.sizes.averaged
     if averaged and averaged.arrows is not None:
         edges = likely_strokes(likely_edges(EdgeProbability.listed(averaged.arrows, names)))
-        return Scene(names, edges, notes=[LEAN_NOTE] if any(edge.lean for edge in edges) else [])
+        return Scene(names, edges, notes=[WEAK_EDGES, LEAN_NOTE] if any(edge.lean for edge in edges) else [WEAK_EDGES])
     several = solution.evidence.search and solution.status == "ambiguous"
     notes = ["This is one of several classes that are equally good."] if several else []
     return Scene(names, marked_strokes(marked_edges(graph, names)) if graph else [], notes=notes)
