@@ -154,7 +154,7 @@ def test_the_assumptions_are_those_of_the_method(report, graph, assumed, not_ass
     _, page = report(behind_a_hidden_cause(), graph)
     assert assumed in page.text["methods"]
     assert "from 400 rows" in page.text["methods"]
-    assert not any(words in page.text["methods"] for words in (not_assumed, "no confounding", "correlations"))
+    assert not any(words in page.text["methods"] for words in (not_assumed, "no confounding"))
     assert list(page.drawn) == ["picture", "estimate"]
 
 

@@ -94,8 +94,6 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
         return
     if size.model and size.rows:
         yield f"We estimated the effect by {size.model}, starting from {counted(size.rows, 'row')}."
-    elif size.rows:
-        yield f"We estimated the effect from the correlations of {counted(size.rows, 'row')}, as if it were linear."
     elif result.source.kind != "data":
         yield "We computed the effect exactly from the model."
     if wild := len(size.wild) + len(result.source.set_aside):
@@ -194,6 +192,10 @@ def _checks(result: EffectRecord) -> Iterator[str]:
         yield "The instruments disagree, so one is not valid or the effect varies."
     if size and size.balance:
         before, after = max(abs(one.before) for one in size.balance), max(abs(one.after) for one in size.balance)
-        yield f"The largest standardised difference between the groups was {before:.2f} before weighting, and {after:.2f} after."
+        yield (
+            f"The largest standardised difference between the groups was {before:.2f} before weighting, "
+            f"and {after:.2f} after."
+        )
     if result.robustness is not None:
-        yield f"{robustness_text(result.robustness, result.cause, result.outcome).removesuffix('.')} (Cinelli and Hazlett, 2020)."
+        claim = robustness_text(result.robustness, result.cause, result.outcome).removesuffix(".")
+        yield f"{claim} (Cinelli and Hazlett, 2020)."

@@ -26,8 +26,10 @@ def rendered(draw: "Callable[[Figure], None]", kind: str) -> bytes:
     import matplotlib
     from matplotlib.figure import Figure
 
-    settings = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cilogic", "pdf.fonttype": 42}
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
+    settings = matplotlib.rc_context(
+        {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cilogic", "pdf.fonttype": 42}
+    )
+    with settings, warnings.catch_warnings():
         # An SVG keeps characters that only its viewer has a font for.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure, output = Figure(), io.BytesIO()
