@@ -1,4 +1,4 @@
-"""`effect` against brute force, the coverage of its intervals, and its speed on large graphs."""
+"""`effect` against brute force, and its speed on large graphs."""
 
 import random
 import sys
@@ -6,7 +6,6 @@ import time
 from collections import Counter
 
 import numpy as np
-import pandas as pd
 
 import cilogic
 from benchmarks.harness import ROOT, heading, row
@@ -19,7 +18,6 @@ FAMILIES = (
     ("Several classes of DAGs", "several", 100, 6),
     ("Several classes of MAGs", "mags", 25, 4),
 )
-GRAPH = cilogic.parse("graph X <- Z -> Y, X -> Y <- W")
 
 
 def brute_force():
@@ -33,31 +31,6 @@ def brute_force():
             s for knowledge in (False, True) for seed in range(cases) for s in agrees(kind, knowledge, seed, most)
         )
         row(name, 2 * cases, most, *(found[status] for status in statuses))
-
-
-def numbers(rng, rows, uneven=False):
-    z, w, x, y = rng.normal(size=(4, rows))
-    return {"Z": z, "W": w, "X": x + z, "Y": 0.3 * (x + z) + z + w + y * (abs(x) if uneven else 1)}
-
-
-def levels(rng, rows):
-    z, w = rng.integers(3, size=rows), rng.random(rows)
-    x = rng.random(rows) < np.array([0.1, 0.5, 0.2])[z]
-    return {"Z": z, "W": w, "X": x, "Y": rng.random(rows) < 0.05 + 0.3 * x + 0.2 * (z == 1) + 0.1 * w}
-
-
-def coverage():
-    heading("Data", "Rows", "Covered, of 1,000")
-    for name, draw in (
-        ("Linear Gaussian", numbers),
-        ("Noise that grows with the cause", lambda rng, rows: numbers(rng, rows, uneven=True)),
-        ("Two-level cause and outcome", levels),
-    ):
-        for rows in (50, 500):
-            rng = np.random.default_rng(rows)
-            frames = (pd.DataFrame(draw(rng, rows)) for _ in range(1000))
-            found = (cilogic.effect(frame, graph=GRAPH, cause="X", outcome="Y").effects[0].interval for frame in frames)
-            row(name, rows, sum(bool(interval and interval[0] <= 0.3 <= interval[1]) for interval in found))
 
 
 def large_graphs(size, seed):
@@ -91,5 +64,4 @@ def speed():
 
 def main():
     speed()
-    coverage()
     brute_force()
