@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
-from cilogic.core.errors import InputError, option
+from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.core.options import Help, Options, Seeded
 from cilogic.discovery.problem import Scope
 from cilogic.discovery.registry import ALGORITHMS
@@ -67,3 +67,13 @@ class Solving(Scoped, Seeded):
 @dataclass(frozen=True, kw_only=True)
 class Learning(Searching, Solving):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawn(Options):
+    draws: Annotated[int | None, Help("How many DAGs stand behind the probabilities. 0 skips them.", "N")] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.draws is not None:
+            require_at_least("draws", self.draws, 0)

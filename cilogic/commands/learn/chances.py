@@ -1,17 +1,15 @@
 """What `learn` says of its probabilities: the firm arrows, the lines with their lean, and what would settle those."""
 
-import math
 import shlex
 from dataclasses import replace
 
-from cilogic.commands.learn.result import LISTED, EdgeProbability, LearnRecord
+from cilogic.commands.learn.result import LearnRecord
 from cilogic.commands.shared.fit import misfit_lines
 from cilogic.core.names import counted, in_name_order, listing, written
 from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.graphs.graph import NamedEdge, edge_texts
+from cilogic.report.chances import LISTED, EdgeProbability, leans, percent
 
-LEANS = 2
-"""An edge leans one way at odds of two to one. A lean that is wrong more often than that would only mislead."""
 MOST_TO_ORDER = 15
 """A person can put so many names in order at a sitting, and they fit on a line or two."""
 FIRM_TITLE = f"Firm arrows, each at least {FIRM:.0%} likely"
@@ -34,25 +32,11 @@ def summary(result: LearnRecord) -> str:
     return f"Found {found} on {counted(len(result.variables), 'variable')}, assuming no hidden common cause."
 
 
-def percent(probability: float) -> str:
-    """Round down, so that what falls short of firm never reads as 90%. Draws cannot show that anything is certain.
-
-    >>> percent(0.899), percent(0.29), percent(1), percent(0)
-    ('89%', '29%', '>99%', '<1%')
-    """
-    whole = math.floor(round(probability * 100, 6))
-    return {0: "<1%", 100: ">99%"}.get(whole, f"{whole}%")
-
-
 def line_rows(result: LearnRecord) -> list[tuple[str, str, str]]:
     """Return the cells under `LINE_HEADINGS`, the likeliest edge first."""
     lines = sorted(result.lines, key=lambda found: -round(found.edge, 6))
     texts = edge_texts([], [found.pair if leans(found) else in_name_order(found.pair) for found in lines])
     return [(text, percent(found.edge), _lean(found)) for text, found in zip(texts, lines, strict=True)]
-
-
-def leans(found: EdgeProbability) -> bool:
-    return found.forward >= LEANS * found.backward
 
 
 def _lean(found: EdgeProbability) -> str:

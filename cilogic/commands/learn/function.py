@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cilogic.commands.learn.page import learn_page
 from cilogic.commands.learn.picture import learn_picture, plain_picture
-from cilogic.commands.learn.result import Bootstrap, EdgeProbability, Explanation, LearnRecord
+from cilogic.commands.learn.result import Bootstrap, Explanation, LearnRecord
 from cilogic.commands.learn.text import learn_text
 from cilogic.commands.shared.fit import Fit
 from cilogic.commands.shared.opening import open_input
@@ -16,16 +16,16 @@ from cilogic.commands.shared.options import OneInput, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import solution_warnings
 from cilogic.core.clock import TimeLimitError
-from cilogic.core.errors import require_at_least
 from cilogic.core.names import counted
-from cilogic.core.options import Help, Options, command
+from cilogic.core.options import Help, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
-from cilogic.discovery.options import Learning
+from cilogic.discovery.options import Drawn, Learning
 from cilogic.discovery.solution import Solution
 from cilogic.graphs.graph import Graph
 from cilogic.planning.bootstrap import Resampling
 from cilogic.planning.workers import Workers
+from cilogic.report.chances import EdgeProbability
 from cilogic.report.pictures import scenes as pictures
 from cilogic.report.records import NamedFact
 from cilogic.sources.model import Model
@@ -45,16 +45,6 @@ class LearnResult(LearnRecord):
 
     def _repr_svg_(self) -> str | None:
         return learn_picture(self, "svg").decode() if len(self.variables) <= pictures.MOST_VARIABLES else None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Drawn(Options):
-    draws: Annotated[int | None, Help("How many DAGs stand behind the probabilities. 0 skips them.", "N")] = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.draws is not None:
-            require_at_least("draws", self.draws, 0)
 
 
 @dataclass(frozen=True, kw_only=True)

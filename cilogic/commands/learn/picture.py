@@ -3,33 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from cilogic.commands.learn.chances import leans, percent
 from cilogic.commands.learn.first_lines import algorithm_used
-from cilogic.commands.learn.result import EdgeProbability, LearnRecord
+from cilogic.commands.learn.result import LearnRecord
 from cilogic.commands.learn.text import commonest_first
 from cilogic.core.names import counted
-from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.graphs.layering import Pair
+from cilogic.report.chances import leans
 from cilogic.report.pictures.arrangement import Arrangement
-from cilogic.report.pictures.drawing import (
-    LINE,
-    POSSIBLE,
-    REPAIRED,
-    Edge,
-    Scene,
-    Shares,
-    Stroke,
-    highlight,
-)
+from cilogic.report.pictures.drawing import POSSIBLE, REPAIRED, Edge, Scene, Shares, Stroke, highlight
+from cilogic.report.pictures.learnt import LEAN_NOTE, likely_strokes
 from cilogic.report.pictures.scenes import marked_strokes, plain_edges, scene_picture
 from cilogic.report.records import LabelledTriple
 from cilogic.report.wording import triple_text
 
 MOST_TRIPLES = 6
 """More lines of notes would take more room than the graph."""
-FIRM_ARROW = Stroke(f"firm arrow: {FIRM:.0%} or more", width=1.6)
-FIRM_LINE = Stroke("firm edge, direction in doubt", width=1.0)
-LIKELY_LINE = Stroke("likely edge, not firm", width=1.0, dashes=(4, 2.5))
 
 
 def learn_picture(result: LearnRecord, kind: str) -> bytes:
@@ -81,8 +69,7 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
     if result.pag is not None:
         return marked_strokes(result.pag)
     if result.firm is not None:
-        lines = sorted(result.lines, key=lambda found: -found.forward)
-        return [*plain_edges(result.firm, FIRM_ARROW, directed=True), *map(_line, lines)]
+        return likely_strokes(result.likely)
     if graph is None:
         meaning = "edge not yet removed" if result.status == "unknown" else "edge of the skeleton"
         edges = plain_edges(result.skeleton, Stroke(meaning))
@@ -94,11 +81,6 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
     drawn = _unordered(edge.pair for edge in edges)
     possible = result.edges.possible if result.edges else []
     return edges + plain_edges((pair for pair in possible if frozenset(pair) not in drawn), POSSIBLE)
-
-
-def _line(found: EdgeProbability) -> Edge:
-    stroke = FIRM_LINE if found.edge >= FIRM else LIKELY_LINE
-    return Edge(found.pair, LINE, stroke, lean=percent(found.forward) if leans(found) else "")
 
 
 def _special_strokes(result: LearnRecord) -> dict[frozenset[str], Stroke]:
@@ -150,5 +132,5 @@ def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list
             "then the shares in which it points each way."
         )
     elif any(map(leans, result.lines)):
-        notes.append("Beside a line: its lean, and the probability of that arrow.")
+        notes.append(LEAN_NOTE)
     return notes

@@ -19,6 +19,7 @@ from cilogic.discovery.problem import Scope
 from cilogic.graphs.graph import Graph, MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge
 from cilogic.planning.bootstrap import Tally
+from cilogic.report.chances import EdgeProbability, likely_edges
 from cilogic.report.pictures.arrangement import NamedTiers, named_tiers
 from cilogic.report.records import LabelledTriple, NamedFact, NamedQuote, SourceInfo
 from cilogic.sources.model import Model
@@ -26,11 +27,6 @@ from cilogic.sources.model import Model
 if TYPE_CHECKING:
     import networkx
     import pandas
-
-LIKELY = 0.5
-"""An edge is shown if it is no less likely to be there than not."""
-LISTED = 0.01
-"""Rarer edges are left out of a result, which would otherwise grow with the square of the variables."""
 
 
 @dataclass(frozen=True)
@@ -145,37 +141,6 @@ class Bootstrap(Record):
             for a, b in sorted({*learnt, *edges})
         )
         return Bootstrap(total, seed, tuple(shares))
-
-
-@dataclass(frozen=True)
-class EdgeProbability(Record):
-    """The probability of each arrow between two variables, over the DAGs that obey the knowledge."""
-
-    pair: NamedEdge
-    """The pair, in name order."""
-    forward: float
-    """The probability of the arrow from the first to the second."""
-    backward: float
-    """The probability of the arrow from the second to the first."""
-
-    @staticmethod
-    def listed(arrows: Mapping[Edge, float], names: Sequence[str]) -> tuple["EdgeProbability", ...]:
-        """Pair off the probabilities of the arrows, and leave out the rarest edges."""
-        every = (
-            EdgeProbability((names[a], names[b]), float(arrows.get((a, b), 0)), float(arrows.get((b, a), 0)))
-            for a, b in sorted({(min(arrow), max(arrow)) for arrow in arrows})
-        )
-        return tuple(found for found in every if found.edge >= LISTED)
-
-    @property
-    def edge(self) -> float:
-        """The probability of an arrow either way."""
-        return self.forward + self.backward
-
-    def leaning(self) -> "EdgeProbability":
-        """Return the same, turned so that `forward` is the likelier arrow."""
-        a, b = self.pair
-        return self if self.forward >= self.backward else EdgeProbability((b, a), self.backward, self.forward)
 
 
 @dataclass(frozen=True)
@@ -298,7 +263,7 @@ class LearnRecord(Result):
     @property
     def likely(self) -> list[EdgeProbability]:
         """The edges that are at least as likely as not, firm or not, each turned the way that it leans."""
-        return [found.leaning() for found in self.probabilities or () if found.edge >= LIKELY]
+        return likely_edges(self.probabilities or ())
 
     @property
     def lines(self) -> list[EdgeProbability]:
