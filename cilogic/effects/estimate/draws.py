@@ -58,6 +58,9 @@ def over_draws(
     """Mix the estimates of the drawn DAGs. An algorithm that draws none has only the possibilities of `answer`."""
     names, knowledge = solution.problem.source.names, solution.problem.knowledge
     x, y = question.cause, question.outcome
+    if draws:
+        # A handful of draws cannot show the tails, and would pass for certainty.
+        draws = max(draws, MOST_DRAWS)
     posterior = algorithm_for(solution.problem).posterior(solution, draws, clock)
     dags = posterior.dags if posterior else ()
 

@@ -71,6 +71,11 @@ def test_an_edge_too_weak_to_be_learnt_is_still_estimated(options):
     assert found.path_probability is None if options else found.path_probability < 0.5
 
 
+def test_a_single_draw_does_not_pass_for_certainty():
+    low, high = asked(pair(0.8), draws=1).interval
+    assert low == 0 and high > 0.8
+
+
 def test_a_path_from_the_outcome_makes_the_effect_zero():
     forward, backward = asked(collider()), asked(collider(), cause="y", outcome="x")
     assert 0.4 < forward.interval[0] < 0.5 < forward.interval[1] < 0.6
