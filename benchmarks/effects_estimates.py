@@ -84,11 +84,8 @@ def coverage(rows):
         for two_levels in (False, True):
             truth, ours, plain = intervals(world, two_levels, rows, SAMPLES)
             width = float(np.nanmean(np.diff(ours)) / np.diff(plain).mean())
-            row(
-                world,
-                "two levels" if two_levels else "a number",
-                *(f"{value:.2f}" for value in (covered(truth, ours), covered(truth, plain), width)),
-            )
+            figures = (f"{value:.2f}" for value in (covered(truth, ours), covered(truth, plain), width))
+            row(world, "two levels" if two_levels else "a number", *figures)
 
 
 def studies():
