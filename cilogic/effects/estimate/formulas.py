@@ -125,7 +125,9 @@ def _from_rows(table: Table, formula: Formula, columns: dict[int, int], target: 
     except NoEstimateError:
         if door is None:
             raise
-        fitted = front_door(frame, len(door.mediators))
+        # An ordered mediator may lack its ends at some level of the cause, and a curve bridges that.
+        nominal = (bool(table.nominal[v] or table.levels[v] == 2) for v in others)
+        fitted = front_door(replace(frame, categorical=(*frame.categorical[:2], *nominal)), len(door.mediators))
     unit_x, unit_y = (table.units.get(table.names[v], 1.0) for v in (x, y))
     scale = (1 if frame.categorical[OUTCOME] else unit_y) / (1 if levels else unit_x)
     estimates, caveat = [], None

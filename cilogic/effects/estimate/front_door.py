@@ -16,9 +16,9 @@ from cilogic.effects.estimate.models.terms import Term, curves_of, design, white
 from cilogic.numeric.covariance import Floats
 
 ROWS_A_TERM = 10
-"""With fewer rows for each coefficient, the fit falls back to fewer terms, and at last to straight lines."""
-MOST_CELLS = 40_000_000
-"""The fit holds about five designs at once, and this keeps them under 2 GB."""
+"""A model with curves or interactions is tried only with so many rows for each coefficient, the usual rule of thumb."""
+MOST_CELLS, MOST_TERMS = 40_000_000, 500
+"""The fit holds about five designs at once, and these keep them under 2 GB, and a step under a few seconds."""
 STEP = 1e-4
 """The slope of a curve is its rise over this many standard deviations. Rounding and bending then both cost about 1e-8."""
 
@@ -36,6 +36,10 @@ class _Terms(NamedTuple):
     mediators: list[Term]
     modified: list[Term]
     """The mediators' terms that are crossed with the cause."""
+
+    @property
+    def of_outcome(self) -> list[Term]:
+        return self.strata + self.cause + self.mediators + [term + self.cause[0] for term in self.modified]
 
     @property
     def words(self) -> str:
@@ -125,7 +129,7 @@ def _changes(frame: Frame, terms: list[Term]) -> Iterator[Floats]:
 
 
 def _terms(frame: Frame, mediators: int) -> _Terms:
-    """Return the richest model for which there is room. No term is chosen by its fit, so the interval needs no allowance."""
+    """Return the best of four models by AIC. A table too large to be its own sample takes the richest that has room."""
     x, m, c = frame.lines[:1], frame.lines[1 : 1 + mediators], frame.lines[1 + mediators :]
     if len(m) < mediators or m[-1][0].variable != OUTCOME + mediators:
         raise NoEstimateError("a mediator never varies in the complete rows")
@@ -145,8 +149,29 @@ def _terms(frame: Frame, mediators: int) -> _Terms:
     curved = _Terms([(), *c, *curves(c)], x + curves(x), m + curves(m), m)
     joint = _Terms([(), *c, *pairs(c)], x + crossed(x, c), m + pairs(m) + crossed(m, c), m)
     both = _Terms(joint.strata + curves(c), joint.cause + curves(x), joint.mediators + curves(m), m)
-    for terms in (both, curved, joint):
-        width = width_of(terms.strata + terms.cause + terms.mediators + crossed(terms.modified, x))
-        if width * ROWS_A_TERM <= frame.rows and width * frame.rows <= MOST_CELLS:
-            return terms
-    return _Terms([(), *c], x, m, [])
+    # The cause is crossed with the mediators whatever the fit, so that a combination that no row has is not guessed at.
+    plain = _Terms([(), *c], x, m, m)
+    choices = [terms for terms in (both, curved, joint, plain) if _has_room(width_of(terms.of_outcome), frame.rows)]
+    if not choices:
+        return plain._replace(modified=[])
+    if frame.rows > frame.sample.shape[1]:
+        return choices[0]
+    lines = design(m, frame.values)
+    return min(
+        frame.clock.watched(choices),
+        key=lambda terms: (
+            _aic(design(terms.of_outcome, frame.values), frame.values[OUTCOME, :, None])
+            + _aic(design(terms.strata + terms.cause, frame.values), lines)
+        ),
+    )
+
+
+def _has_room(width: int, rows: int) -> bool:
+    return width * ROWS_A_TERM <= rows and width * rows <= MOST_CELLS and width <= MOST_TERMS
+
+
+def _aic(matrix: Floats, responses: Floats) -> float:
+    """Return Akaike's criterion, summed over the regressions of each response on the matrix."""
+    scaled = (responses - responses.mean(axis=0)) / np.ptp(responses, axis=0)
+    left = ((scaled - _Regression(matrix).fitted(scaled)) ** 2).mean(axis=0)
+    return float((len(matrix) * np.log(np.maximum(left, NOISE)) + 2 * matrix.shape[1]).sum())

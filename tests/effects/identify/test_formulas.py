@@ -189,9 +189,7 @@ def test_the_words_are_the_users():
 
 def long_napkin(length):
     chain = ["X", *(f"V{i}" for i in range(length)), "Y"]
-    return Graph(
-        [("W", "Z"), ("Z", "X"), *pairwise(chain)], bidirected=[*NAPKIN.bidirected, ("W", "V0")]
-    )
+    return Graph([("W", "Z"), ("Z", "X"), *pairwise(chain)], bidirected=[*NAPKIN.bidirected, ("W", "V0")])
 
 
 def test_a_large_graph_has_a_short_formula():

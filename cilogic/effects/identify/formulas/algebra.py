@@ -1,5 +1,6 @@
 """Sums and ratios of probabilities, simplified as they are made, by the chain rule and the graph's separations."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,7 +34,7 @@ class Algebra:
 
     def summed(self, over: int, product: Product) -> Product:
         """Return the sum, with each variable that can be summed out gone, and each term outside that can be."""
-        over, product = _unnested(over, product)
+        over, product = _unnested(over, _cancelled(product))
         before = None
         while over != before:
             before = over
@@ -94,6 +95,17 @@ class Algebra:
 def _split(product: Product, variables: int) -> tuple[Product, Product]:
     """Return the terms that hold any of the variables, and the rest."""
     return tuple(t for t in product if t.free & variables), tuple(t for t in product if not t.free & variables)
+
+
+def _cancelled(product: Product) -> Product:
+    """Write b × a / b as a."""
+    for term in product:
+        if isinstance(term, Ratio) and Counter(term.below) <= Counter(product):
+            rest = list(product)
+            for part in (term, *term.below):
+                rest.remove(part)
+            return _cancelled((*rest, *term.above))
+    return product
 
 
 def _unnested(over: int, product: Product) -> tuple[int, Product]:

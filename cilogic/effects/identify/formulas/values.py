@@ -78,7 +78,7 @@ def _times(a: Value, b: Value) -> Value:
 
 def _divided(a: Value, b: Value) -> Value:
     known = a.known & (b.numbers != 0)
-    inverse = known / np.where(known, b.numbers, Fraction(1) if b.numbers.dtype == object else 1.0)
+    inverse = known / (b.numbers + ~known)
     numbers = a.numbers * inverse
     return Value(numbers, known, lambda w: _passed(w * inverse, a) - _passed(w * numbers * inverse, b))
 
