@@ -158,6 +158,13 @@ def test_the_assumptions_are_those_of_the_method(report, graph, assumed, not_ass
     assert list(page.drawn) == ["picture", "estimate"]
 
 
+def test_the_paragraph_counts_the_rows_that_an_instrument_could_not_use(report):
+    data = behind_a_hidden_cause()
+    data.loc[:29, "z"] = np.nan
+    _, page = report(data, "graph z -> x -> y, x <-> y")
+    assert "from 370 rows. We left out 30 rows with missing cells" in page.text["methods"]
+
+
 def test_the_paragraph_says_whether_the_interval_allows_for_learning(report):
     _, page = report(confounded(), knowledge="tiers z < x < y")
     assert "and background knowledge" in page.text["methods"]

@@ -33,7 +33,7 @@ def _graph(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
         yield f"{kind} was taken as given."
         return
     source = result.source
-    origin = f"the data ({counted(source.rows or 0, 'row')})" if source.kind == "data" else ORIGINS[source.kind]
+    origin = f"{counted(source.rows or 0, 'row')} of data" if source.kind == "data" else ORIGINS[source.kind]
     known = " and background knowledge" if problem.knowledge.constrains_graph else ""
     yield f"The causal graph was learnt from {origin}{known} (algorithm: {algorithm_for(problem).title})."
     if result.learnt == "conflict":
@@ -74,6 +74,8 @@ def _identification(result: EffectRecord) -> Iterator[str]:
         yield "The graphs that fit disagree on the effect, and no one adjustment serves them all."
     else:
         yield "Too many graphs fit to decide what to adjust for."
+    if result.selected and not result.for_unselected:
+        yield f"The result is only for the cases that {whole_set(result.selected)} selects."
 
 
 def _adjustment(result: EffectRecord) -> str:
@@ -100,10 +102,14 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
         yield f"We left out {counted(wild, 'row')} with a value far from all the others."
     if result.missing:
         yield str(result.missing)
+    elif size.rows and (gaps := (result.source.rows or 0) - size.rows - len(size.wild)) > 0:
+        yield f"We left out {counted(gaps, 'row')} with missing cells, which assumes that they are like the rest."
     yield from _population(result, size)
     sizes = [f"{size_text(one, '95% interval ')} for {written(one.level)}" for one in size.contrasts]
     measure = unit(result) if result.path_probability is None else f"pooled over the graphs, {unit(result)}"
     yield f"{measure[0].upper()}{measure[1:]} was {' and '.join(sizes) or size_text(size, '95% interval ')}."
+    if size.estimate is None and size.interval:
+        yield "That range spans the 95% intervals under all those graphs."
     if size.note and size.interval is None:
         yield f"This has no interval, since {size.note}."
     elif len(size.contrasts) > 1 and size.contrasts[0].interval:
@@ -123,8 +129,6 @@ def _population(result: EffectRecord, size: Effect) -> Iterator[str]:
             f"{percent(size.unmatched)} of the {whom} had no counterpart with another value of {x}, and were left "
             "out, so the result holds only for the rest."
         )
-    if result.selected and not result.for_unselected:
-        yield f"It holds for the cases that {whole_set(result.selected)} selects."
 
 
 def _assumptions(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
@@ -164,10 +168,12 @@ def _assumptions(result: EffectRecord, problem: Problem | None) -> Iterator[str]
 
 def _about_the_graph(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
     if problem is None:
-        yield "the graph is right"
+        yield "the true graph is in that class" if result.graph_kind in ("class", "pag") else "the graph is right"
         return
     if problem.knowledge.constrains_graph:
         yield "the background knowledge is right"
+    if result.is_estimated and result.status == "zero":
+        return  # A sample never shows that there is no effect, so the knowledge alone did.
     yield "the true graph has no cycle"
     if not problem.latent:
         yield "no two variables have a hidden common cause"
