@@ -252,7 +252,13 @@ def check(kind, lines, options, graphs, size, x, y):
 
     serving = set.intersection(*(sets for _, sets in graphs))
     minimal = {adjust for adjust in serving if not any(other < adjust for other in serving)}
-    assert (result.identified, result.all_graphs, result.all_sets) == (bool(serving), True, True), note
+    has_effect = any(nx.has_path(dag, x, y) for dag, _ in graphs)
+    assert (result.method == "adjustment", result.all_graphs, result.all_sets) == (
+        has_effect and bool(serving),
+        True,
+        True,
+    ), note
+    assert bool(result.identified) == (bool(serving) or not has_effect or result.method == "formula"), note
     assert (set(map(numbers, result.sets)), len(result.sets)) == (minimal, len(minimal)), note
 
     causal = [(dag, sets) for dag, sets in graphs if nx.has_path(dag, x, y)]
@@ -271,7 +277,7 @@ def check(kind, lines, options, graphs, size, x, y):
         least = min(slope_and_variance(covariance, x, y, adjust)[1] for adjust in serving)
         assert numbers(result.optimal) in serving, note
         assert slope_and_variance(covariance, x, y, numbers(result.optimal))[1] <= least + 1e-9, note
-    assert kind != "class" or (result.optimal is not None) == (result.status == "identified"), note
+    assert kind != "class" or (result.optimal is not None) == (result.method == "adjustment"), note
     if kind in ("class", "several") and result.status == "ambiguous":
         settled = {}
         for dag, sets in graphs:

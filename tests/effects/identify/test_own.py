@@ -167,3 +167,22 @@ def test_adjusting_under_selection_gives_the_effect_of_intervening():
 def test_selection_by_the_cause_alone_needs_no_adjustment(write):
     result = effect(write("dag { x [exposure]; y [outcome]; s [selected]; x -> y; x -> s }", "selected.dagitty"))
     assert (result.status, result.sets) == ("identified", ((),))
+
+
+@pytest.mark.parametrize(("kind", "seeds"), [("several", range(4)), ("mags", (1, 3, 10, 14))])
+def test_a_set_is_judged_in_every_class_that_was_learnt(kind, seeds, size=5):
+    """A set seldom serves several classes of MAGs, so their seeds include three at which brute force finds one."""
+    verdicts = set()
+    for seed in seeds:
+        rng = random.Random(seed)
+        lines, options, graphs = CASES[kind](rng, size, seed % 2)
+        serving = {
+            pair: set.intersection(*(sets(*pair) for _, sets in graphs)) for pair in permutations(range(size), 2)
+        }
+        (x, y), valid = max(serving.items(), key=lambda item: (any(item[1]), rng.random()))
+        for adjust in filter(None, map(frozenset, powerset(set(range(size)) - {x, y}))):
+            names = [f"V{v}" for v in adjust]
+            found = effect(parse("\n".join(lines)), cause=f"V{x}", outcome=f"V{y}", adjust=names, limit=5000, **options)
+            assert found.own_set.valid == (adjust in valid), (lines, x, y, found.own_set)
+            verdicts.add(found.own_set.valid)
+    assert verdicts == {True, False}
