@@ -21,8 +21,8 @@ def test_only_an_answer_from_data_is_called_an_estimate(command, write):
     assert "may leave out the true graph" not in run(command, graph).output
 
 
-def test_an_effect_from_a_learnt_graph_says_that_others_may_suit():
-    result = cilogic.effect(collider(500, 1), cause="A", outcome="C")
+def test_an_effect_from_one_learnt_graph_says_that_others_may_suit():
+    result = cilogic.effect(collider(500, 1), cause="A", outcome="C", draws=0)
     assert "Other graphs may suit the sample nearly as well" in " ".join(str(result).split())
 
 

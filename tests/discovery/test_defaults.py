@@ -96,6 +96,7 @@ def test_listing_and_effects_follow_the_score_where_tests_would_keep_a_weak_edge
     """On 400 rows a correlation of 0.11 has p = 0.03, and gains 4.9 where an edge costs more than log 400 = 6."""
     x, noise = np.linalg.qr(np.c_[np.ones(400), np.random.default_rng(0).normal(size=(400, 2))])[0].T[1:]
     weak = pd.DataFrame({"X": x, "Y": 0.11 * x + np.sqrt(1 - 0.11**2) * noise})
-    for options, dags, status in (({}, 1, "zero"), ({"repair": True}, 2, "ambiguous")):
+    for options, dags, kinds in (({}, 1, ["zero"]), ({"repair": True}, 2, ["adjust", "zero"])):
         assert len(list(cilogic.iter_dags(weak, **options))) == dags
-        assert cilogic.effect(weak, cause="X", outcome="Y", **options).status == status
+        result = cilogic.effect(weak, cause="X", outcome="Y", **options)
+        assert [found.kind for found in result.possibilities] == kinds

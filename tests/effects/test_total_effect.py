@@ -1,6 +1,7 @@
 """`effect` from end to end: drawn and learnt graphs, its limits and its refusals."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cilogic
@@ -40,7 +41,45 @@ def test_a_learnt_graph_recovers_the_effect(how):
     model = parse("A = normal()\nB = normal()\nX = A + B + normal()\nY = 2*X + normal()")
     result = of_xy(cilogic.sample(model, 2000, seed=1), **how)
     assert result.effects[0].estimate == pytest.approx(2, abs=0.05)
-    assert "ignores that the graph was learnt" in flat(result)
+    assert result.interval[0] <= 2 <= result.interval[1]
+    is_drawn = "latent" not in how
+    assert (result.path_probability is not None) == is_drawn
+    assert ("allows for doubt about the graph" if is_drawn else "If the learnt graph is right") in flat(result)
+
+
+def test_a_path_that_learning_left_out_is_not_no_effect():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)), columns=["X", "Y"])
+    for options in ({}, {"draws": 0}, {"knowledge": "tiers X < Y"}):
+        result = of_xy(rows, **options)
+        assert [found.kind for found in result.possibilities] == ["zero"]
+        assert result.status != "zero" and "no effect" not in flat(result).lower()
+        assert result.interval[0] < 0 < result.interval[1]
+    assert of_xy(rows, knowledge="tiers Y < X").status == "zero"
+
+
+def test_no_effect_is_identified_though_no_set_is_valid():
+    result = of_xy("graph X <-> Y")
+    assert (result.status, result.identified, result.formula) == ("zero", True, "P(Y | do(X)) = P(Y)")
+
+
+def test_a_valid_set_of_ones_own_is_used_and_an_invalid_one_is_not():
+    data, graph = confounded().assign(W=np.random.default_rng(1).normal(size=400)), "graph X <- Z -> Y, W -> X -> Y"
+    for adjust, valid, used in (("Z,W", True, ("W", "Z")), ("W", False, ("Z",)), ([], False, ("Z",))):
+        result = of_xy(data, graph=parse(graph), adjust=adjust)
+        assert (result.own_set.valid, result.answer.adjust) == (valid, used)
+
+
+def test_a_formula_is_exact_on_a_model():
+    """X moves the chance of M by 1/2, and M that of Y by 1/2."""
+    model = "U = choice([0, 1])\nX = U ^ choice([0, 0, 1])\nM = X ^ choice([0, 0, 0, 1])\nY = M * U\nlatent U"
+    result = of_xy(model)
+    assert (result.method, result.effects[0].fraction, result.estimate) == ("formula", "1/4", 0.25)
+
+
+@pytest.mark.parametrize("options", [{"among": "treated"}, {"baseline": "0"}, {"draws": 9, "algorithm": "sp"}])
+def test_options_for_data_are_refused_without_any(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        of_xy("graph X -> Y", **options)
 
 
 def test_no_graph_fits():
@@ -54,7 +93,7 @@ def test_the_command_and_its_picture(tmp_path):
     arguments = ["effect", GARDEN, "--cause", "soil", "--outcome", "harvest"]
     assert run_json(*arguments) == effect(GARDEN, cause="soil", outcome="harvest").to_dict()
     assert run(*arguments, "--plot", tmp_path / "effect.svg").exit_code == 0
-    assert "adjusted for" in (tmp_path / "effect.svg").read_text()
+    assert "in the likeliest set" in (tmp_path / "effect.svg").read_text()
 
 
 @pytest.mark.parametrize(
@@ -68,6 +107,13 @@ def test_the_command_and_its_picture(tmp_path):
         ("graph soil <- U -> sun \n latent U", "--cause U --outcome sun", "is hidden"),
         ("graph soil -> sun", "--cause soil --outcome sun --latent", "taken as drawn"),
         ("graph soil -> sun", "--cause soil --outcome sun --limit 0", "too small"),
+        ("graph soil -> sun", "--cause soil --outcome sun --draws 50", "--draws: it says how to learn"),
+        ("graph soil -> sun", "--cause soil --outcome sun --among treated", "does not have two levels"),
+        ("graph soil -> sun", "--cause soil --outcome sun --among some", "treated"),
+        ("graph soil -> sun", "--cause soil --outcome sun --baseline 1", "has no levels"),
+        ("graph soil -> sun", "--cause soil --outcome sun --adjust rain", "leaves out 'rain'"),
+        ("graph soil -> sun <- rain", "--cause soil --outcome sun --adjust rian", "Did you mean 'rain'?"),
+        ("graph soil -> sun", "--cause soil --outcome sun --report page.txt", "does not end in .html"),
         (
             "graph soil -- sun -- rain \n forbid soil -- sun",
             "--cause soil --outcome sun",

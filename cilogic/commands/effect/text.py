@@ -70,7 +70,7 @@ def _with_number(result: EffectRecord, size: Effect) -> str:
 
 def _condition(result: EffectRecord) -> Iterator[str]:
     if result.method == "instrument":
-        yield "if it is linear and the same for all"
+        yield "if it is linear"
     if result.is_estimated and result.path_probability is None:
         yield "if the learnt graph is right"
 
@@ -218,7 +218,7 @@ def cautions(result: EffectRecord) -> Iterator[str]:
         rows = listing([str(row) for row in size.wild])
         yield f"{counted(len(size.wild), 'row')} with a value far from all others did not count: {rows}."
     if result.own_set:
-        yield _own_set(result.own_set, result.is_estimated)
+        yield _own_set(result, result.own_set)
     if result.doubt:
         yield str(result.doubt)
     if result.method and (result.reverse_probability or 0) > TAIL:
@@ -250,11 +250,14 @@ def _unmatched(result: EffectRecord, share: float) -> str:
     return f"{lacking}, so the effect for all is not known.{' Try --among treated.' if result.cause_levels else ''}"
 
 
-def _own_set(own: OwnSet, is_estimated: bool) -> str:
-    subject, where = f"Your set ({_set(own.adjust)})", " in the learnt graph" if is_estimated else ""
+def _own_set(result: EffectRecord, own: OwnSet) -> str:
+    subject, where = f"Your set ({_set(own.adjust)})", " in the learnt graph" if result.is_estimated else ""
     if own.valid is None:
         return f"{subject} could not be judged, since too many graphs fit."
-    return f"{subject} is valid{where}." if own.valid else f"{subject} is not valid{where}: {own.reason}."
+    if not own.valid:
+        return f"{subject} is not valid{where}: {own.reason}."
+    by_itself = [size for size in result.effects if size.adjust == own.adjust and size != result.answer]
+    return f"{subject} is valid{where}{f', and by itself gives {all_sizes(by_itself[0])}' if by_itself else ''}."
 
 
 def _about_the_graphs(result: EffectRecord) -> Iterator[str]:
@@ -323,14 +326,20 @@ def basis(result: EffectRecord) -> Iterator[str]:
     """Yield what the answer rests on, and no data can show."""
     if not result.possibilities:
         return
-    if result.missing:
-        yield str(result.missing)
-    if result.learnt:
-        if result.graph_kind != "pag":
-            yield "This assumes that no two variables have a hidden common cause (see --latent)."
+    if result.learnt and result.graph_kind == "pag":
+        yield "This allows hidden common causes, and assumes no feedback and no selection."
+    elif result.learnt:
+        yield "This assumes that no two variables have a hidden common cause (see --latent)."
+    elif result.method == "instrument":
+        yield "This assumes that the graph is right, and that the effect is linear and the same for all."
     elif result.method or result.status == "zero":
         yield "This assumes that the graph is right, and leaves out no common cause."
     if result.robustness is not None and result.interval and not result.interval[0] <= 0 <= result.interval[1]:
         yield robustness_text(result.robustness, result.cause, result.outcome)
+    rows, whole = result.answer.rows if result.answer else None, result.source.rows
+    if result.missing:
+        yield str(result.missing)
+    elif result.method != "adjustment" and rows and whole and rows < whole:
+        yield f"It rests on {rows:,} of the {whole:,} rows, and takes those with missing cells to be like the rest."
     if result.fit and result.fit.rejected and not result.doubt and not result.learnt:
-        yield "The input contradicts a part of the graph that does not bear on this effect; `validate` shows it."
+        yield "The graph fails a test that does not bear on this effect; see `validate`."
