@@ -10,7 +10,6 @@ from cilogic.commands.effect.picture import effect_picture
 from cilogic.commands.effect.result import EffectRecord
 from cilogic.commands.effect.setting import Asked, drawn_warnings, open_with_graph, study_of
 from cilogic.commands.effect.text import effect_text
-from cilogic.commands.learn.function import Drawn
 from cilogic.commands.shared.inputs import Input
 from cilogic.commands.shared.options import OneInput, Plotted, Reported
 from cilogic.commands.shared.outputs import Outputs
@@ -18,7 +17,7 @@ from cilogic.commands.shared.warnings import solution_warnings
 from cilogic.core.errors import InputError, option, require_at_least
 from cilogic.core.options import Help, command
 from cilogic.discovery import pipeline
-from cilogic.discovery.options import Learning
+from cilogic.discovery.options import Drawn, Learning
 from cilogic.discovery.solution import Solution
 from cilogic.effects.total import total_effect
 
