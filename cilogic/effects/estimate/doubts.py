@@ -10,8 +10,10 @@ from cilogic.core.clock import Clock
 from cilogic.core.facts import Statement
 from cilogic.core.names import listing, written
 from cilogic.core.record import Record
-from cilogic.data.table import Covariance
+from cilogic.data.table import Covariance, Table
 from cilogic.effects.estimate.estimates import Effect
+from cilogic.effects.estimate.influence import NoEstimateError
+from cilogic.effects.estimate.missing import FEW, Imputer
 from cilogic.effects.estimate.robustness import residuals
 from cilogic.effects.identify.answer import Answer, Possibility
 from cilogic.effects.identify.criterion import Criterion
@@ -32,6 +34,8 @@ from cilogic.validation.trials import Tester
 
 MOST_MISFITS = 200
 """Each costs a few searches of the graph. A graph with more is wrong nearly everywhere, so one of these will bear."""
+MOST_RETESTED = 3
+"""So many failures on incomplete columns are tried again with imputed cells, at up to a second each. The rest stand."""
 CURVED = 0.5
 """One slope misleads if a curve in the cause explains more than this share of what the line does, beyond the line."""
 CURVE_LEVEL = 0.001
@@ -73,12 +77,34 @@ def fit_of_drawn(drawn: Model, source: Source, clock: Clock) -> Fit | None:
     tester = Tester(source, graph.selection, level, clock)
     trial = tester.trial(graph.require_member())
     failed = [found for found in tester.findings(trial) if found.fact.independent is False][:MOST_MISFITS]
-    facts = [found.fact for found in failed]
     if tester.flexible is None:
-        return Fit(trial.tested, facts)
+        return Fit(trial.tested, [found.fact for found in failed])
+    table = tester.flexible.test.as_read
+    gappy = [found for found in failed if _share_lost(table, found.fact.statement) > FEW][:MOST_RETESTED]
+    excused = [found for found in gappy if _holds_once_imputed(table, found.fact.statement, clock)]
+    failed = [found for found in failed if found not in excused]
     misfits = [Misfit("missing", found.fact.statement, found.effect or 0) for found in failed]
     misfits += unjoined_curves(trial.implied, tester.flexible, clock)
-    return Fit(trial.tested, facts[:MOST_FAILURES], sorted(misfits, key=lambda misfit: -misfit.size))
+    return Fit(
+        trial.tested, [found.fact for found in failed[:MOST_FAILURES]], sorted(misfits, key=lambda misfit: -misfit.size)
+    )
+
+
+def _share_lost(table: Table, claim: Statement) -> float:
+    incomplete = [v for v in (claim.x, claim.y, *claim.given) if table.incomplete[v]]
+    return float(np.isnan(table.values[incomplete]).any(axis=0).sum()) / table.rows
+
+
+def _holds_once_imputed(table: Table, claim: Statement, clock: Clock) -> bool:
+    """Keeping complete rows conditions on what made them so, and that may be a collider of the pair."""
+    x, y = sorted((claim.x, claim.y), key=lambda v: bool(table.incomplete[v]))
+    try:
+        found = Imputer(table.names)(table, x, y, claim.given, fast=True, clock=clock)
+    except NoEstimateError:
+        return False
+    return found.rows > table.rows * (1 - FEW) and all(
+        low <= 0 <= high for low, high in (one.interval for one in found.estimates)
+    )
 
 
 def doubt_of(

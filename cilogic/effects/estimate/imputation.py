@@ -120,7 +120,8 @@ class Column:
         return [1.0 * (values == code) for code in range(1, len(self.distinct))] if self.is_category else [values]
 
     def bends(self, values: Floats) -> list[Floats]:
-        kinks = [np.abs(values - knot) for knot in self.knots]
+        # Each opens away from the centre, so where the fitted rows do not reach a knot, the line goes straight on.
+        kinks = [np.maximum(values - knot if knot > 0 else knot - values, 0) for knot in self.knots]
         return [values**2, *kinks] if len(self.distinct) > MOST_INTEGER_LEVELS and kinks else kinks
 
     def as_read(self, values: Floats) -> Floats:

@@ -12,10 +12,10 @@ from cilogic.effects.estimate.estimates import Effect, Numbers
 from cilogic.effects.estimate.imputation import ROWS_A_TERM, Column
 from cilogic.numeric.covariance import SINGULAR, Floats, partial_covariance
 
-MOST_CELLS = 2_000_000
-"""A larger design is thinned to this. Shares of variance are known well enough by then."""
-FEWEST_ROWS = 20_000
-"""The thinning keeps this many, so that rare levels keep some rows."""
+MOST_ROWS = 20_000
+"""A larger table is sampled. Shares of variance are known to about 1% by then."""
+MOST_TERMS = 500
+"""A wider set takes seconds, which is too much for a figure on the side."""
 
 
 def robustness_value(f: float) -> float:
@@ -75,17 +75,18 @@ class Residuals(NamedTuple):
 
 def residuals(table: Table, x: int, y: int, adjust: Sequence[int]) -> Residuals | None:
     """Return None if the complete rows are too few."""
-    used = [x, y, *(v for v in adjust if not table.constant[v])]
-    width = int(np.maximum(1, table.levels[used] * table.nominal[used] - 1).sum())
-    if table.constant[[x, y]].any() or width**2 > MOST_CELLS:
+    left_out = np.isnan(table.values[[v for v in (x, y, *adjust) if table.incomplete[v]]]).any(axis=0)
+    complete = np.flatnonzero(~left_out)
+    width = int(np.maximum(1, (table.levels * table.nominal - 1)[[x, y, *adjust]]).sum())
+    if len(complete) <= width + 1 or width > MOST_TERMS:
         return None
-    cause, outcome, *others = columns = [Column(table, v, is_outcome=v == y) for v in used]
+    left_out[np.random.default_rng(0).permutation(complete)[MOST_ROWS:]] = True
+    part = table.without(left_out)
+    if part.constant[[x, y]].any():
+        return None
+    used = [x, y, *(v for v in adjust if not part.constant[v])]
+    cause, outcome, *others = columns = [Column(part, v, is_outcome=v == y) for v in used]
     rows = np.flatnonzero(~np.any([np.isnan(column.start) for column in columns], axis=0))
-    if len(rows) <= width + 1:
-        return None
-    kept = max(FEWEST_ROWS, MOST_CELLS // (ROWS_A_TERM * width))
-    if len(rows) > kept:
-        rows = np.random.default_rng(0).choice(rows, kept, replace=False)
     lines = [line for column in others for line in column.lines(column.start[rows])]
     bends = [bend for column in others for bend in column.bends(column.start[rows])]
     affordable = bends if (width + len(bends)) * ROWS_A_TERM <= len(rows) else []

@@ -52,3 +52,10 @@ def test_only_the_curve_of_the_effect_itself_is_named():
     data = confounded()
     assert of_xy(data.assign(Y=data["X"] ** 2 + data["Y"]), graph=CONFOUNDED).curved == (("X", "Y"),)
     assert of_xy(data.assign(Y=5 * data["Z"] ** 2 + data["Y"]), graph=CONFOUNDED).curved == ()
+
+
+@pytest.mark.parametrize(("truth", "doubted"), [("ZY XY", False), ("ZX ZY XY", True)])
+def test_a_dependence_that_only_the_gaps_make_is_no_doubt(truth, doubted):
+    data = sample(truth)
+    data.loc[data["Y"] > 0.3, "Z"] = np.nan
+    assert bool(of_xy(data, graph=parse("graph X -> Y <- Z")).doubt) == doubted

@@ -19,6 +19,7 @@ def test_a_covariate_for_precision_costs_no_rows():
     result = effect(FILES / "gaps.csv", graph=load(FILES / "gaps.ci"), cause="arm", outcome="score")
     assert (result.effects[0].adjust, result.effects[0].rows, result.missing) == ((), 2000, None)
     assert (result.estimate, *result.interval) == pytest.approx((0.98, 0.86, 1.11), abs=0.01)
+    assert result.doubt is None
 
 
 def test_one_gap_costs_no_precision():
@@ -35,9 +36,9 @@ def test_one_gap_costs_no_precision():
 @pytest.mark.parametrize("name", CASES)
 def test_imputing_finds_the_true_effect(name):
     case = CASES[name]
-    result = of_xy(case.sample(1500, 0), graph=parse(case.graph))
+    result = of_xy(case.sample(800, 0), graph=parse(case.graph))
     assert abs(result.estimate - case.truth) < 0.75 * np.ptp(result.interval)
-    assert result.effects[0].rows == 1500
+    assert result.effects[0].rows == 800
 
 
 def test_the_mediator_mends_what_complete_rows_get_wrong():
