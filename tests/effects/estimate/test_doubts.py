@@ -8,13 +8,13 @@ from cilogic import parse
 from effect_cases import CONFOUNDED, confounded, of_xy
 
 
-def sample(arrows):
-    """Each word is an arrow, in causal order. H is hidden."""
-    rng = np.random.default_rng(0)
+def sample(arrows, seed=0):
+    """Each word is an arrow, in causal order."""
+    rng = np.random.default_rng(seed)
     columns = {name: rng.normal(size=1000) for name in sorted(set(arrows) - {" "})}
     for a, b in arrows.split():
         columns[b] = columns[b] + 0.8 * columns[a]
-    return pd.DataFrame(columns).drop(columns="H", errors="ignore")
+    return pd.DataFrame(columns)
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,12 @@ def test_only_the_curve_of_the_effect_itself_is_named():
     assert of_xy(data.assign(Y=5 * data["Z"] ** 2 + data["Y"]), graph=CONFOUNDED).curved == ()
 
 
-@pytest.mark.parametrize(("truth", "doubted"), [("ZY XY", False), ("ZX ZY XY", True)])
-def test_a_dependence_that_only_the_gaps_make_is_no_doubt(truth, doubted):
-    data = sample(truth)
-    data.loc[data["Y"] > 0.3, "Z"] = np.nan
-    assert bool(of_xy(data, graph=parse("graph X -> Y <- Z")).doubt) == doubted
+def test_a_dependence_that_only_the_gaps_make_is_seldom_a_doubt():
+    def doubted(truth, seed):
+        data = sample(truth, seed)
+        data.loc[data["Y"] > 0.3, "Z"] = np.nan
+        return bool(of_xy(data, graph=parse("graph X -> Y <- Z")).doubt)
+
+    # The second test errs in one sample of 20, as any does.
+    assert sum(doubted("ZY XY", seed) for seed in range(5)) <= 1
+    assert sum(doubted("ZX ZY XY", seed) for seed in range(5)) >= 4
