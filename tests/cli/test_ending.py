@@ -115,7 +115,9 @@ def test_the_model_counter_ends_with_its_command():
 
 def test_ctrl_c_while_compiling_tears_down_no_library_under_the_compiler(wide, tmp_path):
     fragile = "import ctypes; c = ctypes.CDLL(None); c['__cxa_atexit'](c.abort, None, None)"
-    with started("learn", wide, before=fragile, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) as process:
+    with started(
+        "learn", wide, "--algorithm", "melons", before=fragile, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    ) as process:
         assert any(line.startswith("Compiling") for line in process.stderr)
         process.send_signal(signal.SIGINT)
         output, errors = process.communicate(timeout=PATIENCE)

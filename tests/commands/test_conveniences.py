@@ -89,7 +89,7 @@ def test_a_plain_picture_has_the_signs_of_the_weights_and_no_evidence(tmp_path):
     frame = cilogic.sample(cilogic.parse(SIGNED), 2000, seed=1)
     assert np.corrcoef(frame.B, frame.C)[0, 1] > 0  # Only the regression on both parents shows the minus.
     cilogic.learn(frame, algorithm="sp", knowledge="tiers A < B < C", plot=tmp_path / "a.svg", style="plain")
-    assert sorted(texts(tmp_path / "a.svg")) == sorted("ABCDE+++−−")
+    assert sorted(texts(tmp_path / "a.svg")) == sorted([*"ABCDE+++−−", "Tier 1", "Tier 2", "Tier 3"])
 
 
 def test_a_plain_picture_of_a_repaired_graph_has_no_colour(tmp_path):

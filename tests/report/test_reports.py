@@ -142,4 +142,4 @@ def test_a_budget_past_the_largest_float_is_charted():
     result = cilogic.budget(variables=1200, levels=2)
     assert result.guaranteed.samples is None
     (description,) = Page(budget_page(result, "cilogic budget")).values("alt")
-    assert f"e{int(result.guaranteed.log10_samples)} rows" in description
+    assert f"×10^{int(result.guaranteed.log10_samples)} rows" in description
