@@ -7,7 +7,7 @@ import pytest
 import cilogic
 from cilogic import InputError, effect, parse
 from conftest import ROOT, refusal, run, run_json
-from effect_cases import GARDEN, confounded, flat, of_xy, slope
+from effect_cases import CONFOUNDED, GARDEN, confounded, flat, of_xy, slope
 
 
 def test_the_time_limit_keeps_the_sets_found(counted_time):
@@ -67,6 +67,12 @@ def test_a_valid_set_of_ones_own_is_used_and_an_invalid_one_is_not():
     for adjust, valid, used in (("Z,W", True, ("W", "Z")), ("W", False, ("Z",)), ([], False, ("Z",))):
         result = of_xy(data, graph=parse(graph), adjust=adjust)
         assert (result.own_set.valid, result.answer.adjust) == (valid, used)
+
+
+def test_a_wild_row_is_named():
+    data = confounded()
+    data.loc[7, "Y"] = 9999
+    assert "Left out 1 row with a value far from all the others" in flat(of_xy(data, graph=CONFOUNDED))
 
 
 def test_a_formula_is_exact_on_a_model():

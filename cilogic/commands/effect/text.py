@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from cilogic.commands.effect.result import EffectRecord, Possibility
-from cilogic.report.chances import percent
 from cilogic.commands.shared.fit import UNMET
 from cilogic.core.names import counted, listing, written
 from cilogic.effects.estimate.draws import TAIL
@@ -12,6 +11,7 @@ from cilogic.effects.estimate.estimates import Contrast, Effect
 from cilogic.effects.estimate.robustness import robustness_text
 from cilogic.effects.identify.own import SIGNS, OwnSet
 from cilogic.graphs.graph import MarkedEdge
+from cilogic.report.chances import percent
 from cilogic.report.wording import left_out, number, paragraphs, table, wrapped
 
 MOST_SHOWN = 20
@@ -38,6 +38,8 @@ def headline(result: EffectRecord) -> str:
     if result.doubt and not result.is_estimated:
         subject = "The data reject" if result.source.kind == "data" else "The distribution breaks"
         start += f"{subject} the graph, so this answer may be wrong. "
+    if result.method and (result.reverse_probability or 0) > 0.5:
+        start += f"It is likelier that {written(result.outcome)} leads to {written(result.cause)} than the reverse. "
     return start + (
         _with_number(result, result.answer) if result.answer and _has_number(result) else _without_number(result)
     )
@@ -100,9 +102,11 @@ def _without_number(result: EffectRecord) -> str:
         return f"Nothing is known yet of the {effect}."
     if result.status == "unknown":
         return f"Too many graphs fit to say what to adjust for. These are the findings so far on the {effect}."
+    if result.status == "zero" and result.is_estimated:
+        return f"The {effect} is 0, since {note}."
     if result.status == "zero":
         where = "the graph" if result.graph_kind in ("dag", "hidden", "mag") else "any graph that fits"
-        return f"{x} has no effect on {y}: {note or f'no directed path leads from {x} to {y} in {where}'}."
+        return f"{x} has no effect on {y}: no directed path leads from {x} to {y} in {where}."
     if result.is_estimated and note:
         return f"The data give no estimate of the {effect}, since {note}."
     if result.status == "ambiguous":
@@ -153,9 +157,9 @@ def how(result: EffectRecord) -> Iterator[str]:
             f"The interval allows for doubt about the graph, in which a path from {x} to {y} is "
             f"{percent(result.path_probability)} likely. The likeliest adjustment is for {_set(result.adjustment_used)}."
         )
-    elif result.method == "adjustment":
+    elif result.method == "adjustment" and (result.estimate is not None or len(result.possibilities) == 1):
         yield f"It is adjusted for {_used(result)}." if result.adjustment_used else "It needs no adjustment."
-    elif result.method:
+    elif result.method in ("formula", "instrument"):
         yield f"No adjustment gives it, but {_way(result)}."
 
 
@@ -214,9 +218,9 @@ def cautions(result: EffectRecord) -> Iterator[str]:
     x, y, size = written(result.cause), written(result.outcome), result.answer
     if size and size.unmatched and result.among != "all":
         yield _unmatched(result, size.unmatched)
-    if size and size.wild:
-        rows = listing([str(row) for row in size.wild])
-        yield f"{counted(len(size.wild), 'row')} with a value far from all others did not count: {rows}."
+    if size and (wild := [*result.source.set_aside, *size.wild]):
+        rows = listing([str(row) for row in wild])
+        yield f"Left out {counted(len(wild), 'row')} with a value far from all the others: {rows}."
     if result.own_set:
         yield _own_set(result, result.own_set)
     if result.doubt:
@@ -324,7 +328,7 @@ def _sets(result: EffectRecord) -> list[str]:
 
 def basis(result: EffectRecord) -> Iterator[str]:
     """Yield what the answer rests on, and no data can show."""
-    if not result.possibilities:
+    if not result.possibilities or (result.is_estimated and result.status == "zero"):
         return
     if result.learnt and result.graph_kind == "pag":
         yield "This allows hidden common causes, and assumes no feedback and no selection."
