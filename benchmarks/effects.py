@@ -24,7 +24,7 @@ def brute_force():
     sys.path.insert(0, str(ROOT / "tests"))
     from oracles.brute_effects import agrees
 
-    statuses = ("identified", "zero", "ambiguous", "unidentified")
+    statuses = ("identified", "instrument", "zero", "ambiguous", "unidentified")
     heading("Graphs", "Cases", "Most variables", *statuses)
     for name, kind, cases, most in FAMILIES:
         found = Counter(
