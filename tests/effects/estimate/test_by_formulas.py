@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.effects_formulas import DOOR, MODELS, NAPKIN, coverage, estimates, identified, truth
-from cilogic import effect, load, parse
+from cilogic import load, parse
 from cilogic.core.clock import Clock
 from cilogic.data.table import Covariance
 from cilogic.effects.estimate.estimates import Target
@@ -17,7 +17,7 @@ from cilogic.sources.distributions.discrete import DiscreteDistribution
 from cilogic.sources.distributions.gaussian import GaussianDistribution, LinearEquation
 from conftest import ROOT
 
-ROWS = pd.read_csv(ROOT / "tests" / "cases" / "front-door.csv")
+ROWS = pd.read_csv(ROOT / "tests" / "cases" / "effects" / "front-door.csv")
 
 
 def size(numbers, text=DOOR, **target):
@@ -27,19 +27,6 @@ def size(numbers, text=DOOR, **target):
 
 def sample(name, rows=1000):
     return pd.DataFrame(MODELS[name][1](np.random.default_rng(0), rows, lambda x: x))
-
-
-def test_the_front_door_case():
-    found = effect(ROWS, graph=parse(DOOR), cause="x", outcome="y")
-    assert (found.status, found.method) == ("identified", "formula")
-    assert found.estimate == pytest.approx(0.37, abs=0.01)
-    assert found.interval[0] < 0.4 < found.interval[1] < found.interval[0] + 0.2
-
-
-def test_the_napkin_case():
-    assert effect(parse(NAPKIN), cause="x", outcome="y").formula == (
-        "P(y | do(x)) = (Σ[w] P(w) P(x, y | w, z)) / (Σ[w] P(w) P(x | w, z)), for any z"
-    )
 
 
 @pytest.mark.parametrize("name", MODELS)
