@@ -159,7 +159,7 @@ class Chain:
         most = MOST_CELLS // self._design(at, self.values[:, :1]).shape[1]
         values = self.values[:, rows if len(rows) <= most else self.rng.choice(rows, most, replace=False)]
         kind = Logistic if self.columns[at].is_category else Linear
-        return kind(self._design(at, values), values[at], self.rng.exponential(size=values.shape[1]))
+        return kind(self._design(at, values), values[at], self.rng.standard_exponential(len(values[at])))
 
     def _update(self, at: int, models: dict[int, Regression]) -> None:
         """Metropolis steps for one column's missing cells. An outcome that is missing too says nothing of them."""

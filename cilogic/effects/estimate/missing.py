@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -136,7 +135,8 @@ def _standard(columns: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(centred / np.where(lengths > 0, lengths, 1))
 
 
-class Imputer(NamedTuple):
+@dataclass(frozen=True)
+class Imputer:
     """`adjusted`, on tables whose missing cells are drawn from the others. `names` are the variables that may help."""
 
     names: Sequence[str]

@@ -75,7 +75,7 @@ class Residuals(NamedTuple):
 
 def residuals(table: Table, x: int, y: int, adjust: Sequence[int]) -> Residuals | None:
     """Return None if the complete rows are too few."""
-    left_out = np.isnan(table.values[[v for v in (x, y, *adjust) if table.incomplete[v]]]).any(axis=0)
+    left_out = np.asarray(np.isnan(table.values[[v for v in (x, y, *adjust) if table.incomplete[v]]]).any(axis=0))
     complete = np.flatnonzero(~left_out)
     width = int(np.maximum(1, (table.levels * table.nominal - 1)[[x, y, *adjust]]).sum())
     if len(complete) <= width + 1 or width > MOST_TERMS:
