@@ -8,6 +8,9 @@ import pytest
 from scipy import stats
 
 from cilogic import effect, parse
+from cilogic.commands.shared.inputs import model_of
+from cilogic.effects.estimate.estimates import best_estimate
+from cilogic.formats.tables.options import TableOptions
 from effect_cases import CONFOUNDED, confounded, flat, of_xy, slope
 
 
@@ -62,8 +65,11 @@ def test_the_interval_of_two_groups_has_welchs_error():
 
 def test_awkward_rows():
     data = confounded()
-    gaps = of_xy(data.assign(Z=data["Z"].where(data.index >= 50)), graph=CONFOUNDED).effects[0]
-    assert (gaps.rows, gaps.estimate) == (350, pytest.approx(slope(data[50:], data["Z"][50:])))
+    with_gaps = data.assign(Z=data["Z"].where(data.index >= 50))
+    complete = best_estimate(model_of(with_gaps, TableOptions()).content, "X", "Y", [("Z",)])
+    assert (complete.rows, complete.estimate) == (350, pytest.approx(slope(data[50:], data["Z"][50:])))
+    imputed = of_xy(with_gaps, graph=CONFOUNDED).effects[0]
+    assert (imputed.rows, imputed.estimate) == (400, pytest.approx(slope(data, data["Z"]), abs=imputed.error))
     assert "determines the cause" in flat(of_xy(data.assign(Z=data["X"] * 2), graph=CONFOUNDED))
     assert "cannot fit" in flat(of_xy(data[:4], graph=CONFOUNDED))
     assert "never varies" in flat(of_xy(data.assign(X=1), graph=CONFOUNDED))
