@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from cilogic.commands.effect.result import EffectRecord
-from cilogic.commands.effect.text import path_text, size_text, unit
+from cilogic.commands.effect.text import size_text, unit
 from cilogic.core.names import counted, written
 from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.problem import Problem
 from cilogic.effects.estimate.estimates import Effect
 from cilogic.effects.estimate.robustness import robustness_text
+from cilogic.effects.identify.own import path_text
 from cilogic.report.chances import percent
 from cilogic.report.wording import ORIGINS, number, whole_set
 

@@ -17,7 +17,7 @@ from cilogic.effects.identify.formulas.districts import Hedge
 from cilogic.effects.identify.formulas.terms import Formula
 from cilogic.effects.identify.formulas.verdict import Identification, adjustment_formula, no_effect_formula
 from cilogic.effects.identify.instruments import Instrument
-from cilogic.effects.identify.own import OwnSet
+from cilogic.effects.identify.own import OwnSet, named_path
 from cilogic.effects.total import Estimand, Method, Study, TotalEffect
 from cilogic.graphs.graph import MarkedEdge, NamedEdge, marked_edges, named_edges
 from cilogic.graphs.marked import Edge
@@ -45,7 +45,7 @@ class Possibility(Record):
 
     @staticmethod
     def of(found: answer.Possibility, settling: Sequence[Edge], names: Sequence[str]) -> "Possibility":
-        path = tuple(MarkedEdge((names[a], names[b]), marks) for (a, b), marks in found.path)
+        path = named_path(found.path, names)
         adjust = _named(found.sets[0], names) if found.sets else None
         return Possibility(found.kind, adjust, marked_edges(found.shared(settling), names), path or None)
 

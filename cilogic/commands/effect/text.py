@@ -9,8 +9,7 @@ from cilogic.core.names import counted, listing, written
 from cilogic.effects.estimate.draws import TAIL
 from cilogic.effects.estimate.estimates import Contrast, Effect
 from cilogic.effects.estimate.robustness import robustness_text
-from cilogic.effects.identify.own import SIGNS, OwnSet
-from cilogic.graphs.graph import MarkedEdge
+from cilogic.effects.identify.own import OwnSet, path_text
 from cilogic.report.chances import percent
 from cilogic.report.wording import left_out, number, paragraphs, table, wrapped
 
@@ -197,10 +196,6 @@ def unit(result: EffectRecord) -> str:
         low, high = map(written, result.cause_levels)
         return f"the change in {what} when {x} is {high} rather than {low}"
     return f"the change in {what} for each unit more of {x}"
-
-
-def path_text(path: Sequence[MarkedEdge]) -> str:
-    return written(path[0].pair[0]) + "".join(f" {SIGNS[step.marks]} {written(step.pair[1])}" for step in path)
 
 
 def _settling(result: EffectRecord) -> str:

@@ -145,9 +145,9 @@ def frame_of(
     wild = np.zeros_like(used)
     for v in columns:
         if v != y and not table.levels[v]:
-            wild[used] |= _far_out(table.values[v, used])
+            wild[used] |= far_out(table.values[v, used])
     used &= ~wild
-    values = table.values[np.ix_(columns, np.flatnonzero(used))]
+    values = table.values[np.ix_(np.array(columns), np.flatnonzero(used))]
     _require_rows(Frame(values, categorical, clock))
     for v, column in zip((x, y), values, strict=False):
         if not np.ptp(column):
@@ -182,7 +182,7 @@ def _require_rows(frame: Frame) -> None:
         raise NoEstimateError(f"{width:,} coefficients on {rows:,} rows are past the limit")
 
 
-def _far_out(column: Floats) -> Mask:
+def far_out(column: Floats) -> Mask:
     """Mark the few values past a wide gap. A table's own screen for wild rows needs many rows, and can be turned off."""
     none, most = np.zeros(len(column), dtype=np.bool_), max(1, int(MOST_WILD * len(column)))
     if len(column) < WILD_GAP:

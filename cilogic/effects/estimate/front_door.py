@@ -65,7 +65,7 @@ class _Regression:
 
     def errors(self, response: Floats) -> Floats:
         """Return the residuals, each raised to allow for its row's leverage (HC2)."""
-        return (response - self.fitted(response)) / np.sqrt(np.maximum(self._free, NOISE))
+        return np.asarray((response - self.fitted(response)) / np.sqrt(np.maximum(self._free, NOISE)))
 
     def weights(self, combination: Floats, otherwise: str) -> Floats:
         """Return each row's weight in a combination of the coefficients, if the rows determine it."""

@@ -15,7 +15,7 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.data.table import MOST_INTEGER_LEVELS, Table
-from cilogic.effects.estimate.adjusted import _far_out
+from cilogic.effects.estimate.adjusted import far_out
 from cilogic.numeric.covariance import Floats
 
 KNOTS = (0.1, 0.35, 0.65, 0.9)
@@ -102,7 +102,7 @@ class Column:
         raw = table.values[v].copy()
         if not is_outcome and not table.levels[v]:
             cells = np.flatnonzero(~np.isnan(raw))
-            raw[cells[_far_out(raw[cells])]] = np.nan
+            raw[cells[far_out(raw[cells])]] = np.nan
         self.gaps, self.seen = np.flatnonzero(np.isnan(raw)), np.flatnonzero(~np.isnan(raw))
         self.distinct = np.unique(raw[self.seen])
         self.is_category = bool(table.nominal[v]) or len(self.distinct) == 2

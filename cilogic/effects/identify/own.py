@@ -10,6 +10,7 @@ from cilogic.core.names import listing, written
 from cilogic.core.record import Record
 from cilogic.effects.identify.cases import Case, Cases
 from cilogic.effects.identify.criterion import Criterion, Path, Question
+from cilogic.graphs.graph import MarkedEdge
 from cilogic.graphs.walks import DESCENDANTS, DOWN, TWO_HEADED, UP, reach, walk
 
 SIGNS = {DOWN: "→", UP: "←", TWO_HEADED: "↔"}
@@ -53,13 +54,15 @@ def _fault(case: Case, adjust: Given, names: Sequence[str]) -> str | None:
     if barred := criterion.forbidden.intersection(adjust):
         return _why_forbidden(criterion, min(barred & criterion.causal or barred), names)
     if case.unseen:
-        return f"a hidden common cause is not ruled out, so the path {_path_text(case.unseen, names)} may be open"
+        unseen = path_text(named_path(case.unseen, names))
+        return f"a hidden common cause is not ruled out, so the path {unseen} may be open"
     path = criterion.path_left_by(adjust)
     if not path:
         return None
+    shown = path_text(named_path(path, names))
     if opening := _opening(criterion, path, adjust):
-        return f"adjusting for {listing([names[v] for v in opening])} opens the path {_path_text(path, names)}"
-    return f"the path {_path_text(path, names)} stays open"
+        return f"adjusting for {listing([names[v] for v in opening])} opens the path {shown}"
+    return f"the path {shown} stays open"
 
 
 def _why_forbidden(criterion: Criterion, v: int, names: Sequence[str]) -> str:
@@ -71,7 +74,7 @@ def _why_forbidden(criterion: Criterion, v: int, names: Sequence[str]) -> str:
         steps = min(filter(None, (walk(graph, u, v, DESCENDANTS) for u in sorted(criterion.causal))), key=len)
         above = steps[0][0]
         what = f"is affected by the {'outcome' if above == y else f'mediator {written(names[above])}'}, along"
-    return f"{written(names[v])} {what} {_path_text(tuple((step, DOWN) for step in steps), names)}"
+    return f"{written(names[v])} {what} {path_text(named_path(tuple((step, DOWN) for step in steps), names))}"
 
 
 def _opening(criterion: Criterion, path: Path, adjust: Given) -> list[int]:
@@ -85,6 +88,9 @@ def _opening(criterion: Criterion, path: Path, adjust: Given) -> list[int]:
     return sorted(opening)
 
 
-def _path_text(path: Path, names: Sequence[str]) -> str:
-    start = written(names[path[0][0][0]])
-    return start + "".join(f" {SIGNS[step]} {written(names[v])}" for (_, v), step in path)
+def named_path(path: Path, names: Sequence[str]) -> tuple[MarkedEdge, ...]:
+    return tuple(MarkedEdge((names[a], names[b]), marks) for (a, b), marks in path)
+
+
+def path_text(path: Sequence[MarkedEdge]) -> str:
+    return written(path[0].pair[0]) + "".join(f" {SIGNS[step.marks]} {written(step.pair[1])}" for step in path)

@@ -49,7 +49,7 @@ def _weights(model: Any, matrix: Floats, outcome: Floats) -> Floats:
     return np.vstack([model.intercept_, np.atleast_2d(model.coef_).T])
 
 
-LINEAR = Link("linear", lambda line: line, np.ones_like, lambda matrix, y: np.linalg.lstsq(matrix, y)[0])
+LINEAR = Link("linear", lambda line: line, np.ones_like, lambda matrix, y: np.asarray(np.linalg.lstsq(matrix, y)[0]))
 LOGISTIC = Link(
     "logistic",
     lambda line: (1 + np.tanh(line / 2)) / 2,

@@ -19,7 +19,7 @@ class Factor(NamedTuple):
 
     variable: int
     width: int
-    expand: Callable[[Floats], NDArray[np.generic]]
+    expand: Callable[[Floats], Floats | NDArray[np.bool_]]
     """From the variable's values to an array with one row for each of the columns."""
     kind: str = "line"
     """Or "levels", or "curve"."""
@@ -87,7 +87,7 @@ def curves_of(line: Factor, sample: Floats, whole: Floats) -> list[Factor]:
         shares = (1 - np.cos(np.linspace(0, np.pi, size))) / 2
         knots = np.unique(line.expand(np.quantile(sample, shares, method="nearest")))
         if len(knots) >= FEWEST_KNOTS:
-            curves.append(_spline(line, knots))
+            curves.append(_spline(line, knots.astype(float)))
     return curves
 
 
