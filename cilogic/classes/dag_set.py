@@ -22,6 +22,8 @@ from cilogic.graphs.walks import DESCENDANTS, POSSIBLE_DESCENDANTS, reach, walk
 from cilogic.sources.knowledge import Knowledge, Rule, breaches
 
 Item = TypeVar("Item")
+Targets = Collection[Collection[int]]
+"""For each experiment, the variables that it set together."""
 
 
 class Part(NamedTuple):
@@ -64,6 +66,18 @@ class Member(NamedTuple):
 
 Factors = tuple[Sequence[Edge], Sequence[Callable[[], Iterator[Member]]]]
 """The arrows outside all parts, and for each part what lists a DAG of each of its classes."""
+
+
+def cut_arrows(dag: Dag, targets: Targets) -> list[Edge]:
+    """Return the arrows with just one end in some target.
+
+    Those experiments cannot tell a DAG from the equivalent ones that hold these arrows (Hauser and Bühlmann, 2012,
+    Theorem 10). Setting both ends of an edge together does not direct it:
+
+    >>> cut_arrows(Dag(3, [(0, 1), (1, 2)]), [{0, 1}])
+    [(1, 2)]
+    """
+    return [(a, b) for a, b in sorted(dag.arrows) if any((a in target) != (b in target) for target in targets)]
 
 
 def as_member(dag: Dag, knowledge: Knowledge, *required: Edge) -> Member:
@@ -171,10 +185,10 @@ class DagSet(GraphSet):
     def factors(self) -> Factors: ...
 
     @staticmethod
-    def of_class(dag: Dag, knowledge: Knowledge, clock: Clock) -> "DagSet | None":
-        """Return the DAGs that are equivalent to one and obey the knowledge, if there are any."""
-        member = member_obeying(dag, knowledge, clock)
-        return ListedClasses(member, knowledge, clock) if member else None
+    def of_class(dag: Dag, knowledge: Knowledge, clock: Clock, targets: Targets = ()) -> "DagSet | None":
+        """Return the DAGs that are equivalent to one, under any experiments too, and obey the knowledge, if any do."""
+        member = member_obeying(dag, knowledge, clock, *cut_arrows(dag, targets))
+        return ListedClasses(member, knowledge, clock, targets=targets) if member else None
 
     @cached_property
     def _factors(self) -> Factors:
@@ -221,19 +235,28 @@ class DagSet(GraphSet):
 
 
 class ListedClasses(DagSet):
-    """The DAGs that obey the knowledge, in the classes of which `listed` gives a DAG each, or in that of `member`."""
+    """The DAGs that obey the knowledge, in the classes of which `listed` gives a DAG each, or in that of `member`.
+
+    With `targets`, each stands only for its interventional class.
+    """
 
     def __init__(
-        self, member: Dag, knowledge: Knowledge, clock: Clock, listed: Callable[[], Iterator[Dag]] | None = None
+        self,
+        member: Dag,
+        knowledge: Knowledge,
+        clock: Clock,
+        listed: Callable[[], Iterator[Dag]] | None = None,
+        targets: Targets = (),
     ) -> None:
-        self.member, self.knowledge, self.clock, self._listed = member, knowledge, clock, listed
+        self.member, self.knowledge, self.clock, self._listed, self.targets = member, knowledge, clock, listed, targets
 
     def factors(self) -> Factors:
         listed = self._listed or partial(iter, [self.member])
-        return [], [lambda: (as_member(dag, self.knowledge) for dag in listed())]
+        return [], [lambda: (as_member(dag, self.knowledge, *cut_arrows(dag, self.targets)) for dag in listed())]
 
     def common(self) -> MarkedGraph:
-        return super().common() if self._listed or self.knowledge.constrains_graph else self.member.cpdag()
+        is_whole_class = not (self._listed or self.targets or self.knowledge.constrains_graph)
+        return self.member.cpdag() if is_whole_class else super().common()
 
 
 def _product(factors: Sequence[Callable[[], Iterator[tuple[Item, ...]]]]) -> Iterator[tuple[Item, ...]]:
