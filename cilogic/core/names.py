@@ -7,6 +7,8 @@ from collections.abc import Iterable
 KEYWORDS = frozenset(
     {"variables", "graph", "markov", "not", "otherwise", "table", "require", "forbid", "tiers", "max", "conditioning"}
 )
+LAG = r"\[t-([1-9][0-9]{0,8})\]"
+"""What follows a variable's name to make that of its past."""
 
 
 def in_name_order(names: Iterable[str]) -> tuple[str, ...]:
@@ -18,6 +20,16 @@ def in_name_order(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(names, key=lambda name: (re.sub(r"[0-9]+", lambda run: run[0].zfill(20), name), name)))
 
 
+def split_lag(name: str) -> tuple[str, int]:
+    """Return the variable that a name is a step of, and how many steps back it lies.
+
+    >>> split_lag("rain[t-2]"), split_lag("rain")
+    (('rain', 2), ('rain', 0))
+    """
+    match = re.fullmatch(rf"(.+){LAG}", name, re.DOTALL)
+    return (match[1], int(match[2])) if match else (name, 0)
+
+
 def printable(text: str) -> str:
     """Escape whatever a terminal would obey rather than show."""
     return text if text.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
@@ -26,10 +38,10 @@ def printable(text: str) -> str:
 def written(name: str) -> str:
     """Return a name as a model file writes it: bare where it can be, else as a JSON string.
 
-    >>> print(written("höhe"), written("a,b"), written("graph"))
-    höhe "a,b" "graph"
+    >>> print(written("höhe"), written("a,b"), written("graph"), written("X[t-1]"))
+    höhe "a,b" "graph" X[t-1]
     """
-    if re.fullmatch(r"[\w.]+", name) and name.lower() not in KEYWORDS:
+    if re.fullmatch(rf"[\w.]+(?:{LAG})?", name) and name.lower() not in KEYWORDS:
         return name
     return printable(json.dumps(name, ensure_ascii=False))
 

@@ -6,16 +6,17 @@ import unicodedata
 from typing import NamedTuple, NoReturn
 
 from cilogic.core.errors import InputError
+from cilogic.core.names import LAG, split_lag
 
 MOST_IN_A_MESSAGE = 360
 """Three lines of a wide terminal."""
 
 _SPELLINGS = {"⊥": "_||_", "⫫": "_||_", "→": "->", "←": "<-", "↔": "<->"}
 _TOKEN = re.compile(
-    r"""(?P<comment>\#.*)
+    rf"""(?P<comment>\#.*)
       | (?P<string>"(?:[^"\\]|\\.)*")
       | (?P<symbol>_\|\|_|<->|->|<-|--|~>|[⊥⫫→←,|<])
-      | (?P<word>(?:(?!_\|\|_)[^\s!-\-/:-@\[-^`{-~⊥⫫→←])+)
+      | (?P<word>(?:(?!_\|\|_)[^\s!-\-/:-@\[-^`{{-~⊥⫫→←])+(?:{LAG})?)
       | (?P<other>\S)""",
     re.VERBOSE,
 )
@@ -83,7 +84,7 @@ class Line:
         if self.ended or self.tokens[self._next].kind not in ("word", "string"):
             self.expected("a name")
         kind, text, _ = self.tokens[self._next]
-        if kind == "word" and not all(c in "_." or unicodedata.category(c)[0] in "LMN" for c in text):
+        if kind == "word" and not all(c in "_." or unicodedata.category(c)[0] in "LMN" for c in split_lag(text)[0]):
             self.expected("a name")
         try:
             name: str = json.loads(text) if kind == "string" else text
