@@ -25,18 +25,24 @@ class Implied:
     others: Mapping[Edge, Statement]
 
     @staticmethod
-    def of(graph: MarkedGraph, observed: int, selected: Collection[int], clock: Clock) -> "Implied":
-        """Take the first `observed` variables of the graph as the observed ones.
+    def of(
+        graph: MarkedGraph, observed: int, selected: Collection[int], clock: Clock, past: Collection[int] = ()
+    ) -> "Implied":
+        """Take the first `observed` variables of the graph as the observed ones. Those of the `past` depend freely.
 
         A hidden cause of B and C leaves nothing to test, though A and C have no edge:
 
         >>> Implied.of(MarkedGraph.mixed(4, [(0, 1), (1, 2), (3, 1), (3, 2)]), 3, (), Clock()).count
         0
         """
+        if graph.size == observed and not graph.two_headed:
+            if past:
+                return Implied(observed, None, dict(clock.watched(list(_given_the_past(graph.dag, past)))))
+            return Implied(observed, graph.dag, {})
+        if past:
+            graph = with_free_past(graph, past)
         if selected:
             return Implied(observed, None, dict(_under_selection(graph, observed, selected, clock)))
-        if graph.size == observed and not graph.two_headed:
-            return Implied(observed, graph.dag, {})
         mag = graph if isinstance(graph, Mag) else mag_of(projection(graph, observed))
         dag = covering_dag(mag)
         apart = clock.watched(dag.arrows - mag.heads)
@@ -94,6 +100,21 @@ def projected(graph: MarkedGraph, kept: Sequence[int]) -> MarkedGraph:
     number = {v: new for new, v in enumerate(dict.fromkeys([*kept, *range(graph.size)]))}
     arrows, pairs = ([(number[a], number[b]) for a, b in edges] for edges in (graph.directed, graph.two_headed))
     return projection(MarkedGraph.mixed(graph.size, arrows, pairs), len(kept))
+
+
+def with_free_past(graph: MarkedGraph, past: Collection[int]) -> MarkedGraph:
+    """Join every two variables of the past, so that the graph claims nothing about them."""
+    among = combinations(sorted(past, key=graph.dag.position.__getitem__), 2)
+    return MarkedGraph.mixed(graph.size, {*graph.directed, *among}, graph.two_headed)
+
+
+def _given_the_past(dag: Dag, past: Collection[int]) -> Iterator[tuple[Edge, Statement]]:
+    """Set each variable of the present against the whole past and its earlier ones, given its parents."""
+    earlier = set(past)
+    for v in dag.order:
+        if v not in earlier:
+            yield from (((v, u), statement(u, v, dag.parents[v])) for u in sorted(earlier - dag.parents[v]))
+            earlier.add(v)
 
 
 def _under_selection(
