@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cilogic.data.collection import Collection
+
 MOST_INTEGER_LEVELS = 10
 """Whole numbers with up to so many values are a category: ratings and codes seldom have more, and counts do."""
 
@@ -41,6 +43,12 @@ class Table:
     """Each row's line in its file, or its label in a DataFrame's index. Without them, rows count from 1."""
     row_word: str = "row"
     """What those names are: "line" in a text file."""
+    collection: Collection = field(default_factory=Collection)
+
+    def __post_init__(self) -> None:
+        if not len(self.collection.past):
+            present = np.zeros(len(self.names), dtype=np.bool_)
+            object.__setattr__(self, "collection", replace(self.collection, past=present))
 
     @property
     def rows(self) -> int:
@@ -83,21 +91,24 @@ class Table:
     def resampled(self, rng: np.random.Generator, repeats: bool = True) -> "Table":
         """Draw as many rows again, with replacement; without `repeats`, keep each once. The columns keep their types."""
         drawn = rng.integers(self.rows, size=self.rows)
-        return self._with_rows(drawn if repeats else np.unique(drawn))
+        return self.with_rows(drawn if repeats else np.unique(drawn))
 
     def without(self, rows: NDArray[np.bool_]) -> "Table":
         """Drop these rows, and any level that only they have."""
-        if not rows.any():
-            return self
-        rest, levels = self._with_rows(np.flatnonzero(~rows)), self.levels.copy()
-        for v in np.flatnonzero(levels):
-            levels[v] = np.count_nonzero(~np.isnan(np.unique(rest.values[v])))
-        return replace(rest, levels=levels)
+        return self.with_rows(np.flatnonzero(~rows)).recounted() if rows.any() else self
 
-    def _with_rows(self, rows: NDArray[np.int64]) -> "Table":
+    def recounted(self) -> "Table":
+        """Drop the levels that no row has any more."""
+        levels, labels = self.levels.copy(), dict(self.labels)
+        for v in np.flatnonzero(levels):
+            codes = np.unique(self.values[v][~np.isnan(self.values[v])])
+            levels[v] = len(codes)
+        return replace(self, levels=levels, labels=labels, constant=_constant(self.values))
+
+    def with_rows(self, rows: NDArray[np.int64]) -> "Table":
         values, names = self.values.take(rows, axis=1), None if self.row_names is None else self.row_names[rows]
-        constant = ~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1))
-        return replace(self, values=values, constant=constant, row_names=names)
+        collection = self.collection.of_rows(rows)
+        return replace(self, values=values, constant=_constant(values), row_names=names, collection=collection)
 
     def only(self, columns: NDArray[np.intp]) -> "Table":
         return replace(
@@ -108,11 +119,16 @@ class Table:
             nominal=self.nominal[columns],
             constant=self.constant[columns],
             incomplete=self.incomplete[columns],
+            collection=self.collection.of_columns(columns),
         )
 
     def row_name(self, row: int) -> int | str:
         name = row + 1 if self.row_names is None else self.row_names[row]
         return int(name) if isinstance(name, int | np.integer) else str(name)
+
+
+def _constant(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return np.asarray(~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -24,7 +24,7 @@ from cilogic.graphs.marked import Edge, undirected
 from cilogic.report.records import SourceInfo
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import with_expert
-from cilogic.sources.knowledge import Knowledge
+from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge, Quote, Tiers
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.source import Source
 
@@ -73,6 +73,7 @@ def open_input(source: Input, options: Questioning) -> Opened:
     model = model_of(source, options.part(TableOptions))
     model = as_its_graph(model) if options.graph_only else model
     model, known = (model, model.knowledge) if knowledge is None else _with_knowledge(model, knowledge)
+    known += arrow_of_time(model)
     require_consistent(known, len(model.content.names), Clock())
     answers = source_of(model, testing)
     if epsilon is not None and SourceInfo.of(answers).epsilon is None:
@@ -83,6 +84,16 @@ def open_input(source: Input, options: Questioning) -> Opened:
     if isinstance(answers, DataSource):
         testing = options.part(Testing, test=answers.test.name)
     return Opened(model, with_expert(answers, known), known, testing, clock)
+
+
+def arrow_of_time(model: Model) -> Knowledge:
+    """Bar every arrow into the past, whose own causes lie further back than the table reaches."""
+    table = model.content
+    if not isinstance(table, Table) or not table.collection.past.any():
+        return NO_KNOWLEDGE
+    rank = {v: 0 if past else 1 for v, past in enumerate(table.collection.past)}
+    quote = Quote(option("lags", table.collection.lags), "no arrow points into the past")
+    return Knowledge(tiers=(Tiers(rank, frozenset({0}), quote),))
 
 
 def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:

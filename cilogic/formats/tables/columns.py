@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError
 from cilogic.core.names import in_name_order, listing
+from cilogic.data.collection import lagged_name, split_lag
 from cilogic.data.table import MOST_INTEGER_LEVELS, Table
 from cilogic.formats.graphs.bnlearn import arrows_model
 from cilogic.formats.tables.cells import MISSING_MARKS, as_numbers, number_in, word_of
+from cilogic.formats.tables.collected import collected
 from cilogic.formats.tables.counts import cases_of, find_counts, require_room
 from cilogic.formats.tables.labels import (
     Labels,
@@ -54,29 +56,34 @@ def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions) ->
     names = [str(label) for label in frame.columns]
     frame = frame.set_axis(names, axis="columns")
     kinds, chosen = options.kinds(names), options.chosen("columns", names)
-    counts = next(iter(options.chosen("counts", names)), None)
-    if not kinds and counts is None:
+    counts, roles = options.counts, options.roles(names)
+    stated_as_cases = bool(kinds or roles or options.lags)
+    if not stated_as_cases:
         refuse_matrix(frame, place)
     # pandas copies them at every step.
     frame.attrs = {}
-    needed = [name for name in names if name in options.needed]
+    wanted = {split_lag(name)[0] for name in options.needed} if options.lags else options.needed
+    needed = [name for name in names if name in wanted]
     variables = chosen or needed or names
-    _require_cases(frame, [*variables, *options.chosen("counts", names)], place)
+    _require_cases(frame, [*variables, *roles], place)
     frame = frame.loc[:, ~frame.columns.duplicated()]
-    named = {*chosen, *kinds, *needed}
-    counters = _row_counters(frame, {*named, counts})
+    named = {*chosen, *kinds, *needed, *roles}
+    counters = _row_counters(frame, named)
     frame = frame.drop(columns=counters)
     notes: list[str] = list(attrs.get(NOTES, ()))
     decimal = options.decimal_mark or attrs.get(DECIMAL_MARK)
-    if not kinds and counts is None:
+    if not stated_as_cases:
         if arrows := listed_arrows(frame[chosen] if chosen else frame, place):
             return arrows_model(arrows, place)
         refuse_pairs(frame, place)
-    if counts is None:
+    if counts is None and not options.timed:
         counts = find_counts(frame, place, named, decimal or ".", notes)
     if unused := [name for name in variables if name in counters]:
         notes.append(f"Left out, since they only count the rows: {listing(unused)}. To keep one, name it in --columns.")
-    variables = [name for name in variables if name not in counters and (name != counts or name in needed)]
+    describing = {*counters, *roles, counts}
+    variables = [name for name in variables if name not in describing or name in needed]
+    if not variables:
+        raise InputError(f"{place}: no variable is left beside {listing(roles)}, which only describes the rows.")
     cases = None
     if counts is not None:
         cases = cases_of(frame, counts, place, decimal or ".")
@@ -84,15 +91,19 @@ def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions) ->
         frame, cases = frame[cases > 0], cases[cases > 0]
         _require_cases(frame, variables, place)
     table = _table(frame[variables], place, kinds, decimal, options.missing_marks, attrs.get(LABELS, {}), notes)
-    table = replace(table, row_names=frame.index.to_numpy(), row_word=attrs.get(ROW_WORD, "row"))
-    if cases is not None:
-        table = replace(
-            table, values=table.values.repeat(cases, axis=1), row_names=frame.index.to_numpy().repeat(cases)
-        )
-    left_out = in_name_order(set(names) - set(variables))
-    return Model(
-        tuple(variables), place, replace(table, left_out=left_out, guessed=frozenset(variables) - kinds.keys())
+    table = replace(
+        table,
+        row_names=frame.index.to_numpy(),
+        row_word=attrs.get(ROW_WORD, "row"),
+        left_out=in_name_order(set(names) - set(variables)),
+        guessed=frozenset(variables) - kinds.keys(),
     )
+    table = collected(table, frame, place, options, decimal)
+    if cases is not None:
+        table = table.with_rows(np.arange(table.rows).repeat(cases))
+    held = set(table.names)
+    with_lags = (lagged_name(name, lag) for lag in range(options.lags + 1) for name in variables)
+    return Model(tuple(name for name in with_lags if name in held), place, table)
 
 
 def _require_cases(frame: "pandas.DataFrame", used: Sequence[str], place: str) -> None:

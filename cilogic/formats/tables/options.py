@@ -14,6 +14,8 @@ Separator = Literal["tab", "semicolon", "comma", "bar", "space", "\t", ";", ",",
 Decimal = Literal["point", "comma", ".", ","]
 Names = str | Iterable[str] | None
 ColumnType = Literal["categorical", "continuous"]
+ROLES = ("counts", "cluster", "time", "intervened")
+"""The options that name one column, which describes the rows and is no variable."""
 Marks = str | float | Iterable[str | float] | None
 
 
@@ -37,6 +39,12 @@ class Reading(Options):
     continuous: Annotated[Names, Help("Take these columns as numbers.", "NAME,…")] = None
     missing: Annotated[Marks, Help("Further codes for a missing cell.", "VALUE,…")] = None
     counts: Annotated[str | None, Help("Each row stands for as many cases as this column says.", "COLUMN")] = None
+    cluster: Annotated[str | None, Help("Rows that share a value of this column belong together.", "COLUMN")] = None
+    time: Annotated[str | None, Help("Rows are steps in time, which this column numbers or dates.", "COLUMN")] = None
+    lags: Annotated[int, Help("Add so many steps of each variable's past, as X[t-1], X[t-2], …", "L")] = 0
+    intervened: Annotated[
+        str | None, Help("This column names the variables that an experiment set in each row.", "COLUMN")
+    ] = None
     separator: Annotated[
         Separator | None, Help("What splits the cells: comma, semicolon, tab, bar or space.", "WORD")
     ] = None
@@ -53,6 +61,7 @@ class Reading(Options):
             require_choice("decimal", self.decimal, DECIMALS)
         if self.header_row is not None:
             require_at_least("header_row", self.header_row, 1)
+        require_at_least("lags", self.lags, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,13 +86,33 @@ class TableOptions(Reading):
         return [str(mark).strip() for mark in (self.missing if isinstance(self.missing, Iterable) else [self.missing])]
 
     def chosen(self, keyword: str, known: Sequence[str]) -> list[str]:
-        """Return the columns that `columns`, `categorical`, `continuous` or `counts` names."""
+        """Return the columns that `columns`, `categorical`, `continuous` or one of `ROLES` names."""
         given = getattr(self, keyword)
-        names = [] if given is None else name_list([given] if keyword == "counts" else given)
+        names = [] if given is None else name_list([given] if keyword in ROLES else given)
         for name in names:
             if name not in known:
                 raise InputError(f"{option(keyword)}: there is no column {name[:60]!r}. {suggestion(name, known)}")
         return list(dict.fromkeys(names))
+
+    @property
+    def timed(self) -> bool:
+        return self.time is not None or self.lags > 0
+
+    def roles(self, known: Sequence[str]) -> dict[str, str]:
+        """Return the keyword of each column that describes the rows."""
+        roles: dict[str, str] = {}
+        for keyword in ROLES:
+            for name in self.chosen(keyword, known):
+                if roles.setdefault(name, keyword) != keyword:
+                    raise InputError(
+                        f"{option(keyword)}: {name!r} is given to {option(roles[name])} too. A column has one role."
+                    )
+        if self.counts is not None and self.timed:
+            raise InputError(
+                f"{option('counts')}: a row that stands for several cases is no single step in time, as "
+                f"{option('lags' if self.lags else 'time')} needs. Give each case its own rows, or leave one option out."
+            )
+        return roles
 
     def kinds(self, known: Sequence[str]) -> dict[str, ColumnType]:
         """Return the types that the user stated, by column."""
