@@ -54,6 +54,11 @@ class Problem:
         return inner if isinstance(inner, DataSource) else None
 
     @property
+    def targets(self) -> list[tuple[int, ...]]:
+        """For each experiment among the rows, the variables that it set."""
+        return list(filter(None, self.data.test.table.collection.targets)) if self.data else []
+
+    @property
     def drawn(self) -> Graph | None:
         """The DAG or class of DAGs whose oracle the source is. A class may have a `fault`, and so no DAG."""
         graph = self.source.graph
