@@ -59,6 +59,7 @@ def _posed(name: str, source: Source, place: str, knowledge: Knowledge, options:
         seed=options.seed,
     )
     algorithm = algorithms[name]
+    _require_collection(algorithm, problem)
     _require_taken(algorithm, {*given, "knowledge"} if knowledge.constrains_graph else given.keys() - {"knowledge"})
     _require_source(algorithm, problem, place, has_penalty=options.penalty is not None)
     if options.scope and options.scope not in algorithm.scopes:
@@ -93,6 +94,33 @@ def _require_taken(algorithm: Algorithm, given: Collection[str]) -> None:
                 f"{option(keyword)}: {algorithm.title} does not take it. Leave it out, or use "
                 f"{option('algorithm', other)}."
             )
+
+
+def _require_collection(algorithm: Algorithm, problem: Problem) -> None:
+    """Refuse a method that would take no account of how the rows were collected."""
+    if problem.data is None:
+        return
+    test = problem.data.test
+    collection = test.table.collection
+    if collection.lags and problem.latent:
+        raise InputError(
+            f"{option('latent', True)} cannot be used with {option('lags')}, since a hidden cause may act at any "
+            f"earlier step. Leave it out, and test a graph that has hidden causes with `validate`."
+        )
+    if collection.intervened is None:
+        return
+    if problem.latent:
+        method = option("latent", True)
+    elif not algorithm.needs_score:
+        method = algorithm.title
+    elif not problem.score_type:
+        method = option("test", test.name)
+    else:
+        return
+    raise InputError(
+        f"{option('intervened')}: {method} cannot use experiments, since pooled rows break its tests. Use "
+        f"{option('algorithm', 'sp')} with a test that has a score, or keep only the rows in which nothing was set."
+    )
 
 
 def _require_source(algorithm: Algorithm, problem: Problem, place: str, has_penalty: bool) -> None:

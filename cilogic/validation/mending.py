@@ -1,6 +1,6 @@
 """The single changes to a rejected graph that mend most."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +51,7 @@ def tried_changes(graph: MarkedGraph, trial: Trial, failed: Sequence[Statement],
     for change, claim in tester.clock.watched(_candidates(graph, failed[:MOST_LEADS], trial.implied.size)):
         if len(done) >= FEWEST_TRIED and tester.work > limit:
             return
-        if change in done:
+        if change in done or _is_against_time(change.new, tester.past):
             continue
         tester.work += ROW_COST * graph.size / 4
         changed = _changed(graph, change)
@@ -61,6 +61,11 @@ def tried_changes(graph: MarkedGraph, trial: Trial, failed: Sequence[Statement],
         with tester.clock.step("trying changes", len(done), 0):
             after = tester.trial(changed, trial)
         yield _mend(change, trial, after)
+
+
+def _is_against_time(link: Link, past: Collection[int]) -> bool:
+    """Whether it points into the past, or lies within it."""
+    return link.b in past and (link.a in past or not link.hidden)
 
 
 def _mend(change: Change, before: Trial, after: Trial) -> Mend:

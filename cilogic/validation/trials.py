@@ -86,16 +86,20 @@ class Trial:
 class Tester:
     """Tries graphs on the source's variables, which come first in each graph. It keeps a tally of the `work` done."""
 
-    def __init__(self, source: Source, selected: Collection[int], level: float, clock: Clock) -> None:
+    def __init__(
+        self, source: Source, selected: Collection[int], level: float, clock: Clock, past: Collection[int] = ()
+    ) -> None:
+        """`past` adds to the past that a table knows of, as for hidden nodes."""
         self.source, self.selected, self.level, self.clock, self.work = source, selected, level, clock, 0.0
         self.data = source if isinstance(source, DataSource) else None
         self.flexible = Flexible(source.test) if isinstance(source, DataSource) else None
+        self.past = {*past, *(np.flatnonzero(self.data.test.table.collection.past).tolist() if self.data else ())}
         self._known: dict[Statement, float] = {}
         self._rescored: dict[Statement, float] = {}
 
     def trial(self, graph: MarkedGraph, like: Trial | None = None) -> Trial:
         """Test what the graph implies. The scores that it shares with an earlier trial are copied."""
-        implied = Implied.of(graph, len(self.source.names), self.selected, self.clock)
+        implied = Implied.of(graph, len(self.source.names), self.selected, self.clock, self.past)
         self.work += ROW_COST * graph.size + CELL_COST * implied.size**2
         data, flexible = self.data, self.flexible
         if data is None or flexible is None:

@@ -1,7 +1,8 @@
 """The test of a graph that the user brings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from cilogic.sources.source import Source
 from cilogic.validation.implied import Implied
 from cilogic.validation.mending import Mend, tried_changes
 from cilogic.validation.misfits import unjoined_curves
+from cilogic.validation.past import past_of
 from cilogic.validation.trials import MOST_LISTED, Finding, Tester
 
 
@@ -38,21 +40,27 @@ class Validation(NamedTuple):
 
 def implications(graph: Graph, clock: Clock) -> Validation:
     """List what the graph implies, and test nothing."""
+    past = past_of(graph)
     with suppress(TimeLimitError):
-        implied = Implied.of(graph.require_member(), len(graph.observed), graph.selection, clock)
+        implied = Implied.of(graph.require_member(), len(graph.observed), graph.selection, clock, past)
         claims = sorted(map(implied.at, implied.places[:MOST_LISTED].tolist()))
         findings = [Finding(Fact(claim, True, "graph")) for claim in claims]
-        return Validation(implied.count, _inseparable(graph, implied), findings=findings, complete=True)
+        return Validation(implied.count, _inseparable(graph, implied, past), findings=findings, complete=True)
     return Validation()
 
 
-def validation(graph: Graph, source: Source, level: float, clock: Clock) -> Validation:
+def validation(graph: Graph, source: Source, level: float, clock: Clock, past: Collection[int] = ()) -> Validation:
     """Test the graph, or one member of its class, on a source that has just its observed variables."""
     member, found, tried = graph.require_member(), Validation(), list[Mend]()
     with suppress(TimeLimitError):
-        tester = Tester(closed(source, clock), graph.selection, level, clock)
+        tester = Tester(closed(source, clock), graph.selection, level, clock, past)
         trial = tester.trial(member)
-        counts = trial.implied.count, _inseparable(graph, trial.implied), trial.untestable, len(trial.failures)
+        counts = (
+            trial.implied.count,
+            _inseparable(graph, trial.implied, tester.past),
+            trial.untestable,
+            len(trial.failures),
+        )
         curves = unjoined_curves(trial.implied, tester.flexible, clock) if tester.flexible else ()
         found = Validation(*counts, tester.findings(trial), tried, [(one.claim.x, one.claim.y) for one in curves])
         failed = [finding.fact.statement for finding in found.findings if finding.fact.independent is False]
@@ -64,7 +72,7 @@ def validation(graph: Graph, source: Source, level: float, clock: Clock) -> Vali
     return found
 
 
-def _inseparable(graph: Graph, implied: Implied) -> int:
-    """Count the pairs that have no edge, and yet no statement."""
-    joined = sum(b < implied.size for _, b in graph.numbered.edges)
+def _inseparable(graph: Graph, implied: Implied, past: Collection[int]) -> int:
+    """Count the pairs that have no edge, and yet no statement, but for those within the past."""
+    joined = sum(b < implied.size for _, b in {*graph.numbered.edges, *combinations(sorted(past), 2)})
     return comb(implied.size, 2) - joined - implied.count

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from cilogic.commands.learn.result import LearnRecord
 from cilogic.commands.shared.fit import misfit_lines
-from cilogic.core.names import counted, in_name_order, listing, written
+from cilogic.core.names import counted, in_name_order, listing, split_lag, written
 from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.graphs.graph import NamedEdge, edge_texts
 from cilogic.report.chances import LISTED, EdgeProbability, leans, percent
 
 MOST_TO_ORDER = 15
 """A person can put so many names in order at a sitting, and they fit on a line or two."""
+MOST_TARGETS = 6
+"""So many names keep the first sentence to two lines."""
 FIRM_TITLE = f"Firm arrows, each at least {FIRM:.0%} likely"
 LINES_TITLE = "Likely edges that are not firm"
 LINE_HEADINGS = ("Edge", "Chance", "Lean")
@@ -29,14 +31,30 @@ def summary(result: LearnRecord) -> str:
         found = f"{counted(lines, 'likely edge')} but no firm arrow"
     else:
         found = counted(firm, "firm arrow") if firm else "no likely edge"
-    return f"Found {found} on {counted(len(result.variables), 'variable')}, assuming no hidden common cause."
+    return f"Found {found} on {extent(result)}, assuming no hidden common cause."
+
+
+def extent(result: LearnRecord) -> str:
+    """Say what the graph was learnt on: the variables, how far back their past goes, and the experiments."""
+    text = counted(len(result.present), "variable")
+    if result.past:
+        text += f" and {counted(max(split_lag(name)[1] for name in result.past), 'step')} of the past"
+    if result.intervened:
+        text += f", with experiments on {listing(result.intervened, MOST_TARGETS)}"
+    return text
 
 
 def line_rows(result: LearnRecord) -> list[tuple[str, str, str]]:
     """Return the cells under `LINE_HEADINGS`, the likeliest edge first."""
     lines = sorted(result.lines, key=lambda found: -round(found.edge, 6))
-    texts = edge_texts([], [found.pair if leans(found) else in_name_order(found.pair) for found in lines])
-    return [(text, percent(found.edge), _lean(found)) for text, found in zip(texts, lines, strict=True)]
+    return [_line_row(found, result) for found in lines]
+
+
+def _line_row(found: EdgeProbability, result: LearnRecord) -> tuple[str, str, str]:
+    if found.pair[0] in result.past:
+        return edge_texts([found.pair])[0], percent(found.edge), "settled by time"
+    pair = found.pair if leans(found) else in_name_order(found.pair)
+    return edge_texts([], [pair])[0], percent(found.edge), _lean(found)
 
 
 def _lean(found: EdgeProbability) -> str:
@@ -57,6 +75,8 @@ def pair_chances(result: LearnRecord, pair: NamedEdge) -> str:
     found = next((found.leaning() for found in result.probabilities or () if set(found.pair) == set(pair)), None)
     if found is None:
         return f"An edge between {a} and {b} is under {LISTED:.0%} likely."
+    if found.pair[0] in result.past:
+        return f"{edge_texts([found.pair])[0]} is {percent(found.edge)} likely."
     return f"An edge between {a} and {b} is {percent(found.edge)} likely, and leans {_lean(found)}."
 
 
@@ -83,6 +103,6 @@ def tiers_to_write(result: LearnRecord) -> str | None:
         return None
     names: set[str] = set()
     for found in [*sorted(undirected, key=lambda found: -found.edge), *result.likely]:
-        if len(names.union(found.pair)) <= MOST_TO_ORDER:
+        if found.pair[0] not in result.past and len(names.union(found.pair)) <= MOST_TO_ORDER:
             names.update(found.pair)
     return f"--knowledge {shlex.quote(f'tiers {listing(in_name_order(names), MOST_TO_ORDER)}')}"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from cilogic.commands.learn.chances import summary
+from cilogic.commands.learn.chances import extent, summary
 from cilogic.commands.learn.result import LearnRecord
 from cilogic.commands.shared.fit import UNMET, misfit_lines
 from cilogic.core.names import counted
@@ -27,7 +27,7 @@ def headline(result: LearnRecord) -> str:
         return start + status_text(result)
     if result.firm is not None:
         return start + summary(result)
-    size = counted(len(result.variables), "variable")
+    size = extent(result)
     if result.graph:
         edges = len(result.graph.directed + result.graph.undirected)
         detail = f"{len(result.graph.directed):,} with a direction"
@@ -119,5 +119,6 @@ def status_text(result: LearnRecord) -> str:
         findings = counted(sum(triple.label != "unassigned" for triple in result.triples), "finding")
         which = "the optimal repair" if repair.optimal else "the best repair found, not proven optimal,"
         return f"Conflict: no DAG obeys the {findings} on directions, so {which} drops {len(repair.dropped):,}."
-    size = f"{counted(len(result.skeleton), 'edge')} on {counted(len(result.variables), 'variable')}"
-    return algorithm_used(result).answer(status, ground_of(result), size, "MAG" if result.latent else "DAG")
+    size = f"{counted(len(result.skeleton), 'edge')} on {extent(result)}"
+    answer = algorithm_used(result).answer(status, ground_of(result), size, "MAG" if result.latent else "DAG")
+    return answer.replace("Markov equivalence class", "interventional class") if result.intervened else answer

@@ -16,10 +16,12 @@ from cilogic.commands.shared.options import OneInput, Reported, Saved, Styled
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.commands.shared.warnings import solution_warnings
 from cilogic.core.clock import TimeLimitError
-from cilogic.core.names import counted
+from cilogic.core.errors import InputError, option
+from cilogic.core.names import counted, written
 from cilogic.core.options import Help, command
 from cilogic.data.table import Table
 from cilogic.discovery import pipeline
+from cilogic.discovery.lons.pools import within_past
 from cilogic.discovery.options import Drawn, Learning
 from cilogic.discovery.solution import Solution
 from cilogic.graphs.graph import Graph
@@ -76,6 +78,11 @@ def learn(options: LearnOptions) -> LearnResult:
     problem = opened.problem(options, repair=options.repair or not opened.source.exact)
     files.require_room(model.variables)
     pair = None if options.explain is None else opened.pair("explain", options.explain)
+    if pair and within_past(problem)[pair]:
+        raise InputError(
+            f"{option('explain')}: {' and '.join(written(names[v]) for v in pair)} both lie in the past, of which the "
+            "graph says nothing. Name at least one variable of the present."
+        )
     resampling = (
         None
         if options.bootstrap is None

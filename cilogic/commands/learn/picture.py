@@ -36,7 +36,7 @@ def plain_scene(signs: Mapping[frozenset[str], int], result: LearnRecord) -> Sce
     possible = _unordered(result.edges.possible if result.edges else ())
     edges = [replace(edge, stroke=POSSIBLE) if frozenset(edge.pair) in possible else edge for edge in edges]
     notes = [] if result.has_graph else _learn_notes(result, ())[:1]
-    return Scene(result.variables, edges, notes=notes, legend=bool(possible), arrangement=_arrangement(result))
+    return Scene(_drawn(result, edges), edges, notes=notes, legend=bool(possible), arrangement=_arrangement(result))
 
 
 def learn_scene(result: LearnRecord) -> Scene:
@@ -53,7 +53,13 @@ def learn_scene(result: LearnRecord) -> Scene:
         for edge in _learned_edges(result)
     ]
     fills = {name: highlight("in the minimal conflict") for triple in triples for name in triple.nodes}
-    return Scene(result.variables, edges, fills, _learn_notes(result, triples), arrangement=_arrangement(result))
+    return Scene(_drawn(result, edges), edges, fills, _learn_notes(result, triples), arrangement=_arrangement(result))
+
+
+def _drawn(result: LearnRecord, edges: Sequence[Edge]) -> list[str]:
+    """Return the present, and of the past only what acts on it."""
+    idle = set(result.past).difference(*(edge.pair for edge in edges))
+    return [name for name in result.variables if name not in idle]
 
 
 def _arrangement(result: LearnRecord) -> Arrangement:
@@ -69,7 +75,7 @@ def _learned_edges(result: LearnRecord) -> list[Edge]:
     if result.pag is not None:
         return marked_strokes(result.pag)
     if result.firm is not None:
-        return likely_strokes(result.likely)
+        return likely_strokes(result.likely, result.past)
     if graph is None:
         meaning = "edge not yet removed" if result.status == "unknown" else "edge of the skeleton"
         edges = plain_edges(result.skeleton, Stroke(meaning))
@@ -131,6 +137,6 @@ def _learn_notes(result: LearnRecord, triples: Sequence[LabelledTriple]) -> list
             f"On each edge: the share of {counted(result.bootstrap.resamples, 'resample')} that hold it, "
             "then the shares in which it points each way."
         )
-    elif any(map(leans, result.lines)):
+    elif any(leans(found) and found.pair[0] not in result.past for found in result.lines):
         notes.append(LEAN_NOTE)
     return notes

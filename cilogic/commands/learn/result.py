@@ -11,6 +11,7 @@ from cilogic.commands.shared.fit import Fit
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
 from cilogic.core.record import Record, Result
+from cilogic.data.collection import Collection
 from cilogic.discovery import solution as numbered
 from cilogic.discovery.explanation import PairKind, PairReasons
 from cilogic.discovery.lons.labels import WEIGHT_UNIT
@@ -219,12 +220,18 @@ class LearnRecord(Result):
     """Under `latent`, in place of `rival`."""
     unmet: tuple[str, ...] = ()
     """What the method assumes and the model file itself denies: `no hidden cause`, `no selection`."""
+    past: tuple[str, ...] = ()
+    """Under `lags`, those of `variables` that are earlier steps. No edge points into them or joins two of them."""
+    intervened: tuple[str, ...] = ()
+    """Under `intervened`, the variables that some experiment set. `graph` has the arrows that those settle."""
 
     @classmethod
     def of(cls, solution: numbered.Solution, model: Model) -> Self:
         """Name a solution. What is worked out from it afterwards is added by `learn`."""
         problem, evidence, latent = solution.problem, solution.evidence, solution.problem.latent
         names, member, rival = problem.source.names, solution.member, solution.rival
+        collection = problem.data.test.table.collection if problem.data else Collection()
+        past = tuple(names[v] for v in np.flatnonzero(collection.past))
         with uncollected():
             triples = tuple([LabelledTriple.of(label, names) for label in evidence.labels])
         return cls(
@@ -244,13 +251,15 @@ class LearnRecord(Result):
             edges=None if evidence.uncertain is None else Edges.of(solution.edges, evidence.uncertain, names),
             search=Search.of(evidence.search, problem.penalty) if evidence.search else None,
             fit=Fit(None, 0, ()) if problem.data else None,
-            tiers=named_tiers(problem.knowledge, names),
+            tiers=tuple(line for line in named_tiers(problem.knowledge, names) if line[0] != past),
             positions=(model.graph and model.graph.positions) or problem.knowledge.positions or None,
             latent=latent,
             mag=marked_edges(member, names) if member and latent else None,
             pag=marked_edges(solution.graph, names) if solution.graph and latent else None,
             rival_mag=marked_edges(rival, names) if rival and latent else None,
             unmet=model.unmet(latent),
+            past=past,
+            intervened=tuple(names[v] for v in sorted(set().union(*collection.targets))),
             complete=False,
         )
 
@@ -259,6 +268,11 @@ class LearnRecord(Result):
         return replace(
             self, probabilities=probabilities, firm=tuple(one.pair for one in leaning if one.forward >= FIRM)
         )
+
+    @property
+    def present(self) -> list[str]:
+        """The variables that are not in the `past`."""
+        return [name for name in self.variables if name not in self.past]
 
     @property
     def likely(self) -> list[EdgeProbability]:

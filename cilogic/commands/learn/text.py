@@ -100,7 +100,7 @@ def shown_pairs(result: LearnRecord) -> Sequence[NamedEdge]:
 
 def isolated(result: LearnRecord) -> list[str]:
     linked = {name for pair in shown_pairs(result) for name in pair}
-    return [name for name in result.variables if name not in linked]
+    return [name for name in result.present if name not in linked]
 
 
 def _labels(triples: Sequence[LabelledTriple], most: int = MOST_LABELS) -> list[str]:

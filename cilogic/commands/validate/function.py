@@ -24,6 +24,7 @@ from cilogic.sources.distributions.network import Network
 from cilogic.sources.graph import GraphOracle
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.subset import restricted
+from cilogic.validation.past import past_of, require_lags
 from cilogic.validation.trials import MOST_LISTED
 from cilogic.validation.validation import Validation, implications, validation
 
@@ -69,12 +70,15 @@ def validate(options: ValidateOptions) -> ValidateResult:
     files.require_room(graph.nodes)
     reading = options.part(TableOptions, needed=frozenset(graph.observed))
     whole = drawn if options.graph is None else model_of(options.source, reading)
+    if isinstance(whole.content, Table):
+        require_lags(graph, whole.content)
     model = restricted(as_its_graph(whole) if options.graph_only else whole, graph.observed, drawn.place)
-    source = source_of(model, testing)
+    source, table = source_of(model, testing), model.content
+    past = past_of(graph, table) if isinstance(table, Table) and table.collection.lags else ()
 
     # These obey their own graph by construction, so there is nothing to test.
     alone = options.graph is None and isinstance(source, GraphOracle | Network)
-    found = implications(graph, clock) if alone else validation(graph, source, options.alpha, clock)
+    found = implications(graph, clock) if alone else validation(graph, source, options.alpha, clock, past)
 
     warnings = dict.fromkeys([*drawn.notes, *source.warnings(), *_warnings(found, graph, whole)])
     result = ValidateResult.of(found, drawn, None if alone else source, list(warnings))
@@ -88,6 +92,8 @@ def _warnings(found: Validation, graph: Graph, whole: Model) -> Iterator[str]:
     present = {*content.names, *(content.left_out if isinstance(content, Table) else ())}
     if unused := [name for name in graph.nodes[len(graph.observed) :] if name in present]:
         yield f"Hidden in the graph, and so not used, though {whole.place} has them: {listing(unused)}."
+    if isinstance(content, Table) and content.collection.lags and not past_of(graph):
+        yield "The graph names no past, such as X[t-1], so --lags plays no part but to drop the first rows."
     # What the user came for is the failures, or with nothing to test, the statements.
     wanted = found.statements if found.failures is None else found.failures
     if (wanted or 0) > MOST_LISTED:

@@ -86,6 +86,12 @@ def every_pair(source: Source) -> Matrix:
     return matrix
 
 
+def within_past(problem: Problem) -> Matrix:
+    """Mark the pairs that lie in the past. They depend freely, so they have no edge and yet no separating set."""
+    past = problem.data.test.table.collection.past if problem.data else np.zeros(problem.size, dtype=np.bool_)
+    return past[:, None] & past
+
+
 def pairs_of(matrix: Matrix) -> list[Edge]:
     """Return the pairs that a symmetric matrix marks, sorted, each with its lower end first."""
     rows, columns = np.divmod(np.flatnonzero(matrix), len(matrix))

@@ -11,7 +11,16 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement
 from cilogic.discovery.lons.labels import graph_separation
-from cilogic.discovery.lons.pools import Matrix, every_pair, matrix_of, pairs_of, pools_of, say_if_long, seconds_for
+from cilogic.discovery.lons.pools import (
+    Matrix,
+    every_pair,
+    matrix_of,
+    pairs_of,
+    pools_of,
+    say_if_long,
+    seconds_for,
+    within_past,
+)
 from cilogic.discovery.lons.sets import set_search
 from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Skeleton
@@ -56,7 +65,7 @@ class SearchedSkeleton(Skeleton):
 
     @staticmethod
     def complete(problem: Problem) -> "SearchedSkeleton":
-        adjacent = every_pair(problem.source)
+        adjacent = every_pair(problem.source) & ~within_past(problem)
         unanswered, survived = np.zeros_like(adjacent), np.zeros_like(adjacent, np.uint8)
         return SearchedSkeleton(problem, adjacent, unanswered, survived, problem.knowledge.largest_set(len(adjacent)))
 

@@ -13,7 +13,7 @@ from cilogic.discovery.lons.labelled import LabelledSkeleton, Orientation
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.orientation import orient
 from cilogic.discovery.lons.partial.possible import possible_dags
-from cilogic.discovery.lons.pools import matrix_of, pools_of, say_if_long
+from cilogic.discovery.lons.pools import matrix_of, pools_of, say_if_long, within_past
 from cilogic.discovery.lons.sets import set_search
 from cilogic.discovery.lons.skeleton import GivenSkeleton, SearchedSkeleton, needs_no_search, thinned
 from cilogic.discovery.problem import Problem
@@ -51,6 +51,8 @@ def stages(rule: LabelRule, problem: Problem, clock: Clock) -> Iterator[Solution
 
 def _labels(rule: LabelRule, skeleton: SearchedSkeleton, clock: Clock) -> list[Label]:
     problem, most, triples = skeleton.problem, skeleton.largest_set, v_configurations(skeleton.edges)
+    if (free := within_past(problem)).any():
+        triples = [(i, k, j) for i, k, j in triples if not free[i, j]]
     if rule == "first_set":
         separations = skeleton.separations([(i, j) for i, _, j in triples], clock)
         found = [labels.first_set_label((i, k, j), separations.get((i, j))) for i, k, j in triples]

@@ -11,7 +11,7 @@ NamedTiers = tuple[tuple[str, ...], ...]
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Where a picture puts the variables. Positions count before tiers."""
+    """Where a picture puts the variables. Positions count first, then the steps of names such as `X[t-1]`, then tiers."""
 
     bands: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The variables of each band, under its title, from the top down."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from cilogic.core.names import split_lag
 from cilogic.graphs.layering import Pair, iter_components
 from cilogic.report.pictures.arrangement import Arrangement
 from cilogic.report.pictures.layout.geometry import APART, Layout, Size
 from cilogic.report.pictures.layout.layers import iter_layered
 from cilogic.report.pictures.layout.pinned import iter_pinned
 from cilogic.report.pictures.layout.routing import SECOND_LOOK, routed
+from cilogic.report.pictures.layout.steps import iter_steps
 
 TIDY = 20.0
 """With no more clutter than this, about one bend for each edge, a drawing gains little from more room."""
@@ -24,6 +26,8 @@ def laid_out(
     pairs = [*arrows, *lines]
     if len(sizes.keys() & arrangement.positions.keys()) > 1:
         return Layout().add(_clearest(iter_pinned(sizes, pairs, arrangement.positions), pairs, labels), 0, 0)
+    if any(split_lag(name)[1] for name in sizes):
+        return Layout().add(_clearest(iter_steps(sizes, arrows, lines), pairs, labels), 0, 0)
 
     shown = {title: [name for name in band if name in sizes] for title, band in arrangement.bands.items()}
     bands = {title: band for title, band in shown.items() if band}
