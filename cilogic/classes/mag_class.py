@@ -156,6 +156,9 @@ class _Clauses:
             for rank in set(tiers.rank.values()):
                 own = [v for v, place in tiers.rank.items() if place == rank]
                 self._forbid_paths(own, [v for v in tiers.rank if tiers.forbids(own[0], v)])
+        for experiment in knowledge.experiments:
+            for a, b in ((a, b) for a, near in self.around.items() for b in near if experiment.forbids(a, b)):
+                self._add(-self.arrow(a, b))
 
     def _forbid_paths(self, starts: Collection[int], goals: Collection[int]) -> None:
         below = self.circuit.cnf.group(sorted({*self.around, *goals}), str)

@@ -89,7 +89,11 @@ class ArrowEncoding:
 
 
 def require_consistent(knowledge: Knowledge, size: int, clock: Clock) -> None:
-    """Refuse rules that no DAG on the variables obeys, quoting a minimal set of lines."""
+    """Refuse rules that no DAG on the variables obeys, quoting a minimal set of lines.
+
+    A rule against an experiment is a conflict with the evidence, which the algorithm reports.
+    """
+    knowledge = Knowledge(knowledge.rules, knowledge.tiers)
     paths = [rule for rule in knowledge.ancestries if rule.required]
     if not knowledge.required_edges and not paths:
         return

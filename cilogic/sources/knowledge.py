@@ -1,9 +1,10 @@
 """What an expert knows: rules about the graph, and independence facts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.facts import Statement, members_of
 from cilogic.graphs.ancestral import Mag
-from cilogic.graphs.marked import Edge, MarkedGraph, undirected
+from cilogic.graphs.marked import Dag, Edge, MarkedGraph, undirected
 from cilogic.graphs.walks import DESCENDANTS, reach
 
 
@@ -51,6 +52,37 @@ class Tiers(NamedTuple):
         return self.rank[a] > self.rank[b] or (self.rank[a] == self.rank[b] and self.rank[a] in self.closed)
 
 
+class Experiment(NamedTuple):
+    """What setting some variables together shows: which of the others respond to each.
+
+    An edge between a set variable and another points at the other if that responds, and away from it if not. On the true
+    skeleton this leaves the interventional class (Hauser and Bühlmann, 2012). It also directs a false edge, as an
+    unfaithful model's DAGs may have, but it never adds an edge or removes one. Here 2 responds to 0, through 1:
+
+    >>> shown = Experiment.on(Dag(3, [(0, 1), (1, 2)]), [0], Quote("chain.ci:2", "intervene A"))
+    >>> shown.forbids(2, 0), shown.forbids(0, 2), shown.forbids(2, 1)
+    (True, False, False)
+    """
+
+    responding: Mapping[int, Collection[int]]
+    """For each variable that was set, its descendants once the arrows into all of those are cut."""
+    quote: Quote
+
+    @staticmethod
+    def on(truth: Dag, target: Collection[int], quote: Quote) -> "Experiment":
+        return Experiment({v: reach(truth, v, DESCENDANTS, set(target) - {v}) for v in target}, quote)
+
+    def forbids(self, a: int, b: int) -> bool:
+        if a in self.responding:
+            return b not in self.responding and b not in self.responding[a]
+        return a in self.responding.get(b, ())
+
+    def renumbered(self, new: Mapping[int, int]) -> "Experiment":
+        """Return what it shows of the variables that have a `new` number. Those that it set must have one."""
+        kept = {new[v]: {new[u] for u in below if u in new} for v, below in self.responding.items()}
+        return Experiment(kept, self.quote)
+
+
 @dataclass(frozen=True, eq=False)
 class Knowledge:
     """The lines as they were stated, and the constraints that they compile to. Only encoders need read the lines."""
@@ -64,6 +96,8 @@ class Knowledge:
     """What the user should know about how it was read."""
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """Where the expert drew each variable, by its name. Only pictures read it."""
+    experiments: tuple[Experiment, ...] = ()
+    """Each `intervene` line."""
 
     def __add__(self, other: "Knowledge") -> "Knowledge":
         return Knowledge(
@@ -73,6 +107,7 @@ class Knowledge:
             {**self.facts, **other.facts},
             self.notes + other.notes,
             {**self.positions, **other.positions},
+            self.experiments + other.experiments,
         )
 
     @property
@@ -90,24 +125,29 @@ class Knowledge:
 
     @property
     def constrains_graph(self) -> bool:
-        return bool(self.rules or self.tiers)
+        return bool(self.rules or self.tiers or self.experiments)
 
     @property
     def quotes(self) -> list[Quote]:
         """The lines about the graph."""
-        return list(dict.fromkeys([rule.quote for rule in self.rules] + [tiers.quote for tiers in self.tiers]))
+        return list(dict.fromkeys(line.quote for lines in (self.rules, self.tiers, self.experiments) for line in lines))
 
     def without(self, quote: Quote) -> "Knowledge":
-        rules, tiers = (rule for rule in self.rules if rule.quote != quote), (t for t in self.tiers if t.quote != quote)
-        return replace(self, rules=tuple(rules), tiers=tuple(tiers))
+        return replace(
+            self,
+            rules=tuple(rule for rule in self.rules if rule.quote != quote),
+            tiers=tuple(tiers for tiers in self.tiers if tiers.quote != quote),
+            experiments=tuple(one for one in self.experiments if one.quote != quote),
+        )
 
     def rules_on(self, names: Sequence[str], kept: Sequence[str]) -> "Knowledge":
-        """Return the rules and tiers that concern only some of the variables, numbered as those are."""
+        """Return the lines about the graph that concern only some of the variables, numbered as those are."""
         place = {name: v for v, name in enumerate(kept)}
         new = {v: place[name] for v, name in enumerate(names) if name in place}
         rules = (rule._replace(a=new[rule.a], b=new[rule.b]) for rule in self.rules if rule.a in new and rule.b in new)
         tiers = (one._replace(rank={new[v]: rank for v, rank in one.rank.items() if v in new}) for one in self.tiers)
-        return Knowledge(tuple(rules), tuple(tiers))
+        experiments = (one.renumbered(new) for one in self.experiments if one.responding.keys() <= new.keys())
+        return Knowledge(tuple(rules), tuple(tiers), experiments=tuple(experiments))
 
     @cached_property
     def ancestries(self) -> list[Rule]:
@@ -154,6 +194,10 @@ class Knowledge:
             barred[b, a] = True
         for a, b in (*self.required_arrows, *self.required_paths):
             barred[a, b] = True
+        for experiment in self.experiments:
+            for v, u in product(experiment.responding, range(size)):
+                barred[v, u] |= experiment.forbids(u, v)
+                barred[u, v] |= experiment.forbids(v, u)
         return barred
 
     @cached_property
@@ -167,11 +211,17 @@ class Knowledge:
 
     def forbidding(self, a: int, b: int) -> list[Quote]:
         """Return the lines that forbid the arrow a → b."""
+        return self._ruling_out(a, b) + [one.quote for one in self.experiments if one.forbids(a, b)]
+
+    def _ruling_out(self, a: int, b: int) -> list[Quote]:
         return self._against.get((a, b), []) + [tiers.quote for tiers in self.tiers if tiers.forbids(a, b)]
 
     def removing(self, a: int, b: int) -> list[Quote]:
-        """Return lines that forbid the edge: one for each arrow, since forbidding both forbids the adjacency."""
-        there, back = self.forbidding(a, b), self.forbidding(b, a)
+        """Return lines that forbid the edge: one for each arrow, since forbidding both forbids the adjacency.
+
+        An experiment only narrows the DAGs, so one that leaves an edge no direction makes a conflict instead.
+        """
+        there, back = self._ruling_out(a, b), self._ruling_out(b, a)
         return [quote for quote in there if quote in back][:1] or (there[:1] + back[:1] if there and back else [])
 
     def edited(self, edges: Iterable[Edge]) -> list[Edge]:
@@ -188,14 +238,15 @@ NO_KNOWLEDGE = Knowledge()
 
 
 def breaches(graph: MarkedGraph, knowledge: Knowledge) -> int:
-    """Count the rules that a DAG or MAG breaks, and its arrows against tiers. This shares no code with the clauses.
+    """Count the rules that a DAG or MAG breaks, and its arrows against tiers and experiments.
 
-    In a MAG, tiers forbid ancestry.
+    This shares no code with the clauses. In a MAG, tiers forbid ancestry.
     """
     arrows, count = set(graph.directed), 0
     for required, relation, a, b, _ in knowledge.rules:
         joined = not graph.heads.isdisjoint([(a, b), (b, a)]) if relation == "--" else (a, b) in arrows
         count += required != (b in reach(graph, a, DESCENDANTS) if relation == "~>" else joined)
+    count += sum(one.forbids(*arrow) for one in knowledge.experiments for arrow in arrows)
     if knowledge.tiers and isinstance(graph, Mag):
         arrows = {(a, b) for b, above in enumerate(graph.ancestors) for a in members_of(above) if a != b}
     return count + sum(tiers.forbids(*arrow) for tiers in knowledge.tiers for arrow in arrows)

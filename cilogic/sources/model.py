@@ -66,8 +66,11 @@ class Model:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What the user should know of the input, such as why its graph stands for no DAG."""
-        return tuple(self.content.warnings()) if isinstance(self.content, Source) else ()
+        """What the user should know where its graph is taken as drawn, such as why it stands for no DAG."""
+        notes = self.content.warnings() if isinstance(self.content, Source) else []
+        if self.knowledge.experiments:
+            return (*notes, f"`intervene` in {self.place} plays no part here, since its graph is taken as drawn.")
+        return tuple(notes)
 
     def require_graph(self) -> Graph:
         if self.graph is None:

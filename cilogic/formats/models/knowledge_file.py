@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cilogic.core.errors import InputError
+from cilogic.core.errors import InputError, option
 from cilogic.formats.models.model_file import graph_knowledge, quote_of, require_all_known, stated_facts
 from cilogic.formats.models.syntax import Draft
 from cilogic.sources.knowledge import Knowledge
@@ -14,6 +14,12 @@ def knowledge_of(draft: Draft, names: Sequence[str]) -> Knowledge:
         raise InputError(
             f"{draft.place}: this is a model, not knowledge. Knowledge has only `require`, `forbid`, `tiers` and "
             "`max conditioning` lines, and independence facts."
+        )
+    if draft.experiments:
+        _, line = draft.experiments[0]
+        line.fail(
+            "`intervene` needs a true graph, and knowledge has none. Put the line in the model file, or for a table "
+            f"use {option('intervened')}."
         )
     if draft.otherwise and not draft.partial:
         draft.otherwise.fail(

@@ -14,7 +14,7 @@ from cilogic.formats.tokens import Line, shortened
 from cilogic.graphs.graph import Graph
 from cilogic.sources.closure import closed_list
 from cilogic.sources.graph import GraphOracle
-from cilogic.sources.knowledge import Knowledge, Quote, Rule, Tiers
+from cilogic.sources.knowledge import Experiment, Knowledge, Quote, Rule, Tiers
 from cilogic.sources.listed import ListedFacts, PartialList
 from cilogic.sources.model import Model, Statements
 from cilogic.sources.source import Source
@@ -34,7 +34,8 @@ def build_model(draft: Draft) -> Model:
     names = in_name_order(variables)
     require_all_known(draft.knowledge.mentions(), names)
     graph, marks_kept = graph_of(draft, (*names, *in_name_order(draft.hidden)))
-    knowledge = marks_kept + graph_knowledge(draft.knowledge, names)
+    experiments = tuple(_experiment(target, line, graph) for target, line in draft.experiments)
+    knowledge = marks_kept + graph_knowledge(draft.knowledge, names) + Knowledge(experiments=experiments)
     source = build_distribution(draft, names) if distribution else _source(draft, names, graph)
     facts = [(fact.left, fact.right, fact.given, fact.independent) for fact in draft.facts]
     return Model(
@@ -120,6 +121,23 @@ def graph_knowledge(stated: StatedKnowledge, names: Sequence[str]) -> Knowledge:
         for order in stated.tiers
     )
     return Knowledge(rules, tiers, tuple((size, quote_of(line)) for size, line in stated.bounds))
+
+
+def _experiment(target: Sequence[str], line: Line, graph: Graph | None) -> Experiment:
+    if graph is None or graph.is_class or graph.fault:
+        line.fail(
+            "`intervene` needs a true graph, to say what the experiment shows. Give equations, or `graph` lines "
+            "with arrows alone and no cycle."
+        )
+    if graph.kind != "dag" or graph.dag is None:
+        line.fail(
+            "`intervene` needs a DAG of observed variables, and this graph has hidden ones. Remove this line, or each "
+            "`latent`, `select`, `<->` and `kind`."
+        )
+    index = {name: v for v, name in enumerate(graph.nodes)}
+    for name in target:
+        require_known(name, index, line)
+    return Experiment.on(graph.dag, [index[name] for name in target], quote_of(line))
 
 
 def _source(draft: Draft, names: Sequence[str], graph: Graph | None) -> Source:

@@ -75,6 +75,11 @@ def _premises_of(model: Model, elementary: bool) -> Iterator[Premise]:
         raise InputError(
             f"{model.place} holds data, and `implies` takes only exact premises. Give facts, a graph or a distribution."
         )
+    if model.knowledge.experiments:
+        raise InputError(
+            f"{model.knowledge.experiments[0].quote.place}: `intervene` speaks of DAGs, and `implies` only of facts. "
+            "Remove the line."
+        )
     for left, right, given, independent in stated.facts:
         yield _triple((left, right, given), source.names), independent
     graph = model.graph if stated.markov else source.graph
@@ -105,7 +110,8 @@ def _inline(text: str, place: str) -> Draft:
 
 
 def _is_bare(draft: Draft) -> bool:
-    return not (draft.nodes or draft.variables or draft.equations or draft.table or draft.otherwise or draft.hidden)
+    of_a_model = draft.nodes, draft.variables, draft.equations, draft.table, draft.hidden, draft.experiments
+    return not (any(of_a_model) or draft.otherwise)
 
 
 def _names(variables: Iterable[str], place: str) -> Sequence[str]:

@@ -76,6 +76,8 @@ class Draft:
     adjusted: list[str] = field(default_factory=list)
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     knowledge: StatedKnowledge = field(default_factory=StatedKnowledge)
+    experiments: list[tuple[list[str], Line]] = field(default_factory=list)
+    """The variables that each `intervene` line sets."""
     facts: list[StatedFact] = field(default_factory=list)
     markov: Line | None = None
     otherwise: Line | None = None
@@ -218,6 +220,18 @@ def _select(draft: Draft, line: Line) -> None:
             return
 
 
+def _intervene(draft: Draft, line: Line) -> None:
+    target = line.names()
+    _require_distinct(target, line)
+    draft.experiments.append((target, line))
+
+
+def _require_distinct(names: list[str], line: Line) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            line.fail(f"the variable {name!r} is listed twice. List it once.")
+
+
 def _markov(draft: Draft, line: Line) -> None:
     draft.markov = line
 
@@ -279,9 +293,7 @@ def _table(draft: Draft, line: Line) -> None:
     while not line.ended:
         columns += line.names()
     _require_few(len(columns), line)
-    for name in columns:
-        if columns.count(name) > 1:
-            line.fail(f"the variable {name!r} is listed twice. List it once.")
+    _require_distinct(columns, line)
     draft.table = StatedTable(columns, line, [])
 
 
@@ -315,5 +327,6 @@ _STATEMENTS: dict[str, Callable[[Draft, Line], None]] = {
     "latent": _latent,
     "select": _select,
     "kind": _kind,
+    "intervene": _intervene,
 }
 """Each keyword, with what reads the rest of its line."""
