@@ -29,6 +29,11 @@ def pose(source: Source, place: str, knowledge: Knowledge, options: Learning, gi
 
     With no algorithm named, it is the first of the defaults that can use all of the options.
     """
+    if options.latent and knowledge.experiments:
+        raise InputError(
+            f"{knowledge.experiments[0].quote.place}: `intervene` needs a model with no hidden cause, and "
+            f"{option('latent', True)} allows them. Leave one of them out."
+        )
     names = [options.algorithm] if options.algorithm else defaults_for(options.latent, on_data=not source.exact)
     problems, refusals = [], []
     for name in names:
