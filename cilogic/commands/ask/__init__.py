@@ -1,1 +1,1 @@
-"""What should I ask an expert next?"""
+"""What should I ask an expert next, or which experiment should I run?"""

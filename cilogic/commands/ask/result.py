@@ -8,7 +8,7 @@ from cilogic.commands.shared.estimated import FROM_A_SAMPLE
 from cilogic.core.names import counted, listing, written
 from cilogic.core.record import Record, Result
 from cilogic.graphs.graph import NamedEdge
-from cilogic.report.wording import paragraphs, table
+from cilogic.report.wording import paragraphs, table, wrapped
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,24 @@ class Doubt(Record):
     """As in `learn`."""
 
 
+@dataclass(frozen=True)
+class Experiment(Record):
+    """An experiment that sets one variable, and so shows its parents and children."""
+
+    target: str
+    """The variable to set."""
+    worst: int
+    """The most DAGs that setting it can leave."""
+
+
 @dataclass(frozen=True, repr=False)
 class AskResult(Result):
-    """The questions whose answers would settle most."""
+    """The questions or the experiments that would settle most."""
 
     dags: int | None
     """How many DAGs fit now. Null after a limit."""
     questions: tuple[NamedQuestion, ...] = ()
-    """The best first: those whose worse answer leaves the fewest DAGs."""
+    """The best first: those whose worse answer leaves the fewest DAGs. Empty under `experiments`."""
     sampled: bool = False
     """Whether the ranking and the answers' counts rest on a uniform sample of the DAGs."""
     repaired: bool = False
@@ -64,6 +74,11 @@ class AskResult(Result):
     doubts: tuple[Doubt, ...] = ()
     """Where the algorithm gives probabilities, the arrows that all those DAGs share but that are not firm, the least
     likely first."""
+    experiments: tuple[Experiment, ...] | None = None
+    """Under `experiments`, those that rule out some DAG, the best first. Null after a limit."""
+    plan: tuple[str, ...] | None = None
+    """Under `experiments`, the fewest targets that, set one at a time, leave one DAG whichever is true. Null if no DAG
+    fits."""
 
     def __str__(self) -> str:
         if self.dags is None:
@@ -72,6 +87,8 @@ class AskResult(Result):
             return "Nothing to ask: no DAG fits."
         size = counted(self.dags, "DAG") + (", over all optimal repairs" if self.repaired else "")
         doubts, caution = _doubt_lines(self.doubts), [FROM_A_SAMPLE] if self.estimated else []
+        if self.plan is not None:
+            return paragraphs(*_experiment_blocks(self.experiments, self.plan, size), _unfirm(self.doubts) + caution)
         if not self.questions:
             nothing = [f"Nothing to ask: no single answer would narrow down the {size}.", *caution]
             return paragraphs(doubts or nothing)
@@ -88,6 +105,33 @@ class AskResult(Result):
         return paragraphs(
             [f"The questions that would settle most among the {size}:"], *blocks, doubts, closing + caution
         )
+
+
+def _experiment_blocks(experiments: Sequence[Experiment] | None, plan: Sequence[str], size: str) -> list[list[str]]:
+    if not plan:
+        return [[f"No experiment is needed to choose a DAG: there is only {size}."]]
+    targets = listing(plan, most=len(plan))
+    how = (
+        f"one experiment is enough: set {targets}"
+        if len(plan) == 1
+        else (f"{len(plan):,} experiments are the fewest: set each of {targets}, one at a time")
+    )
+    whole = wrapped(f"To leave one DAG whichever is true, {how}.")
+    if experiments is None:
+        return [[f"Cut short, so there is no ranking of the experiments on the {size}.", *whole]]
+    first = experiments[0]
+    lead = f"Set {written(first.target)} next. Of the {size}, that leaves {_at_most(first.worst)}."
+    rows = [[written(one.target), f"leaves {_at_most(one.worst)}"] for one in experiments]
+    return [[lead, *whole], ["Each experiment alone, the best first:", *table(rows)]]
+
+
+def _at_most(dags: int) -> str:
+    return "1" if dags == 1 else f"at most {dags:,}"
+
+
+def _unfirm(doubts: Sequence[Doubt]) -> list[str]:
+    arrows = ", ".join(" -> ".join(map(written, one.arrow)) for one in doubts)
+    return wrapped(f"This takes as settled what the data leave in doubt: {arrows}.") if doubts else []
 
 
 def _doubt_lines(doubts: Sequence[Doubt]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Which variables to set in experiments, so that one DAG is left."""
