@@ -1,26 +1,13 @@
 """How the rows of a table were collected: in clusters, over time, or under experiments."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-_LAGGED = re.compile(r"(.+)\[t-([1-9]\d{0,8})\]", re.DOTALL)
-
 
 def lagged_name(name: str, lag: int) -> str:
     return f"{name}[t-{lag}]" if lag else name
-
-
-def split_lag(name: str) -> tuple[str, int]:
-    """Return the column that a name is of, and how many steps back it lies.
-
-    >>> split_lag("rain[t-2]"), split_lag("rain")
-    (('rain', 2), ('rain', 0))
-    """
-    match = _LAGGED.fullmatch(name)
-    return (match[1], int(match[2])) if match else (name, 0)
 
 
 @dataclass(frozen=True, eq=False)

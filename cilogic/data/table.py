@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -95,14 +96,16 @@ class Table:
 
     def without(self, rows: NDArray[np.bool_]) -> "Table":
         """Drop these rows, and any level that only they have."""
-        return self.with_rows(np.flatnonzero(~rows)).recounted() if rows.any() else self
+        return self.with_rows(np.flatnonzero(~rows)).recounted(self.values) if rows.any() else self
 
-    def recounted(self) -> "Table":
-        """Drop the levels that no row has any more."""
+    def recounted(self, before: NDArray[np.float64]) -> "Table":
+        """Drop the levels, and their labels, that the columns had `before` and that no row has any more."""
         levels, labels = self.levels.copy(), dict(self.labels)
         for v in np.flatnonzero(levels):
-            codes = np.unique(self.values[v][~np.isnan(self.values[v])])
-            levels[v] = len(codes)
+            kept, name = np.isin(np.unique(before[v]), self.values[v]), self.names[v]
+            levels[v] = kept.sum()
+            if name in labels:
+                labels[name] = tuple(compress(labels[name], kept))
         return replace(self, levels=levels, labels=labels, constant=_constant(self.values))
 
     def with_rows(self, rows: NDArray[np.int64]) -> "Table":

@@ -117,6 +117,14 @@ class SourceInfo(Record):
     """What was done to the columns and rows before testing, in one sentence. None if nothing was."""
     set_aside: tuple[int | str, ...] = ()
     """The wild rows that `rows` does not count: by their line in a text file, or their label in a DataFrame."""
+    clusters: int | None = None
+    """The number of clusters, if a column names them."""
+    lags: int = 0
+    """How many steps of the past each row holds. `rows` does not count those that lack them."""
+    experiments: tuple[tuple[str, ...], ...] = ()
+    """Each set of variables that was set together in some row."""
+    dependence: str | None = None
+    """How the rows depend on one another and how that was allowed for, in one sentence. None if they do not."""
 
     @staticmethod
     def of(source: Source) -> "SourceInfo":
@@ -124,7 +132,18 @@ class SourceInfo(Record):
         if not isinstance(source, DataSource):
             return SourceInfo(source.kind)
         test, table = source.test, source.test.table
-        done = test.treatment.line or None, test.treatment.set_aside
+        collection = test.as_read.collection
         return SourceInfo(
-            "data", test.name, test.reason, test.alpha, table.rows, test.epsilon, table.complete_rows, *done
+            "data",
+            test.name,
+            test.reason,
+            test.alpha,
+            table.rows,
+            test.epsilon,
+            table.complete_rows,
+            test.treatment.line or None,
+            test.treatment.set_aside,
+            clusters=collection.cluster_count,
+            lags=collection.lags,
+            experiments=tuple(tuple(table.names[v] for v in target) for target in collection.targets if target),
         )

@@ -161,7 +161,19 @@ def source_text(source: SourceInfo) -> str:
     """Say what the facts rest on."""
     if source.kind != "data":
         return ORIGINS[source.kind]
-    return f"{method_text(source)} on {counted(source.rows or 0, 'row')} ({source.reason})"
+    return f"{method_text(source)} on {rows_text(source)} ({source.reason})"
+
+
+def rows_text(source: SourceInfo) -> str:
+    """Count the rows, and say how they were collected.
+
+    >>> rows_text(SourceInfo("data", rows=90, clusters=9, lags=1, experiments=(("A",), ("A", "B"))))
+    '90 rows in 9 clusters, with 1 lag and 2 experiments'
+    """
+    clusters = f" in {counted(source.clusters, 'cluster')}" if source.clusters else ""
+    sizes = {"lag": source.lags, "experiment": len(source.experiments)}
+    held = " and ".join(counted(size, noun) for noun, size in sizes.items() if size)
+    return counted(source.rows or 0, "row") + clusters + (f", with {held}" if held else "")
 
 
 def method_text(source: SourceInfo) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.facts import Statement, statement
-from cilogic.core.names import listing, written
+from cilogic.core.names import listing, split_lag, written
 from cilogic.data.table import Covariance, Table
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
@@ -48,7 +48,9 @@ def _require_all(model: Model, names: Sequence[str], graph: str) -> None:
     if not absent:
         return
     name, unread = absent[0], model.content.left_out if isinstance(model.content, Table) else ()
-    if name in unread:
+    if isinstance(model.content, Table):
+        _refuse_lag(model.content, name, graph)
+    if split_lag(name)[0] in unread or name in unread:
         raise InputError(
             f"{option('columns')} leaves out {name!r}, which {graph} has. Add it, or mark it latent in the graph."
         )
@@ -59,6 +61,18 @@ def _require_all(model: Model, names: Sequence[str], graph: str) -> None:
         + f"If it was not measured, mark it latent: `latent {written(name)}` in a .ci file, or `[latent]` in dagitty."
         + (f" It also lacks {listing(absent[1:], 5)}." if absent[1:] else "")
     )
+
+
+def _refuse_lag(table: Table, name: str, graph: str) -> None:
+    """Say why the table lacks this lag of one of its columns."""
+    column, lag = split_lag(name)
+    if lag > table.collection.lags and column in (*table.names, *table.left_out):
+        raise InputError(f"{graph} has {name!r}, a step in the past of {column!r}. Pass {option('lags', lag)}.")
+    if lag and column in table.names:
+        raise InputError(
+            f"{graph} has {name!r}, but {column!r} has no lags, since it stays the same or only keeps time. "
+            f"Write {written(column)} in its place."
+        )
 
 
 def _columns(table: Table, wanted: set[str]) -> Table:

@@ -13,6 +13,7 @@ from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import listing
 from cilogic.core.options import Options
 from cilogic.data.citests.registry import Testing
+from cilogic.data.collection import lagged_name
 from cilogic.data.table import Table
 from cilogic.discovery.options import Learning
 from cilogic.discovery.pipeline import pose
@@ -28,7 +29,7 @@ from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge, Quote, Tiers
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.source import Source
 
-UNUSED_RULES = "Rules about the graph and `max conditioning` play no part here, since this is about the facts."
+UNUSED_RULES = "Rules about the graph, `intervene` and `max conditioning` play no part here, since this is about the facts."
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,9 @@ def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:
     content, size = model.content, len(model.content.names)
     if not isinstance(content, Table) or not content.left_out:
         return model, model.knowledge + read_knowledge(stated, content.names)
-    names = content.names + content.left_out
+    lags = range(content.collection.lags + 1)
+    others = dict.fromkeys(lagged_name(name, lag) for name in content.left_out for lag in lags)
+    names = (*content.names, *(name for name in others if name not in content.names))
     whole = read_knowledge(stated, names)
     kept = whole.rules_on(names, content.names)
     facts = {claim: fact for claim, fact in whole.facts.items() if max(claim.x, claim.y, *claim.given) < size}
@@ -113,6 +116,9 @@ def _with_knowledge(model: Model, stated: Stated) -> tuple[Model, Knowledge]:
     unused = [names[v] for v in sorted(mentioned) if v >= size]
     if unused:
         subject = stated if isinstance(stated, str | os.PathLike) else "the knowledge"
-        note = f"What {subject} says of the columns that --columns leaves out is not used: {listing(unused)}."
+        collection = content.collection
+        describing = {collection.cluster_column, collection.time_column, collection.intervened_column}
+        columns = "--columns leaves out" if describing.isdisjoint(unused) else "are no variables here"
+        note = f"What {subject} says of the columns that {columns} is not used: {listing(unused)}."
         model = replace(model, content=replace(content, notes=(*content.notes, note)))
     return model, model.knowledge + replace(whole, rules=kept.rules, tiers=kept.tiers, facts=facts)

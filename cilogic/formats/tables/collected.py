@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError, option, suggestion
+from cilogic.core.names import counted, in_name_order
 from cilogic.data.collection import Collection
 from cilogic.data.table import Table
-from cilogic.formats.tables.cells import MISSING_MARKS, word_of
+from cilogic.formats.tables.cells import MISSING_MARKS
+from cilogic.formats.tables.dates import days_of
 from cilogic.formats.tables.options import TableOptions, name_list
-from cilogic.formats.tables.series import in_time, row_place
+from cilogic.formats.tables.series import Times, in_file_order, in_time, row_place
+from cilogic.formats.tables.times import times_in, without_weekends
 
 if TYPE_CHECKING:
     import pandas
@@ -23,18 +26,28 @@ PASSIVE = ("none", "-", "obs", "observational", "control")
 """What people write for a row in which nothing was set. A column of that name comes first."""
 
 
-def collected(table: Table, frame: "pandas.DataFrame", place: str, options: TableOptions, decimal: str | None) -> Table:
-    """Return the table with its collection. `frame` has the same rows, and all the columns of the input."""
+def collected(
+    table: Table, frame: "pandas.DataFrame", place: str, options: TableOptions, decimal: str | None, spaced: bool
+) -> Table:
+    """Return the table with its collection.
+
+    `frame` has the same rows, and all the input's columns. It is `spaced` if its index skips a file's empty rows.
+    """
     cluster, time, intervened = options.cluster, options.time, options.intervened
-    blank = {*MISSING_MARKS, *options.missing_marks}
+    # A code such as 99 is also the number of some cluster, or of some step.
+    blank = {*MISSING_MARKS, *(mark for mark in options.missing_marks if not mark.isdigit())}
     collection = Collection(cluster_column=cluster, time_column=time, intervened_column=intervened)
+    table = replace(table, collection=collection)
     if cluster is not None:
         collection = replace(collection, clusters=_clusters(frame[cluster], table, place, blank))
     if intervened is not None:
         collection = replace(collection, intervened=_intervened(frame[intervened], table, place, blank))
     table = replace(table, collection=collection)
-    if options.timed:
-        table = in_time(table, frame, place, options, decimal)
+    if time is not None:
+        times = _times(frame[time], table, place, blank, decimal)
+        table = in_time(table, times, place, options.lags)
+    elif options.lags:
+        table = in_time(table, in_file_order(table, spaced), place, options.lags)
     _require_clusters(table, place)
     _require_passive_rows(table, place)
     return table
@@ -42,43 +55,71 @@ def collected(table: Table, frame: "pandas.DataFrame", place: str, options: Tabl
 
 def _cells(column: "pandas.Series", blank: Container[str]) -> tuple[NDArray[np.intp], list[str]]:
     """Return each row's code, and the text of each code. That of a missing cell is empty."""
-    if column.dtype == object:
-        column = column.map(lambda cell: _joined(cell) if isinstance(cell, list | tuple | set | np.ndarray) else cell)
-    codes, distinct = column.factorize() if column.dtype != object else column.map(_text, "ignore").factorize()
-    texts = [_text(cell) for cell in distinct]
-    return codes, [*("" if text in blank else text for text in texts), ""]
+    # Lists cannot be told apart until they are text.
+    codes, distinct = (column.map(_text, "ignore") if column.dtype == object else column).factorize(
+        use_na_sentinel=False
+    )
+    texts = ["" if missing else _text(cell) for cell, missing in zip(distinct, distinct.isna(), strict=True)]
+    return codes, ["" if text in blank else text for text in texts]
 
 
 def _text(cell: object) -> str:
-    return word_of(cell) if isinstance(cell, float) else str(cell).strip()
+    if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
+        return ",".join('"' + str(name).replace('"', '""') + '"' for name in cell)
+    return str(cell).removesuffix(".0") if isinstance(cell, float | np.floating) else str(cell).strip()
 
 
-def _joined(names: Container[object]) -> str:
-    return ",".join('"' + str(name).replace('"', '""') + '"' for name in names)
+def _require_filled(empty: NDArray[np.bool_], what: str, column: str, table: Table, place: str) -> None:
+    if empty.any():
+        others = f", as it is in {counted(int(empty.sum()) - 1, 'other row')}" if empty.sum() > 1 else ""
+        raise InputError(
+            f"{row_place(table, place, int(empty.argmax()))}: the {what} in {column[:60]!r} is empty or marked as "
+            f"missing{others}. Every row needs one: fill it in, or delete the row."
+        )
 
 
 def _clusters(column: "pandas.Series", table: Table, place: str, blank: Container[str]) -> NDArray[np.int64]:
     codes, texts = _cells(column, blank)
-    empty = np.array([not text for text in texts])[codes]
-    if empty.any():
-        raise InputError(
-            f"{row_place(table, place, int(empty.argmax()))}: the cluster in {column.name[:60]!r} is missing. "
-            "Fill it in, or delete the row."
+    _require_filled(np.isin(texts, [""])[codes], "cluster", column.name, table, place)
+    numbers = {text: number for number, text in enumerate(in_name_order(set(texts)))}
+    return np.array([numbers[text] for text in texts], dtype=np.int64)[codes]
+
+
+def _times(column: "pandas.Series", table: Table, place: str, blank: Container[str], decimal: str | None) -> Times:
+    import pandas as pd
+
+    codes, texts = _cells(column, blank)
+    _require_filled(np.isin(texts, [""])[codes], "time", column.name, table, place)
+    firsts = column.iloc[np.unique(codes, return_index=True)[1]]
+    if column.dtype.kind in "mM":
+        times = without_weekends(days_of(pd.Index(firsts)), dated=True)
+    elif isinstance(column.dtype, pd.PeriodDtype):
+        times = without_weekends(firsts.astype("int64").to_numpy(dtype=np.float64), dated=False)
+    elif getattr(column.dtype, "ordered", False) and not any(text[0].isdigit() for text in texts):
+        times = firsts.cat.codes.to_numpy(dtype=np.float64)
+    else:
+        mark = "." if column.dtype.kind in "iuf" else decimal
+        times = times_in(
+            texts, lambda code: f"{_first_place(codes, code, table, place)}, in {column.name[:60]!r}", mark
         )
-    same = np.unique(np.array(texts[:-1]), return_inverse=True)[1]
-    return np.unique(same[codes], return_inverse=True)[1]
+    return Times(times[codes], np.array(texts, dtype=object)[codes])
+
+
+def _first_place(codes: NDArray[np.intp], code: int, table: Table, place: str) -> str:
+    return row_place(table, place, int((codes == code).argmax()))
 
 
 def _intervened(column: "pandas.Series", table: Table, place: str, blank: Container[str]) -> NDArray[np.bool_]:
     codes, texts = _cells(column, blank)
-    known = [name for name in (*table.names, *table.left_out) if name != column.name]
+    describing = (column.name, table.collection.cluster_column, table.collection.time_column)
+    known = [*table.names, *(name for name in table.left_out if name not in describing)]
     chosen = np.zeros((len(table.names), len(texts)), dtype=np.bool_)
     for code, text in enumerate(texts):
         names = _targets(text, known)
         if unknown := [name for name in names if name not in known]:
             raise InputError(
-                f"{row_place(table, place, int((codes == code).argmax()))}: {column.name[:60]!r} says that "
-                f"{unknown[0][:60]!r} was set, and there is no such variable. {suggestion(unknown[0], known)} "
+                f"{_first_place(codes, code, table, place)}: {column.name[:60]!r} says that {unknown[0][:60]!r} was set, "
+                f"and there is no such variable. {suggestion(unknown[0], known)} "
                 "A cell names the variables that were set, split by commas, and is empty if none was."
             )
         chosen[:, code] = [name in names for name in table.names]
@@ -113,9 +154,8 @@ def _require_passive_rows(table: Table, place: str) -> None:
     collection = table.collection
     if collection.intervened is None:
         return
-    if always := table.named(
-        (collection.intervened | np.isnan(table.values)).all(axis=1) & collection.intervened.any(axis=1)
-    ):
+    shown = ~collection.intervened & ~np.isnan(table.values)
+    if always := table.named(collection.intervened.any(axis=1) & ~shown.any(axis=1)):
         raise InputError(
             f"{option('intervened', collection.intervened_column)}: {always[0][:60]!r} is set in every row of {place}, "
             "so no row shows what causes it. Add rows in which it was only observed. Or, if it was set at random, "

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError
-from cilogic.core.names import in_name_order, listing
-from cilogic.data.collection import lagged_name, split_lag
+from cilogic.core.names import in_name_order, listing, split_lag
+from cilogic.data.collection import lagged_name
 from cilogic.data.table import MOST_INTEGER_LEVELS, Table
 from cilogic.formats.graphs.bnlearn import arrows_model
 from cilogic.formats.tables.cells import MISSING_MARKS, as_numbers, number_in, word_of
@@ -38,6 +38,8 @@ DECIMAL_MARK, NOTES, LABELS = "cilogic.decimal", "cilogic.notes", "cilogic.label
 """Where a frame's `attrs` keep the decimal mark that its file shows, what its reader has to say, and its codes' labels."""
 ROW_WORD = "cilogic.row_word"
 """Where they say that its index holds the lines of a file."""
+SPACED = "cilogic.spaced"
+"""Where they say that its index skips the empty rows of a file."""
 SAFE_SIZE = 1e100
 """Squares and products of numbers between this and its inverse stay inside the range of a float."""
 
@@ -98,7 +100,9 @@ def frame_model(frame: "pandas.DataFrame", place: str, options: TableOptions) ->
         left_out=in_name_order(set(names) - set(variables)),
         guessed=frozenset(variables) - kinds.keys(),
     )
-    table = collected(table, frame, place, options, decimal)
+    if options.intervened in attrs.get(LABELS, {}):
+        frame = frame.replace({options.intervened: attrs[LABELS][options.intervened]})
+    table = collected(table, frame, place, options, decimal, attrs.get(SPACED, False))
     if cases is not None:
         table = table.with_rows(np.arange(table.rows).repeat(cases))
     held = set(table.names)

@@ -14,7 +14,7 @@ import pandas as pd
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import counted, listing
 from cilogic.formats.tables.cells import MISSING_MARKS, decimal_marks
-from cilogic.formats.tables.columns import DECIMAL_MARK, LABELS, NOTES, ROW_WORD, with_named_index
+from cilogic.formats.tables.columns import DECIMAL_MARK, LABELS, NOTES, ROW_WORD, SPACED, with_named_index
 from cilogic.formats.tables.layout import (
     Layout,
     decimal_mark,
@@ -49,14 +49,14 @@ def read_delimited(path: Path, options: TableOptions) -> pd.DataFrame:
             with open_text(path) as lines:
                 layout = find_layout(list(islice(lines, SAMPLED_LINES + (options.header_row or 0))), str(path), options)
             decimal = options.decimal_mark or decimal_mark(layout, str(path))
-            frame = _named(_read_body(path, layout, decimal or "."), layout, str(path), options)
+            frame = _named(_read_body(path, layout, decimal or ".", options.cluster), layout, str(path), options)
     except (csv.Error, pd.errors.ParserError) as error:
         raise InputError(f"{path}: cannot read it as a table: {error}. Check its quotation marks.") from None
     frame.attrs |= {DECIMAL_MARK: decimal, ROW_WORD: "line"}
     return frame
 
 
-def _read_body(path: Path, layout: Layout, decimal: str) -> pd.DataFrame:
+def _read_body(path: Path, layout: Layout, decimal: str, cluster: str | None) -> pd.DataFrame:
     width = len(layout.header)
     # pandas takes the start of a long first row for an index, and pads a short row with missing cells.
     uneven = any(len(cells) != width for _, cells in layout.sample)
@@ -72,6 +72,8 @@ def _read_body(path: Path, layout: Layout, decimal: str) -> pd.DataFrame:
                 decimal=decimal,
                 names=range(widest),
                 index_col=False,
+                # The clusters 1.1 and 1.10 are two.
+                dtype={column: str for column, name in enumerate(layout.header) if name == cluster},
                 na_values=MISSING_MARKS,
                 keep_default_na=False,
                 skipinitialspace=True,
@@ -218,6 +220,7 @@ def _keep_row_names(frame: pd.DataFrame, names: Iterable[object]) -> None:
 def _without_empty_rows(frame: pd.DataFrame) -> pd.DataFrame:
     written_rows, frame = len(frame), frame.dropna(how="all")
     empty = written_rows - len(frame)
+    frame.attrs[SPACED] = empty > 0
     # A few empty rows are layout. Many are observations that are missing.
     if empty > max(4, written_rows / 20):
         frame.attrs[NOTES] = [

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Annotated, Literal
 
 from cilogic.core.errors import InputError, option, require_at_least, require_choice, suggestion
@@ -61,6 +62,8 @@ class Reading(Options):
             require_choice("decimal", self.decimal, DECIMALS)
         if self.header_row is not None:
             require_at_least("header_row", self.header_row, 1)
+        if not isinstance(self.lags, Integral):
+            raise InputError(f"{option('lags')}: {self.lags!r} is not an integer. Give the longest lag, such as 2.")
         require_at_least("lags", self.lags, 0)
 
 

@@ -1,21 +1,16 @@
 """Rows as steps in time: their order, the gaps between them, and each one's past."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.errors import InputError, option
-from cilogic.core.names import counted, in_name_order, listing
-from cilogic.data.collection import lagged_name, split_lag
+from cilogic.core.names import counted, in_name_order, listing, split_lag
+from cilogic.data.collection import lagged_name
 from cilogic.data.table import Table
 from cilogic.formats.tables.counts import MOST_CELLS
-from cilogic.formats.tables.options import TableOptions
-from cilogic.formats.tables.times import times_in, without_weekends
-
-if TYPE_CHECKING:
-    import pandas
 
 SLACK = 1.2
 """Intervals within this factor are the same step. Months of 28 and 31 days are, and 3 and 4 weeks are not."""
@@ -25,45 +20,60 @@ SPARE_ROWS = 3
 """A test given all the other columns needs so many rows more than there are columns."""
 
 
+class Times(NamedTuple):
+    """Each row's time, as a number and as it was written."""
+
+    numbers: NDArray[np.float64]
+    texts: NDArray[Any]
+
+
 def row_place(table: Table, place: str, row: int) -> str:
     return f"{place}, {table.row_word} {table.row_name(row)}"
 
 
-def in_time(table: Table, frame: "pandas.DataFrame", place: str, options: TableOptions, decimal: str | None) -> Table:
+def in_file_order(table: Table, spaced: bool) -> Times:
+    """Number each cluster's rows. An empty row of a `spaced` file is a step too, unless it could be any cluster's."""
+    clusters = _clusters(table)
+    places = np.argsort(np.argsort(clusters, kind="stable"))
+    together = np.count_nonzero(np.diff(clusters)) == clusters.max()
+    if spaced and together and table.row_names is not None:
+        places = table.row_names
+    return Times(places.astype(np.float64), places)
+
+
+def _clusters(table: Table) -> NDArray[np.int64]:
+    clusters = table.collection.clusters
+    return np.zeros(table.rows, dtype=np.int64) if clusters is None else clusters
+
+
+def in_time(table: Table, times: Times, place: str, lags: int) -> Table:
     """Sort the rows by cluster and time, and add the lags."""
-    collection = table.collection
-    clusters = np.zeros(table.rows, dtype=np.int64) if collection.clusters is None else collection.clusters
-    if options.time is None:
-        order = np.argsort(clusters, kind="stable")
-        times = np.arange(table.rows, dtype=np.float64)
-    else:
-        times = times_in(frame[options.time], place, table.row_word, decimal, options.missing_marks)
-        order = np.lexsort((times, clusters))
-        times = without_weekends(times[order])
+    order = np.lexsort((times.numbers, _clusters(table)))
     table = table.with_rows(order)
-    intervals = np.where(np.diff(clusters[order]) == 0, np.diff(times), np.nan)
+    intervals = np.where(np.diff(_clusters(table)) == 0, np.diff(times.numbers[order]), np.nan)
     if (intervals == 0).any():
         row = int((intervals == 0).argmax())
-        raise _repeated(table, place, row, str(frame[options.time].iloc[order[row]]))
+        raise _repeated(table, place, row, times.texts[order[row]])
     step = usual_step(intervals)
-    early, follows = intervals < step / SLACK, (intervals >= step / SLACK) & (intervals <= step * SLACK)
-    if options.lags and early.sum() > MOST_EARLY * np.isfinite(intervals).sum():
-        raise InputError(
-            f"{row_place(table, place, int(early.argmax()) + 1)}: the times in {options.time!r} are not evenly spaced, "
-            f"so a lag has no one length. Round them to a common step, or number the steps in a column of their own."
-        )
+    follows = (intervals >= step / SLACK) & (intervals <= step * SLACK)
     steps = np.cumsum(np.append(0, np.where(follows, 1, 2)))
     table = replace(table, collection=replace(table.collection, steps=steps))
-    if not options.lags:
+    if not lags:
         return table
+    early, column = intervals < step / SLACK, table.collection.time_column
+    if column is not None and early.sum() > MOST_EARLY * np.isfinite(intervals).sum():
+        raise InputError(
+            f"{row_place(table, place, int(early.argmax()) + 1)}: the times in {column[:60]!r} are not evenly spaced, "
+            "so a lag has no one length. Round them to a common step, or number the steps in a column of their own."
+        )
     breaks = np.flatnonzero(np.isfinite(intervals) & ~follows) + 1
     if len(breaks):
         note = (
-            f"The series breaks in {counted(len(breaks), 'place')}, first at {table.row_word} {table.row_name(breaks[0])}, "
-            "where a row does not come one step after the last. No lag reaches across a break."
+            f"No lag reaches across the {counted(len(breaks), 'gap')} in time, where a row does not come one step after "
+            f"the last. The first is before {table.row_word} {table.row_name(breaks[0])}."
         )
         table = replace(table, notes=(*table.notes, note))
-    return _with_lags(table, steps, options.lags, place)
+    return _with_lags(table, steps, lags, place)
 
 
 def usual_step(intervals: NDArray[np.float64]) -> float:
@@ -138,15 +148,16 @@ def _with_lags(table: Table, steps: NDArray[np.int64], lags: int, place: str) ->
         labels={name: table.labels[column] for name, column in column_of.items() if column in table.labels},
         units={name: table.units[column] for name, column in column_of.items() if column in table.units},
         guessed=frozenset(name for name, column in column_of.items() if column in table.guessed),
-    ).recounted()
+    ).recounted(table.values[columns])
 
 
 def _settled(table: Table, before: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Mark the columns that change by the same at each step, as sex and age do. Their lags would be copies of them."""
+    """Mark the columns that change alike at each step, as sex, age and dates do. Their lags would be copies of them."""
     changes = table.values[:, before + 1] - table.values[:, before]
     low, high = np.fmin.reduce(changes, axis=1, initial=np.inf), np.fmax.reduce(changes, axis=1, initial=-np.inf)
+    even = (low > 0) & (low <= high) & (high <= low * SLACK)
     named = [name in (table.collection.cluster_column, table.collection.time_column) for name in table.names]
-    return np.asarray((np.isclose(low, high, atol=0) | named) & ~table.constant & ~table.identifiers)
+    return np.asarray((even | np.isclose(low, high, atol=0) | named) & ~table.constant & ~table.identifiers)
 
 
 def _require_rows(rows: int, columns: int, before: int, lags: int, place: str) -> None:
