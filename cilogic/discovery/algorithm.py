@@ -64,8 +64,6 @@ class Algorithm(ABC):
     """The scopes that it has, the default first."""
     needs_score = False
     """Whether, on data, it refuses a test that has no score of whole graphs."""
-    takes_experiments = False
-    """Whether it can use rows in which some variables were set. Tests on such rows, pooled, would mislead."""
     shows_one_class = True
     """Whether a solution's `graph` is that of its first class alone, where several fit."""
     label_rule: LabelRule | None = None

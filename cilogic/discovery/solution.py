@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -102,7 +103,9 @@ class Solution:
         member, *rivals = islice(classes(), 2 if search.optimal else 1)
         if breaches(member, problem.knowledge):
             raise InternalError("the best graph of a search breaks the knowledge")
-        kind: Callable[..., GraphSet] = MagSet if isinstance(member, Mag) else ListedClasses
+        kind: Callable[..., GraphSet] = (
+            MagSet if isinstance(member, Mag) else partial(ListedClasses, targets=problem.targets)
+        )
         own, evidence = kind(member, problem.knowledge, clock), Evidence(search=search)
         if rivals:
             graphs = kind(member, problem.knowledge, clock, classes)

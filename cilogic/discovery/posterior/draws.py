@@ -11,6 +11,7 @@ import numpy as np
 from cilogic.core.clock import Clock
 from cilogic.data.scores.base import Score
 from cilogic.data.scores.linear import Linear
+from cilogic.data.scores.own_rows import OwnRows
 from cilogic.discovery.posterior.arrows import Posterior, posterior_of
 from cilogic.discovery.posterior.candidates import Candidates, candidates_of
 from cilogic.discovery.posterior.families import Families, families_of
@@ -54,7 +55,8 @@ def draw(problem: Problem, score: Score, best: Dag, draws: int | None, clock: Cl
     size, knowledge, rng = problem.size, problem.knowledge, np.random.default_rng([problem.seed, 1])
     prices = under_facts(score.prices - score.caution, knowledge)
     prices[knowledge.barred(size)] = np.inf
-    most = size - 1 if size <= MOST_EXACT else CANDIDATES if isinstance(score, Linear) else FEW_CANDIDATES
+    is_linear = isinstance(score.whole if isinstance(score, OwnRows) else score, Linear)
+    most = size - 1 if size <= MOST_EXACT else CANDIDATES if is_linear else FEW_CANDIDATES
     candidates = candidates_of(score, best, prices, knowledge, most, clock)
     effort = Effort.of(size, most)
     resamples = resamples_of(score, effort.resamples, rng)
@@ -71,7 +73,7 @@ def draw(problem: Problem, score: Score, best: Dag, draws: int | None, clock: Cl
     while batch := list(islice(orders, DRAWS_AT_ONCE)):
         dags += _dags(np.array(batch), candidates, families, rng, clock)
     dags = obeying(dags[:draws], best, score, prices, knowledge, rng, clock)
-    return posterior_of(dags, knowledge, clock) if dags else None
+    return posterior_of(dags, knowledge, clock, problem.targets) if dags else None
 
 
 def _dags(

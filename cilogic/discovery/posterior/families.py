@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.data.scores.base import Score
 from cilogic.data.scores.linear import RIDGE, Linear
+from cilogic.data.scores.own_rows import OwnRows
 from cilogic.discovery.posterior.candidates import Candidates
 from cilogic.discovery.posterior.resamples import Resamples
 from cilogic.discovery.sparsest.subsets import Masks, sums_of
@@ -56,10 +57,34 @@ def families_of(
     resamples: Resamples,
     clock: Clock,
 ) -> Iterator[Families]:
+    parts: list[tuple[Sequence[int], Score, Resamples]] = [(range(len(candidates)), score, resamples)]
+    if isinstance(score, OwnRows):
+        parts = [
+            (np.flatnonzero(score.part_of == at).tolist(), part, _among(resamples, score.kept[at]))
+            for at, part in enumerate(score.parts)
+        ]
+    found: dict[int, Families] = {}
+    for variables, part, own_resamples in parts:
+        weigh = _weigher(part, prices, most_parents, own_resamples, clock)
+        for v in variables:
+            clock.tick("weighing parents, variables", len(found), len(candidates))
+            found[v] = weigh(v, candidates[v])
+    return (found[v] for v in range(len(candidates)))
+
+
+def _among(resamples: Resamples, kept: NDArray[np.bool_]) -> Resamples:
+    """Return the same resamples of only these rows, which are numbered anew. A row has one weight for all variables."""
+    chosen = kept[resamples.rows]
+    return resamples._replace(rows=(np.cumsum(kept) - 1)[resamples.rows[chosen]], shifts=resamples.shifts[chosen])
+
+
+def _weigher(
+    score: Score, prices: Floats, most_parents: int, resamples: Resamples, clock: Clock
+) -> Callable[[int, Candidates], Families]:
     unpriced, row_costs = score.unpriced_costs(), score.row_costs(resamples.rows)
     vectors = score.vectors(resamples.rows) if isinstance(score, Linear) else None
-    for v, own in enumerate(candidates):
-        clock.tick("weighing parents, variables", v, len(candidates))
+
+    def weigh(v: int, own: Candidates) -> Families:
         price = _prices(score, v, own, prices, most_parents)
         # Knowledge may require an arrow that the score bars, and that arrow explains nothing.
         own = own._replace(fixed=[u for u in own.fixed if score.prices[v, u] < math.inf])
@@ -72,7 +97,9 @@ def families_of(
         weights = np.maximum((costs + price[:, None]) * (-resamples.worth / 2), IMPOSSIBLE)
         sums = _summed(weights, own)
         masks = np.flatnonzero((weights > sums - NEGLIGIBLE).any(axis=1))
-        yield Families(sums, masks, weights[masks])
+        return Families(sums, masks, weights[masks])
+
+    return weigh
 
 
 def _prices(score: Score, v: int, own: Candidates, prices: Floats, most_parents: int) -> Floats:

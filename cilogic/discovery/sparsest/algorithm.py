@@ -5,13 +5,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from cilogic.classes.dag_set import member_obeying
+from cilogic.classes.dag_set import cut_arrows, member_obeying
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError, option
 from cilogic.core.facts import Fact, statement
+from cilogic.core.names import written
 from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
+from cilogic.discovery.explanation import PairReasons
 from cilogic.discovery.lons.stages import stages as by_labels
 from cilogic.discovery.posterior.arrows import Posterior
 from cilogic.discovery.posterior.draws import draw
@@ -23,7 +25,7 @@ from cilogic.discovery.sparsest.paths import unshown_facts
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, Edge, adjacency
 from cilogic.sources.data import DataSource
-from cilogic.sources.knowledge import breaches
+from cilogic.sources.knowledge import Knowledge, Quote, Rule, breaches
 from cilogic.sources.partial import closed
 
 WEAK_EDGE = "The cause may be an edge too weak to pay for itself (lower --penalty)"
@@ -113,6 +115,12 @@ class SparsestDag(Algorithm):
         with uncollected():
             return draw(solution.problem, search.scoring, best, draws, clock)
 
+    def explain(self, solution: Solution, pair: Edge, clock: Clock) -> PairReasons:
+        return super().explain(_as_if_passive(solution), pair, clock)
+
+    def weakest_dependences(self, solution: Solution, clock: Clock) -> list[Fact]:
+        return super().weakest_dependences(_as_if_passive(solution), clock)
+
     def warnings(self, solution: Solution, clock: Clock) -> Iterator[Caveat]:
         yield from super().warnings(solution, clock)
         problem, search = solution.problem, solution.evidence.search
@@ -158,10 +166,23 @@ def by_score(problem: Problem, clock: Clock) -> Iterator[Solution]:
     except TimeLimitError:
         dag = best.best
         if dag and not breaches(dag, knowledge):
-            graph = None if knowledge.constrains_graph else dag.cpdag()
+            graph = None if knowledge.constrains_graph or problem.targets else dag.cpdag()
             yield Solution(problem, Evidence(search=best.search(dag, False)), "best_found", member=dag, graph=graph)
         raise
     yield solution
+
+
+def _as_if_passive(solution: Solution) -> Solution:
+    """Return the solution with the tests of one setting, and with each arrow that an experiment cut as a rule."""
+    problem, dag = solution.problem, solution.member
+    if not (problem.data and problem.targets and isinstance(dag, Dag)):
+        return solution
+    rules: dict[Edge, Rule] = {}
+    for target in problem.targets:
+        quote = Quote("an experiment", "set " + ", ".join(written(problem.source.names[v]) for v in target))
+        rules |= {arrow: Rule(True, "->", *arrow, quote) for arrow in cut_arrows(dag, [target])}
+    knowledge = problem.knowledge + Knowledge(tuple(rules.values()))
+    return replace(solution, problem=replace(problem.on(problem.data), knowledge=knowledge))
 
 
 def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from cilogic.classes.dag_set import member_obeying
+from cilogic.classes.dag_set import cut_arrows, member_obeying
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
 from cilogic.data.scores.registry import SCORES
@@ -47,7 +47,7 @@ class BestDags:
     """One search of one table."""
 
     def __init__(self, problem: Problem, clock: Clock) -> None:
-        self.knowledge, self.clock = problem.knowledge, clock
+        self.knowledge, self.targets, self.clock = problem.knowledge, problem.targets, clock
         self.exhaustive, self.is_cheap = problem.scope == "all", problem.data and is_cheap(problem.data.test)
         self.rng = np.random.default_rng(problem.seed)
         self.score = problem.score(self.rng, clock)
@@ -92,10 +92,13 @@ class BestDags:
         if self._families is None:
             self._families = self.score.families(self.most_parents, self.clock)
         choices = scored_choices(self.score, self._families, prices, self.most_parents, self.clock)
-        return Cheapest(choices, self.clock).classes
+        roots = sum(
+            1 << v for v in np.flatnonzero(self.score.table.collection.past & np.isinf(prices).all(axis=1)).tolist()
+        )
+        return Cheapest(choices, self.clock, self.targets, roots).classes
 
     def _obeying(self, classes: Callable[[], Iterator[Dag]]) -> Iterator[Dag]:
-        members = (member_obeying(dag, self.knowledge, self.clock) for dag in classes())
+        members = (member_obeying(dag, self.knowledge, self.clock, *cut_arrows(dag, self.targets)) for dag in classes())
         return (dag for dag in members if dag and not unshown_facts(dag, self.knowledge))
 
     def search(self, dag: Dag, optimal: bool) -> Search:

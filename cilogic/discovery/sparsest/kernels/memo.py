@@ -7,20 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.data.scores.base import Score
+from cilogic.data.scores.kernels.own_rows import toggles
 from cilogic.numeric.covariance import Floats
-from cilogic.numeric.kernels import compiled, hot, method
+from cilogic.numeric.kernels import compiled, hot
 
 Array = Any
 TIE = 1e-6
 """Costs this close differ by rounding."""
 DROP, START, COUNT = 0, 1, 2
 WANTS, ENTRIES = 0, 1
-
-
-@method
-def toggles(self: Any, v: int, parents: Array, prices: Array, changes: Array) -> float:
-    """Call `Score.toggles`, or its kernel's."""
-    return float(self.toggles(v, parents, prices, changes))
 
 
 class Memo(NamedTuple):
