@@ -178,5 +178,8 @@ def test_commands_that_cannot_use_the_line_say_so():
         cilogic.count(parse(CHAIN), knowledge=["intervene X"])
     with pytest.raises(InputError, match="intervene"):
         cilogic.implies(model, "X _||_ Z")
+    with pytest.raises(InputError, match=":4: `intervene` needs a model with no hidden cause"):
+        cilogic.count(model, latent=True)
+    assert "`intervene`" in cilogic.facts(model).warnings[0]
     for result in cilogic.validate(model), cilogic.compare(model, model), cilogic.effect(model, cause="X", outcome="Z"):
         assert any("`intervene`" in warning for warning in result.warnings)
