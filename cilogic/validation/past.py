@@ -1,6 +1,6 @@
 """The nodes of a graph that lie in the past."""
 
-from cilogic.core.errors import InputError, option
+from cilogic.core.errors import InputError
 from cilogic.core.names import split_lag, written
 from cilogic.data.table import Table
 from cilogic.graphs.graph import Graph
@@ -23,13 +23,3 @@ def past_of(graph: Graph, table: Table | None = None) -> frozenset[int]:
                     f"it. Write {written(earlier)} -> {written(later)}, or remove the edge."
                 )
     return frozenset(v for v, name in enumerate(graph.nodes) if name in past)
-
-
-def require_lags(graph: Graph, table: Table) -> None:
-    """Refuse a graph that reaches further back than the table was read, and say how far to read it."""
-    absent = [name for name in graph.observed if name not in table.names]
-    furthest = max(absent, key=lambda name: split_lag(name)[1], default="")
-    lag = split_lag(furthest)[1]
-    if lag > table.collection.lags:
-        order = "" if table.collection.timed else f", and {option('time', 'COLUMN')} unless the rows are in order"
-        raise InputError(f"{graph.place}: {written(furthest)} lies in the past. Add {option('lags', lag)}{order}.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cilogic.commands.learn.result import LearnRecord
 from cilogic.commands.shared.fit import misfit_lines
-from cilogic.core.names import counted, in_name_order, listing, split_lag, written
+from cilogic.core.names import counted, in_name_order, listing, written
 from cilogic.discovery.posterior.arrows import FIRM
 from cilogic.graphs.graph import NamedEdge, edge_texts
 from cilogic.report.chances import LISTED, EdgeProbability, leans, percent
@@ -37,10 +37,11 @@ def summary(result: LearnRecord) -> str:
 def extent(result: LearnRecord) -> str:
     """Say what the graph was learnt on: the variables, how far back their past goes, and the experiments."""
     text = counted(len(result.present), "variable")
-    if result.past:
-        text += f" and {counted(max(split_lag(name)[1] for name in result.past), 'step')} of the past"
-    if result.intervened:
-        text += f", with experiments on {listing(result.intervened, MOST_TARGETS)}"
+    if result.source.lags:
+        text += f" and {counted(result.source.lags, 'step')} of the past"
+    if experiments := result.source.experiments:
+        targets = in_name_order(set().union(*experiments))
+        text += f", with {counted(len(experiments), 'experiment')} (on {listing(targets, MOST_TARGETS)})"
     return text
 
 

@@ -121,4 +121,4 @@ def status_text(result: LearnRecord) -> str:
         return f"Conflict: no DAG obeys the {findings} on directions, so {which} drops {len(repair.dropped):,}."
     size = f"{counted(len(result.skeleton), 'edge')} on {extent(result)}"
     answer = algorithm_used(result).answer(status, ground_of(result), size, "MAG" if result.latent else "DAG")
-    return answer.replace("Markov equivalence class", "interventional class") if result.intervened else answer
+    return answer.replace("Markov equivalence class", "interventional class") if result.source.experiments else answer

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, compress
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -11,7 +11,6 @@ from cilogic.commands.shared.fit import Fit
 from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError
 from cilogic.core.record import Record, Result
-from cilogic.data.collection import Collection
 from cilogic.discovery import solution as numbered
 from cilogic.discovery.explanation import PairKind, PairReasons
 from cilogic.discovery.lons.labels import WEIGHT_UNIT
@@ -177,7 +176,10 @@ class LearnRecord(Result):
     modified_v_stable: bool | None
     """Whether at most one class fits the facts alone. Null where that was not decided."""
     graph: Graph | None
-    """The arrows common to all DAGs that fit, or under `sp` to the class of `dag`, and the other edges."""
+    """The arrows common to all DAGs that fit, or under `sp` to the class of `dag`, and the other edges.
+
+    Lags and experiments narrow the class.
+    """
     dag: tuple[NamedEdge, ...] | None
     """One DAG that fits, after any repair."""
     rival: tuple[NamedEdge, ...] | None
@@ -221,17 +223,14 @@ class LearnRecord(Result):
     unmet: tuple[str, ...] = ()
     """What the method assumes and the model file itself denies: `no hidden cause`, `no selection`."""
     past: tuple[str, ...] = ()
-    """Under `lags`, those of `variables` that are earlier steps. No edge points into them or joins two of them."""
-    intervened: tuple[str, ...] = ()
-    """Under `intervened`, the variables that some experiment set. `graph` has the arrows that those settle."""
+    """Under `lags`, those of `variables` that are settled before the present. No edge points into them or joins two of them."""
 
     @classmethod
     def of(cls, solution: numbered.Solution, model: Model) -> Self:
         """Name a solution. What is worked out from it afterwards is added by `learn`."""
         problem, evidence, latent = solution.problem, solution.evidence, solution.problem.latent
         names, member, rival = problem.source.names, solution.member, solution.rival
-        collection = problem.data.test.table.collection if problem.data else Collection()
-        past = tuple(names[v] for v in np.flatnonzero(collection.past))
+        past = tuple(compress(names, problem.data.test.table.collection.past)) if problem.data else ()
         with uncollected():
             triples = tuple([LabelledTriple.of(label, names) for label in evidence.labels])
         return cls(
@@ -259,7 +258,6 @@ class LearnRecord(Result):
             rival_mag=marked_edges(rival, names) if rival and latent else None,
             unmet=model.unmet(latent),
             past=past,
-            intervened=tuple(names[v] for v in sorted(set().union(*collection.targets))),
             complete=False,
         )
 

@@ -20,6 +20,7 @@ from cilogic.report.wording import (
     number,
     paragraphs,
     reading,
+    rows_text,
     source_text,
     table,
     wrapped,
@@ -250,12 +251,12 @@ def commonest_first(result: LearnRecord) -> list[EdgeShares]:
 
 
 def basis(result: LearnRecord) -> list[str]:
-    treatment = wrapped(result.source.treatment or "")
+    treatment = wrapped(result.source.treatment or "") + wrapped(result.source.dependence or "")
     if result.firm is not None:
         source = result.source
         if (source.reason or "").startswith("as asked"):
             return wrapped(f"Checked by {source_text(source)}.") + treatment
-        return wrapped(f"From {counted(source.rows or 0, 'row')} ({source.reason}).") + treatment
+        return wrapped(f"From {rows_text(source)} ({source.reason}).") + treatment
     kinds = Counter(triple.label for triple in result.triples)
     algorithm, search = algorithm_used(result), result.search
     link = algorithm.wording.with_tests if result.fit else "on"

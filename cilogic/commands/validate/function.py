@@ -24,7 +24,7 @@ from cilogic.sources.distributions.network import Network
 from cilogic.sources.graph import GraphOracle
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.subset import restricted
-from cilogic.validation.past import past_of, require_lags
+from cilogic.validation.past import past_of
 from cilogic.validation.trials import MOST_LISTED
 from cilogic.validation.validation import Validation, implications, validation
 
@@ -70,8 +70,6 @@ def validate(options: ValidateOptions) -> ValidateResult:
     files.require_room(graph.nodes)
     reading = options.part(TableOptions, needed=frozenset(graph.observed))
     whole = drawn if options.graph is None else model_of(options.source, reading)
-    if isinstance(whole.content, Table):
-        require_lags(graph, whole.content)
     model = restricted(as_its_graph(whole) if options.graph_only else whole, graph.observed, drawn.place)
     source, table = source_of(model, testing), model.content
     past = past_of(graph, table) if isinstance(table, Table) and table.collection.lags else ()

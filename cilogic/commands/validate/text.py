@@ -78,7 +78,7 @@ def basis(result: ValidateRecord) -> list[str]:
     scale = "the partial correlation that would give the same p-value"
     lines = " These tests can miss a curved dependence." if TESTS[source.test or ""].linear else ""
     tests = f"From {source_text(source)}, with Holm's correction. An effect is {scale}, from 0 to 1.{lines}"
-    return [source.treatment, tests] if source.treatment else [tests]
+    return [line for line in (source.treatment, source.dependence, tests) if line]
 
 
 def evidence(result: ValidateRecord) -> tuple[list[str], list[list[str]]]:
