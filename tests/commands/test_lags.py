@@ -111,7 +111,7 @@ def test_a_graph_alone_implies_nothing_within_the_past():
 
 
 def test_validate_says_what_is_wrong_with_time(series):
-    with pytest.raises(InputError, match=r"\[t-2\] lies in the past. Add lags=2"):
+    with pytest.raises(InputError, match="Pass lags=2"):
         validate(series, graph=drawn(TRUE))
     with pytest.raises(InputError, match=r"lets C cause A\[t-1\]"):
         validate(series, graph=drawn({("C", "A[t-1]")}), lags=2)

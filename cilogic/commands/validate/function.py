@@ -1,7 +1,7 @@
 """`validate`: do the data reject this graph?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated
 
@@ -17,6 +17,7 @@ from cilogic.core.errors import InputError, option
 from cilogic.core.names import listing
 from cilogic.core.options import Help, Timed, command
 from cilogic.data.citests.registry import TESTS, TestChoice, Testing
+from cilogic.data.experiments import one_setting
 from cilogic.data.table import Table
 from cilogic.formats.tables.options import Reading, TableOptions
 from cilogic.graphs.graph import Graph
@@ -70,7 +71,8 @@ def validate(options: ValidateOptions) -> ValidateResult:
     files.require_room(graph.nodes)
     reading = options.part(TableOptions, needed=frozenset(graph.observed))
     whole = drawn if options.graph is None else model_of(options.source, reading)
-    model = restricted(as_its_graph(whole) if options.graph_only else whole, graph.observed, drawn.place)
+    tested, other_rows = _in_one_setting(as_its_graph(whole) if options.graph_only else whole)
+    model = restricted(tested, graph.observed, drawn.place)
     source, table = source_of(model, testing), model.content
     past = past_of(graph, table) if isinstance(table, Table) and table.collection.lags else ()
 
@@ -80,9 +82,18 @@ def validate(options: ValidateOptions) -> ValidateResult:
 
     warnings = dict.fromkeys([*drawn.notes, *source.warnings(), *_warnings(found, graph, whole)])
     result = ValidateResult.of(found, drawn, None if alone else source, list(warnings))
+    result = replace(result, other_settings=other_rows)
     picture = partial(validate_picture, drawn)
     files.write(result, picture, partial(validate_page, picture=picture))
     return result
+
+
+def _in_one_setting(model: Model) -> tuple[Model, int]:
+    """Return the rows that a graph can be tested on, and how many that leaves to other experiments."""
+    if not isinstance(model.content, Table):
+        return model, 0
+    table = one_setting(model.content)
+    return replace(model, content=table), model.content.rows - table.rows
 
 
 def _warnings(found: Validation, graph: Graph, whole: Model) -> Iterator[str]:

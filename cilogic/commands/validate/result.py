@@ -86,6 +86,8 @@ class ValidateRecord(Result):
     """For a class, the graph that was tested, and to which the suggestions apply."""
     curved: tuple[NamedEdge, ...]
     """The pairs that the graph separates, though they depend on each other along a curve that a linear test misses."""
+    other_settings: int = 0
+    """Under `intervened`, the rows that were not tested, since other variables were set in them."""
 
     @classmethod
     def of(cls, found: Validation, drawn: Model, source: Source | None, warnings: Sequence[str]) -> Self:

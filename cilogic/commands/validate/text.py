@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from cilogic.commands.shared.fit import FOR_CURVES, statement_text
 from cilogic.commands.validate.result import Suggestion, TestedFact, ValidateRecord
-from cilogic.core.names import counted, written
+from cilogic.core.names import counted, listing, written
 from cilogic.data.citests.curves import pair_listing
 from cilogic.data.citests.registry import TESTS
+from cilogic.report.records import SourceInfo
 from cilogic.report.wording import MOST_EDGES, columns, paragraphs, source_text, table, wrapped
 
 MOST_FAILURES = 10
@@ -78,7 +79,17 @@ def basis(result: ValidateRecord) -> list[str]:
     scale = "the partial correlation that would give the same p-value"
     lines = " These tests can miss a curved dependence." if TESTS[source.test or ""].linear else ""
     tests = f"From {source_text(source)}, with Holm's correction. An effect is {scale}, from 0 to 1.{lines}"
-    return [line for line in (source.treatment, source.dependence, tests) if line]
+    return [line for line in (source.treatment, source.dependence, _setting(result, source), tests) if line]
+
+
+def _setting(result: ValidateRecord, source: SourceInfo) -> str:
+    if not result.other_settings:
+        return ""
+    targets = f"just {listing(source.experiments[0])}" if source.experiments else "nothing"
+    return (
+        f"The tests use only the rows in which {targets} was set, and not the other {result.other_settings:,}, "
+        "since pooled experiments need not obey the graph."
+    )
 
 
 def evidence(result: ValidateRecord) -> tuple[list[str], list[list[str]]]:
