@@ -44,7 +44,7 @@ def restricted(model: Model, names: Sequence[str], graph: str) -> Model:
 
 def _require_all(model: Model, names: Sequence[str], graph: str) -> None:
     known = set(model.content.names)
-    absent = [name for name in names if name not in known]
+    absent = sorted((name for name in names if name not in known), key=lambda name: -split_lag(name)[1])
     if not absent:
         return
     name, unread = absent[0], model.content.left_out if isinstance(model.content, Table) else ()

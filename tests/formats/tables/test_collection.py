@@ -197,5 +197,5 @@ def test_only_a_table_takes_them(options, tmp_path):
 
 
 def test_a_graph_that_reaches_too_far_back_is_told_the_lags():
-    with pytest.raises(InputError, match="lags=2"):
-        restricted(cilogic.load(PANEL, cluster="who", lags=1), ["A", "A[t-2]"], "g")
+    with pytest.raises(InputError, match="lags=3"):
+        restricted(cilogic.load(PANEL, cluster="who", lags=1), ["A", "A[t-2]", "A[t-3]"], "g")
