@@ -108,7 +108,7 @@ def as_numbers(
             return np.array([*numbers, math.nan])[codes], None
         if kind == "continuous" or _is_a_slip(numbers, len(strays), len(codes)):
             raise _not_a_number(column, strays[0], place, "dates" if days else "numbers")
-    words = _levels([word_of(cell) for cell in cells], column.name, notes)
+    words = levels_of([word_of(cell) for cell in cells], column.name, notes)
     places = distinct.codes if category else [math.inf if number is None else number for number in numbers]
     ordered = sorted((at, word) for at, word in zip(places, words, strict=True) if word)
     rank = {word: code for code, word in enumerate(dict.fromkeys(word for _, word in ordered))}
@@ -168,7 +168,7 @@ def word_of(cell: Any) -> str:
     return "" if math.isnan(cell) else f"{float(cell):.17g}"
 
 
-def _levels(words: list[str], name: str, notes: list[str]) -> list[str]:
+def levels_of(words: list[str], name: str, notes: list[str]) -> list[str]:
     """Merge the spellings of true and false. Other levels can differ by case alone (Aa, aa), so they get a warning."""
     if all(word.lower() in ("true", "false", "") for word in words):
         return [word.lower() for word in words]

@@ -13,7 +13,7 @@ from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import counted, in_name_order
 from cilogic.data.collection import Collection
 from cilogic.data.table import Table
-from cilogic.formats.tables.cells import MISSING_MARKS
+from cilogic.formats.tables.cells import MISSING_MARKS, levels_of, word_of
 from cilogic.formats.tables.dates import days_of
 from cilogic.formats.tables.options import TableOptions, name_list
 from cilogic.formats.tables.series import Times, in_file_order, in_time, row_place
@@ -37,12 +37,17 @@ def collected(
     # A code such as 99 is also the number of some cluster, or of some step.
     blank = {*MISSING_MARKS, *(mark for mark in options.missing_marks if not mark.isdigit())}
     collection = Collection(cluster_column=cluster, time_column=time, intervened_column=intervened)
-    table = replace(table, collection=collection)
+    table, notes = replace(table, collection=collection), list(table.notes)
     if cluster is not None:
-        collection = replace(collection, clusters=_clusters(frame[cluster], table, place, blank))
+        collection = replace(collection, clusters=_clusters(frame[cluster], table, place, blank, notes))
     if intervened is not None:
-        collection = replace(collection, intervened=_intervened(frame[intervened], table, place, blank))
-    table = replace(table, collection=collection)
+        was_set = _intervened(frame[intervened], table, place, blank)
+        collection = replace(collection, intervened=was_set)
+        if not was_set.any():
+            notes.append(
+                f"No cell of {intervened!r} names one of the variables in use, so every row is read as observed."
+            )
+    table = replace(table, collection=collection, notes=tuple(notes))
     if time is not None:
         times = _times(frame[time], table, place, blank, decimal)
         table = in_time(table, times, place, options.lags)
@@ -78,9 +83,12 @@ def _require_filled(empty: NDArray[np.bool_], what: str, column: str, table: Tab
         )
 
 
-def _clusters(column: "pandas.Series", table: Table, place: str, blank: Container[str]) -> NDArray[np.int64]:
+def _clusters(
+    column: "pandas.Series", table: Table, place: str, blank: Container[str], notes: list[str]
+) -> NDArray[np.int64]:
     codes, texts = _cells(column, blank)
     _require_filled(np.isin(texts, [""])[codes], "cluster", column.name, table, place)
+    texts = levels_of([word_of(text) for text in texts], column.name, notes)
     numbers = {text: number for number, text in enumerate(in_name_order(set(texts)))}
     return np.array([numbers[text] for text in texts], dtype=np.int64)[codes]
 

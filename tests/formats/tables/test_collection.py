@@ -141,6 +141,13 @@ def test_cells_may_be_lists_and_clusters_keep_their_spelling(tmp_path):
     assert table.collection.clusters.tolist() == [0, 1, 2, 2]
 
 
+def test_slips_in_the_columns_are_mended_or_named():
+    table = read(series(["caf\xe9", "cafe\u0301 ", "bar", "Bar"], do=""), cluster="when", intervened="do")
+    assert table.collection.clusters.tolist() == [2, 2, 1, 0]
+    assert "differ only in letter case" in table.notes[0]
+    assert "every row is read as observed" in table.notes[1]
+
+
 def test_a_named_column_is_a_variable_only_if_the_graph_names_it():
     frame = series(np.arange(60) % 6, who=np.arange(60) // 6)
     assert cilogic.load(frame, cluster="who", time="when").variables == ("A", "B")
