@@ -87,6 +87,17 @@ def open_input(source: Input, options: Questioning) -> Opened:
     return Opened(model, with_expert(answers, known), known, testing, clock)
 
 
+def open_facts(source: Input, options: Questioning) -> Opened:
+    """Open the input of a command that is about one distribution's facts, and about no graph."""
+    opened = open_input(source, options)
+    if opened.info.experiments:
+        raise InputError(
+            f"{option('intervened')}: facts differ from one experiment to the next, so pooled rows have none. "
+            "Keep only the rows of one setting, such as those in which nothing was set, and leave the option out."
+        )
+    return opened
+
+
 def arrow_of_time(model: Model) -> Knowledge:
     """Bar every arrow into the past, whose own causes lie further back than the table reaches."""
     table = model.content
