@@ -8,6 +8,7 @@ import numpy as np
 from cilogic.core.facts import Statement
 from cilogic.data.citests.contingency import Categorical
 from cilogic.data.citests.fisherz import FisherZ
+from cilogic.data.dependence.worth import design_effect
 from cilogic.sources.data import DataSource
 from cilogic.sources.expert import without_expert
 from cilogic.sources.source import Source
@@ -28,7 +29,8 @@ def dependence_bound(source: Source, claim: Statement) -> float | None:
         rows = table.rows
         if table.incomplete.any():
             rows = int((~np.isnan(table.values[[claim.x, claim.y, *claim.given]])).all(axis=0).sum())
-        return math.tanh((test.score(*claim) - NormalDist().inv_cdf(TAIL)) / math.sqrt(rows - len(claim.given) - 3))
+        spare = max(1, int(rows / design_effect(table, claim.x, claim.y)) - len(claim.given) - 3)
+        return math.tanh((test.score(*claim) - NormalDist().inv_cdf(TAIL)) / math.sqrt(spare))
     return _of_categories(test, claim) if isinstance(test, Categorical) else None
 
 
@@ -37,8 +39,9 @@ def _of_categories(test: Categorical, claim: Statement) -> float:
     from scipy.special import chndtrinc
 
     stratum, observed, across, down, total = test.cells(*claim)
+    effect = design_effect(test.table, claim.x, claim.y)
     heights, widths = (np.bincount(stratum, observed / margin).round() for margin in (across, down))
     freedom = max(1, (heights - 1) @ (widths - 1))
-    statistic = observed @ (observed * total / (across * down) - 1)
+    statistic = observed @ (observed * total / (across * down) - 1) / effect
     # A statistic that is low by chance would give an empty interval, so it counts as its mean under independence.
-    return math.sqrt(chndtrinc(max(statistic, freedom), freedom, TAIL) / observed.sum())
+    return math.sqrt(chndtrinc(max(statistic, freedom), freedom, TAIL) * effect / observed.sum())

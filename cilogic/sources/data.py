@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -13,6 +14,7 @@ from cilogic.core.facts import Fact, Statement
 from cilogic.data.citests import walks
 from cilogic.data.citests.registry import Testing, prepare
 from cilogic.data.citests.walker import Job, Walker
+from cilogic.data.experiments import one_setting
 from cilogic.data.table import Table
 from cilogic.graphs.marked import Dag
 from cilogic.sources.source import Source
@@ -38,6 +40,13 @@ class DataSource(Source):
             _threshold(self.test.alpha),
         )
         self.isolated = np.flatnonzero(self.test.aside).tolist()
+        self._made_from = table, testing, place
+
+    @cached_property
+    def in_one_setting(self) -> "DataSource":
+        """The source that a graph is tested on, since rows pooled over experiments need not obey its separations."""
+        table, testing, place = self._made_from
+        return self if table.collection.intervened is None else DataSource(one_setting(table), testing, place)
 
     def independent(self, claim: Statement) -> bool | None:
         return self.fact(claim).independent

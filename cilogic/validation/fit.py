@@ -43,7 +43,9 @@ def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
     data = without_expert(source)
     if not isinstance(data, DataSource) or data.test.alpha is None:
         return Fit()
-    implied, level = Implied.of(graph, graph.size, (), clock), min(data.test.alpha, HIGHEST_LEVEL)
+    data = data.in_one_setting
+    past = np.flatnonzero(data.test.table.collection.past).tolist()
+    implied, level = Implied.of(graph, graph.size, (), clock, past), min(data.test.alpha, HIGHEST_LEVEL)
     scores = scores_of(implied, data, clock)
     flexible = Flexible(data.test)
     worst = strongest(implied, scores, data, level, MOST_FAILURES, flexible.cautious_score, clock)
@@ -61,10 +63,12 @@ def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
 def unseen_curves(source: Source) -> list[Edge]:
     """Return the pairs that, taken alone, would get an edge for their curve and none for their line."""
     data, clock = without_expert(source), Clock()
-    if not isinstance(data, DataSource) or not data.test.curved:
+    if not isinstance(data, DataSource) or not data.in_one_setting.test.curved:
         return []
     unjoined = Implied(len(data.names), Dag(len(data.names), []), {})
-    return [(found.claim.x, found.claim.y) for found in unjoined_curves(unjoined, Flexible(data.test), clock)]
+    return [
+        (found.claim.x, found.claim.y) for found in unjoined_curves(unjoined, Flexible(data.in_one_setting.test), clock)
+    ]
 
 
 def scores_of(implied: Implied, data: DataSource, clock: Clock) -> Scores:

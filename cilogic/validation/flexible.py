@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cilogic.core.facts import Statement
 from cilogic.data.citests.base import CITest
 from cilogic.data.citests.formulas import z_of_chi_square
+from cilogic.data.dependence.worth import Dependent, design_effect
 from cilogic.data.treatment.skew import far_from_normal, normal_scores
 from cilogic.numeric.covariance import SINGULAR, Floats
 
@@ -29,11 +30,13 @@ class Flexible:
 
     def __init__(self, test: CITest) -> None:
         self.test = test
+        self._raw = test.table if isinstance(test.table, Dependent) else test.as_read
+        """Whitened rows no longer match the values that the user gave."""
         self._scores = cache(lambda v: normal_scores(test.table.values[v]))
 
     @cached_property
     def _gaussian(self) -> NDArray[np.bool_]:
-        return self.test.as_read.continuous & ~far_from_normal(self.test.as_read)
+        return self._raw.continuous & ~far_from_normal(self._raw)
 
     def applies(self, claim: Statement) -> bool:
         """Among Gaussian columns a linear test is exact, and a covariance has no rows to look at."""
@@ -60,7 +63,7 @@ class Flexible:
             at = ends.index(bent)
             blocks[at] = np.vstack([blocks[at], _bends(blocks[at][0], KNOTS_OF_A_CURVE)])
         x, y = (_orthonormal(block - block @ basis.T @ basis) for block in blocks)
-        return _z_between(x, y, len(rows) - len(basis))
+        return _z_between(x, y, int(len(rows) / design_effect(table, *ends)) - len(basis))
 
     def _lines(self, v: int, rows: NDArray[np.intp]) -> Floats:
         """Return a number's normal scores, or a category's indicators, each centred and of length 1."""
@@ -72,7 +75,7 @@ class Flexible:
 
     def _basis(self, claim: Statement, rows: NDArray[np.intp]) -> Floats:
         """Return orthonormal rows that span a constant, and the lines and curves of the statement's set."""
-        count, raw = len(rows), self.test.as_read.values
+        count, raw = len(rows), self._raw.values
         lines = [self._lines(v, rows) for v in claim.given]
         raw_lines = [_unit(raw[v][None, rows]) for v in claim.given]
         to_bend = [self._scores(v)[rows] for v in claim.given if not self.test.table.levels[v]]

@@ -8,6 +8,7 @@ import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.core.facts import Fact, Statement, statement
+from cilogic.data.dependence.worth import design_effect
 from cilogic.data.scores.linear import FOR_THE_ENDS
 from cilogic.data.table import Table
 from cilogic.graphs.ancestral import separator
@@ -67,7 +68,7 @@ def effect_size(table: Table, claim: Statement, score: float) -> float:
     """
     gaps = [v for v in (claim.x, claim.y, *claim.given) if table.incomplete[v]]
     rows = table.rows - (int(np.isnan(table.values[gaps]).any(axis=0).sum()) if gaps else 0)
-    return math.tanh(score / math.sqrt(max(1, rows - len(claim.given) - 3)))
+    return math.tanh(score / math.sqrt(max(1, rows / design_effect(table, claim.x, claim.y) - len(claim.given) - 3)))
 
 
 def _if_worth_an_edge(kind: Kind, claim: Statement, score: float, table: Table, weights: int = 1) -> Iterator[Misfit]:

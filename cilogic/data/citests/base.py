@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cilogic.core.facts import Given
 from cilogic.data import diagnostics
 from cilogic.data.citests.curves import curved_pairs
+from cilogic.data.dependence.allowance import Allowance
 from cilogic.data.table import Table
 from cilogic.data.treatment.pipeline import Treatment
 
@@ -45,6 +46,8 @@ class CITest(ABC):
     """Whether it sees only the linear part of a dependence between numbers."""
     takes_repeats: ClassVar[bool] = True
     """False if the repeated rows of a resample would mostly pass for dependence."""
+    allowance: ClassVar[Allowance] = "thin"
+    """How dependent rows are allowed for. A test that does more than thin must heed each pair's `design_effect`."""
 
     kernel_cost: float | None = None
     """About how many nanoseconds the kernel takes for one statement. None if there is no kernel."""

@@ -20,6 +20,7 @@ from cilogic.data.citests.formulas import z_of_chi_square
 from cilogic.data.citests.kernels.contingency import ROWS_PER_CELL, ROWS_PER_STRATUM, counter_of
 from cilogic.data.citests.kernels.strata import strata_of
 from cilogic.data.citests.kernels.tables import Columns, columns_of, tables_of
+from cilogic.data.dependence.worth import Dependent, design_effect
 from cilogic.data.table import Table
 
 Array = NDArray[Any]
@@ -68,9 +69,12 @@ class Contingency(Categorical):
 
     likelihood_ratio: ClassVar[bool]
     if_sparse: ClassVar[str]
+    allowance = "discount"
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
+        if isinstance(self.table, Dependent):
+            self.kernel_cost = None
         self.most_cells = max(4096, 4 * self.table.rows)
         self.sparse = np.zeros(len(self.codes), dtype=np.bool_)
         """Marks each variable that was tested on a sparse table."""
@@ -107,7 +111,8 @@ class Contingency(Categorical):
         used = (heights > 1) & (widths > 1)
         if totals @ used < ROWS_PER_CELL * (heights * widths) @ used:
             self.sparse[x] = self.sparse[y] = True
-        return z_of_chi_square(sum_in_order(statistics * used), int(((heights - 1) * (widths - 1)) @ used))
+        statistic = sum_in_order(statistics * used) / design_effect(self.table, x, y)
+        return z_of_chi_square(statistic, int(((heights - 1) * (widths - 1)) @ used))
 
     def cost(self, size: int) -> float:
         fits = 0 < self._usual_levels ** (size + 2) <= self.most_cells

@@ -1,7 +1,7 @@
 """Fisher's z test of a partial correlation."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from cilogic.data import diagnostics
 from cilogic.data.citests.base import CITest, Request
 from cilogic.data.citests.formulas import z_of_covariance
 from cilogic.data.citests.kernels import blocks, fisherz
+from cilogic.data.dependence.allowance import Allowance
+from cilogic.data.dependence.worth import Dependent, design_effect, design_effects
 from cilogic.data.design import correlation_of, design_of
 from cilogic.data.table import Covariance, Table
 from cilogic.numeric.covariance import SINGULAR, Cholesky, conditioned
@@ -23,7 +25,8 @@ class FisherZ(CITest):
 
     name, title = "fisherz", "Fisher-z"
     takes_covariances = linear = True
-    kernel_cost: float = 50
+    allowance: ClassVar[Allowance] = "whiten"
+    kernel_cost: float | None = 50
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -44,6 +47,8 @@ class FisherZ(CITest):
             self.kernel_cost = self._design.kernel_cost()
         else:
             self.correlation = correlation_of(table.values, self.aside)
+        if isinstance(table, Dependent) and (self.correlation is None or np.ptp(table.design_effects)):
+            self.kernel_cost = None
 
     @staticmethod
     def why_default(table: Table) -> str:
@@ -62,19 +67,21 @@ class FisherZ(CITest):
         pair, rank, _ = conditioned(moments, len(moments) - 2)
         if rank < len(moments) - 2:
             return math.nan
-        return z_of_covariance(pair[0, 1], pair[0, 0], pair[1, 1], rows - len(given) - 3, 0.0, math.inf)
+        spare = int(rows / design_effect(self.table, x, y)) - len(given) - 3
+        return z_of_covariance(pair[0, 1], pair[0, 0], pair[1, 1], spare, 0.0, math.inf)
 
     def scores_against(self, x: int, given: Given) -> NDArray[np.float64] | None:
         if self.correlation is None:
             return None
-        factor, spare = Cholesky(self.correlation, len(given)), self.table.rows - len(given) - 3
+        factor = Cholesky(self.correlation, len(given))
+        spare = np.floor(self.table.rows / design_effects(self.table)[x]) - len(given) - 3
         for member in given:
             if not factor.variances[member] > SINGULAR:
                 return np.full(len(self.correlation), np.nan)
             factor.condition_on(member)
         shared, left = factor.covariances(x), factor.variances
         with np.errstate(invalid="ignore", divide="ignore"):
-            z = np.arctanh(np.abs(shared) / np.sqrt(left[x] * left)) * math.sqrt(max(spare, 0))
+            z = np.arctanh(np.abs(shared) / np.sqrt(left[x] * left)) * np.sqrt(spare)
         known = (spare > 0) & (left[x] > 0) & (left[x] * left - shared**2 > SINGULAR * np.maximum(left[x], left))
         return np.where(known, z, np.nan)
 
@@ -84,7 +91,8 @@ class FisherZ(CITest):
     def kernel(self, depth: int, all_subsets: bool) -> Any:
         if self.correlation is None:
             return blocks.blocks_of(self._design, depth, fisher=True)
-        return (fisherz.complements_of if all_subsets else fisherz.factor_of)(self.correlation, self.table.rows, depth)
+        rows = int(self.table.rows / design_effect(self.table, 0, 0))
+        return (fisherz.complements_of if all_subsets else fisherz.factor_of)(self.correlation, rows, depth)
 
     def warnings(self) -> list[str]:
         if self.correlation is None:

@@ -8,6 +8,7 @@ from cilogic.core.names import listing
 from cilogic.data.citests.base import CITest, Request
 from cilogic.data.citests.formulas import z_of_blocks
 from cilogic.data.citests.kernels.blocks import blocks_of
+from cilogic.data.dependence.worth import Dependent, design_effect
 from cilogic.data.design import MOST_LEVELS, design_of
 from cilogic.data.table import Table
 from cilogic.numeric.covariance import conditioned
@@ -26,7 +27,7 @@ class Mixed(CITest):
     """A categorical column is a block of indicators, and the test is the Gaussian one between two blocks."""
 
     name, title = "mixed", "mixed (degenerate-Gaussian)"
-    linear = True
+    linear, allowance = True, "whiten"
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -34,7 +35,7 @@ class Mixed(CITest):
         require_few_levels(request, self.name)
         self.aside = table.constant | table.identifiers
         self._design = design_of(table, self.aside, indicators=True)
-        self.kernel_cost = self._design.kernel_cost()
+        self.kernel_cost = None if isinstance(table, Dependent) else self._design.kernel_cost()
 
     @staticmethod
     def why_default(table: Table) -> str:
@@ -48,7 +49,9 @@ class Mixed(CITest):
         y_beside_x, height, _ = conditioned(pair, of_x)
         _, width, alone = conditioned(pair[of_x:, of_x:], of_y)
         _, left, beside = conditioned(y_beside_x, of_y)
-        return z_of_blocks(rows - rank, height, width, width - left, alone - beside)
+        return z_of_blocks(
+            int(rows / design_effect(self.table, x, y)) - rank, height, width, width - left, alone - beside
+        )
 
     def cost(self, size: int) -> float:
         return self._design.cost(size)

@@ -14,6 +14,7 @@ from cilogic.data.citests.fisherz import FisherZ
 from cilogic.data.citests.mixed import Mixed
 from cilogic.data.citests.nonlinear.rank import Rank
 from cilogic.data.citests.nonlinear.rcot import Rcot
+from cilogic.data.dependence.allowance import allowed_for
 from cilogic.data.table import Covariance, Table
 from cilogic.data.treatment.pipeline import Treatment, treat
 
@@ -65,5 +66,6 @@ def prepare(table: Table, testing: Testing, place: str, expected_rows: int | Non
             f"{option('test', test.name)}: {place} holds covariances, and only Fisher-z can use those. "
             f"Leave {option('test')} out."
         )
-    alpha, rows = testing.alpha or DEFAULT_ALPHA, expected_rows or table.rows
+    read, treatment = treatment.table, allowed_for(treatment, test.allowance)
+    alpha, rows = testing.alpha or DEFAULT_ALPHA, (expected_rows or table.rows) * treatment.table.rows // read.rows
     return test(Request(treatment, place, bool(testing.test), alpha, testing.epsilon, rows))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
 from cilogic.data.citests.base import CITest
+from cilogic.data.dependence.worth import design_effects, usual_design_effect
 from cilogic.data.design import correlation_of
 from cilogic.graphs.marked import Dag
 from cilogic.numeric.covariance import Floats
@@ -44,6 +45,8 @@ class Score(ABC):
     def __init__(self, test: CITest, penalty: float, rng: np.random.Generator, clock: Clock) -> None:
         """Score the table as `test` sees it. `penalty` multiplies the price of each arrow."""
         self.table, self.aside, self.penalty = test.table, test.aside, penalty
+        self.design_effect = usual_design_effect(self.table)
+        """How many rows say as much as one independent row would, of a usual pair."""
         self.sizes = np.ones(len(self.aside))
         self.set_prices(math.log(self.table.rows))
 
@@ -78,7 +81,10 @@ class Score(ABC):
         return self.local(v, kept) - self.price(v, kept) if not self.aside[v] else 0.0
 
     def set_prices(self, edge_cost: float, prices: Floats | None = None, seen: NDArray[np.bool_] | None = None) -> None:
-        """Take the prices at a penalty of 1. If only the cells `seen` are real, a pair with fewer of them pays more."""
+        """Take the prices at a penalty of 1. If only the cells `seen` are real, a pair with fewer of them pays more.
+
+        So does a pair whose rows depend on each other, since they overstate its gain by their design effect.
+        """
         prices = np.full((len(self.aside), len(self.aside)), edge_cost) if prices is None else prices
         self.seen_share = 1.0
         """The share of the rows in which a usual pair is seen."""
@@ -89,9 +95,9 @@ class Score(ABC):
             self.seen_share = max(float(np.median(both[~self.aside][:, ~self.aside])), 1) / seen.shape[1]
         prices[self.aside] = prices[:, self.aside] = np.inf
         np.fill_diagonal(prices, np.inf)
-        self.prices = prices * self.penalty
+        self.prices = prices * self.penalty * design_effects(self.table)
         """The price of the arrow u → v, at [v, u]. Infinite where there can be none."""
-        self.edge_cost = edge_cost * self.penalty
+        self.edge_cost = edge_cost * self.penalty * self.design_effect
         """The price of a usual edge."""
 
     def tie_copies(self, originals: Mapping[int, int]) -> None:

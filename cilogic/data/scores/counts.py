@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
+from cilogic.data.dependence.notice import LEAST_EXCESS
 from cilogic.data.diagnostics import copies_among
 from cilogic.data.scores.base import SetScore
 from cilogic.data.scores.kernels.counts import MOST_CELLS, PRIOR_ROWS, tallies_of
@@ -39,9 +40,10 @@ class Counts(SetScore):
             column[gaps] = rng.choice(column[~gaps], gaps.sum())
         self.sizes, self.capacity = np.log(self.levels), math.log(MOST_CELLS + 0.5)
         self.set_prices(2 * math.log(size), seen=~self.gaps if self.is_drawn else None)
-        self.caution = penalty * CAUTION * math.log(size)
+        self.caution = penalty * CAUTION * math.log(size) * self.design_effect
         self.tie_copies({v: first for first, *rest in copies_among(table.codes, ~self.aside) for v in rest})
-        self.kernel_cost = size * (2000 + table.rows)
+        self._is_discounted = self.design_effect > 1 + LEAST_EXCESS
+        self.kernel_cost = None if self._is_discounted else size * (2000 + table.rows)
 
     @classmethod
     def subsets_are_cheap(cls, test: CITest) -> bool:
@@ -49,7 +51,16 @@ class Counts(SetScore):
         return size <= MOST_CHEAP and (30_000 + 10 * test.table.rows) << size <= CHEAP_NANOSECONDS
 
     def misfit(self, variables: Collection[int]) -> float:
-        return _misfit(self._cells(variables)[1], float(self.levels[list(variables)].prod(dtype=float)))
+        return self._misfit(self._cells(variables)[1], float(self.levels[list(variables)].prod(dtype=float)))
+
+    def _misfit(self, counts: Whole, span: float) -> float:
+        """Dependent rows are counted as the fewer independent ones that they are worth."""
+        if not self._is_discounted:
+            return _misfit(counts, span)
+        from scipy.special import gammaln
+
+        logs = gammaln(PRIOR_ROWS / span + counts / self.design_effect) - gammaln(PRIOR_ROWS / span)
+        return -2 * self.design_effect * float(logs.sum())
 
     def row_misfits(self, rows: NDArray[np.intp]) -> Callable[[Collection[int]], Floats]:
         def of(variables: Collection[int]) -> Floats:
@@ -80,7 +91,7 @@ class Counts(SetScore):
                 clock.tick("scoring sets", done, 1 << size)
                 if wider <= MOST_CELLS:
                     finer, counts = _numbered(cells * self.levels[v] + self.codes[v])
-                    found[mask | 1 << v] = _misfit(counts, wider)
+                    found[mask | 1 << v] = self._misfit(counts, wider)
                     stack.append((mask | 1 << v, wider, finer))
         return found
 

@@ -52,7 +52,7 @@ class Linear(SetScore):
         self.sizes, self.capacity = np.diff(self.starts).astype(float), min(table.rows // 2, MOST_DIMENSIONS)
         weight, ends = math.log(table.rows), FOR_THE_ENDS * math.log(size)
         self.set_prices(weight + ends, np.outer(self.sizes, self.sizes * weight) + ends, seen)
-        self.caution = penalty * CAUTION * math.log(size)
+        self.caution = penalty * CAUTION * math.log(size) * self.design_effect
         self.tie_copies(self._originals())
         self.kernel_cost = 20 * len(self.moments) * float(self.sizes.mean()) ** 2
 

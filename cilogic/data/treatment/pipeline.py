@@ -1,11 +1,13 @@
 """The steps in their order, and the sentence that says what they did."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cilogic.core.names import listing, printable
+from cilogic.data.experiments import one_setting
 from cilogic.data.table import Covariance, Table
 from cilogic.data.treatment.levels import scaled
 from cilogic.data.treatment.logistic import joined_by_curves
@@ -30,6 +32,8 @@ class Treatment:
     """The wild rows, by their names."""
     surcharges: Mapping[tuple[int, int], float] = field(default_factory=dict)
     """By pair, what a linear score would gain from an edge that only stands for two logistic curves."""
+    dependence: str = ""
+    """How dependent rows were allowed for, in one sentence. Empty if they are independent."""
 
 
 def treat(given: Table) -> Treatment:
@@ -37,12 +41,12 @@ def treat(given: Table) -> Treatment:
     if isinstance(given, Covariance) or given.rows < FEWEST_ROWS:
         return Treatment(given, given)
     raw = table = given
-    wild, skewed = np.zeros(given.rows, dtype=np.bool_), far_from_normal(given)
+    wild, skewed = np.zeros(given.rows, dtype=np.bool_), _skewed(given)
     if skewed.any():
-        wild = wild_cells(given, skewed)
+        wild = wild_cells(given, skewed) & _passive(given)
         raw = given.without(wild)
-        table, skewed = ranked(raw, far_from_normal(raw))
-        together = wild_rows(table)
+        table, skewed = ranked(raw, _skewed(raw))
+        together = wild_rows(table) & _passive(table)
         wild[~wild] = together
         raw, table = raw.without(together), table.without(together)
     table, in_order, reordered = scaled(table)
@@ -62,6 +66,23 @@ def treat(given: Table) -> Treatment:
         parts.insert(0, _set_aside(rows, given.row_word))
     line = "; ".join(parts)
     return Treatment(table, raw, line and f"{line[0].upper()}{line[1:]}.", rows, surcharges)
+
+
+def _skewed(table: Table) -> NDArray[np.bool_]:
+    """Mark the numbers that are far from normal. Any walk looks so, and is judged by its steps."""
+    table = one_setting(table)
+    marks = far_from_normal(table)
+    walks = [v for v in np.flatnonzero(marks) if np.diff(table.values[v]).var() < table.values[v].var()]
+    if walks:
+        steps = table.only(np.array(walks))
+        marks[walks] = far_from_normal(replace(steps, values=np.diff(steps.values, prepend=steps.values[:, :1])))
+    return marks
+
+
+def _passive(table: Table) -> NDArray[np.bool_]:
+    """Mark the rows in which nothing was set. An experiment may go far from all other rows on purpose."""
+    intervened = table.collection.intervened
+    return np.ones(table.rows, dtype=np.bool_) if intervened is None else np.asarray(~intervened.any(axis=0))
 
 
 def _set_aside(rows: tuple[int | str, ...], word: str) -> str:

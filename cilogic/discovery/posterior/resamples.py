@@ -37,7 +37,7 @@ class Resamples(NamedTuple):
 
 def resamples_of(score: Score, count: int, rng: np.random.Generator) -> Resamples:
     """Return an even number of resamples, in opposite pairs, whose average is steadier than that of unrelated ones."""
-    total, worth = score.table.rows, score.seen_share
+    total, worth = score.table.rows, score.seen_share / score.design_effect
     rows = np.sort(rng.choice(total, min(total, MOST_ROWS), replace=False))
     shifts = rng.standard_normal((len(rows), count // 2)) * (SPREAD * math.sqrt(total / len(rows) / worth))
     shifts -= shifts.mean(axis=0)

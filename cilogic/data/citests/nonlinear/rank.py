@@ -14,7 +14,7 @@ class Rank(FisherZ):
     """Its `table` holds the scores, so whatever reads the test's table sees nothing else."""
 
     name, title = "rank", "rank (normal-score)"
-    takes_covariances = False
+    takes_covariances, allowance = False, "discount"
 
     def __init__(self, request: Request) -> None:
         super().__init__(request._replace(treatment=replace(request.treatment, table=_scored(request.table))))
