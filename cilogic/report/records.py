@@ -146,4 +146,5 @@ class SourceInfo(Record):
             clusters=collection.cluster_count,
             lags=collection.lags,
             experiments=tuple(tuple(table.names[v] for v in target) for target in collection.targets if target),
+            dependence=test.treatment.dependence or None,
         )

@@ -64,8 +64,11 @@ class Opened:
 
     def warnings(self) -> tuple[str, ...]:
         """Return the warnings of a command that is about the facts alone."""
-        unused = self.knowledge.constrains_graph or self.knowledge.bounds
-        return (*self.source.warnings(), *curve_warnings(self.source), *([UNUSED_RULES] if unused else []))
+        implied = arrow_of_time(self.model).tiers
+        stated = replace(self.knowledge, tiers=tuple(tiers for tiers in self.knowledge.tiers if tiers not in implied))
+        unused = stated.constrains_graph or stated.bounds
+        lines = self.info.dependence, *self.source.warnings(), *curve_warnings(self.source)
+        return (*filter(None, lines), *([UNUSED_RULES] if unused else []))
 
 
 def open_input(source: Input, options: Questioning) -> Opened:

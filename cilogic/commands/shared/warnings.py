@@ -20,9 +20,9 @@ def solution_warnings(solution: Solution, clock: Clock) -> list[str]:
 def warnings_without_graph(solution: Solution, clock: Clock) -> list[str]:
     """For the commands that show no graph, and so neither say how the columns were read, nor test a fit."""
     source = solution.problem.source
-    treatment = SourceInfo.of(source).treatment
+    info = SourceInfo.of(source)
     warnings = [*solution_warnings(solution, clock), *curve_warnings(source), *_why_none_fits(solution)]
-    return [treatment, *warnings] if treatment else warnings
+    return [*filter(None, (info.treatment, info.dependence)), *warnings]
 
 
 def _why_none_fits(solution: Solution) -> list[str]:

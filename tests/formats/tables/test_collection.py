@@ -9,6 +9,7 @@ from cilogic import InputError
 from cilogic.commands.shared.opening import arrow_of_time
 from cilogic.report.wording import source_text
 from cilogic.sources.subset import restricted
+from conftest import ROOT
 
 NOISE = np.random.default_rng(0).uniform(0.01, 0.99, size=(2, 1000))
 
@@ -154,6 +155,14 @@ def test_a_named_column_is_a_variable_only_if_the_graph_names_it():
     result = cilogic.validate(frame, graph=cilogic.parse("graph when -> A -> B"), cluster="who", time="when")
     assert result.source.clusters == 10
     assert "60 rows in 10 clusters" in source_text(result.source)
+
+
+def test_facts_say_how_the_rows_were_collected():
+    lagged = cilogic.facts(ROOT / "examples/river.csv", time="date", lags=1, columns="rain")
+    assert (lagged.source.lags, lagged.source.rows, lagged.warnings) == (1, 364, ())
+    clustered = cilogic.facts(ROOT / "examples/schools.csv", cluster="school")
+    assert "30 clusters" in clustered.source.dependence
+    assert clustered.source.dependence in clustered.warnings
 
 
 PANEL = series(np.arange(24) % 6, who=np.arange(24) // 6, do=["A", "", ""] * 8, n=2)
