@@ -23,6 +23,10 @@ def independent(rng, size, rows):
     return rng.standard_normal((size, rows))
 
 
+def walks(rng, size, rows):
+    return independent(rng, size, rows).cumsum(axis=1)
+
+
 def sample(noise, seed, size=8, rows=1000):
     """Return a table of mean degree 3, its arrows, and the strong one, whose weight is 0.5."""
     rng = np.random.default_rng(seed)
@@ -61,6 +65,6 @@ def shuffled(frame, members=20):
 
 
 def graph_of(names, arrows):
-    graph = nx.DiGraph(arrows)
+    graph = nx.DiGraph(sorted(arrows))
     graph.add_nodes_from(name for name in names if name != "Unit")
     return graph

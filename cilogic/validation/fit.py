@@ -43,9 +43,9 @@ def fit_of(graph: Dag | Mag, source: Source, clock: Clock) -> Fit:
     data = without_expert(source)
     if not isinstance(data, DataSource) or data.test.alpha is None:
         return Fit()
-    data = data.in_one_setting
+    level, data = min(data.test.alpha, HIGHEST_LEVEL), data.in_one_setting
     past = np.flatnonzero(data.test.table.collection.past).tolist()
-    implied, level = Implied.of(graph, graph.size, (), clock, past), min(data.test.alpha, HIGHEST_LEVEL)
+    implied = Implied.of(graph, graph.size, (), clock, past)
     scores = scores_of(implied, data, clock)
     flexible = Flexible(data.test)
     worst = strongest(implied, scores, data, level, MOST_FAILURES, flexible.cautious_score, clock)

@@ -40,7 +40,8 @@ def allowed_for(treatment: Treatment, allowance: Allowance) -> Treatment:
     if isinstance(table, Dependent):
         return treatment
     may_whiten = allowance == "whiten" and table.collection.intervened is None
-    if (clusters := table.collection.clusters) is not None:
+    clusters = table.collection.clusters
+    if clusters is not None and clusters.any():
         allowed, done = _by_clusters(table, clusters, may_whiten)
         column = written(table.collection.cluster_column or "")
         done, advice = f"Counted the {counted(clusters.max() + 1, 'cluster')} of {column}{done}", ""
@@ -97,7 +98,7 @@ def _by_neighbours(table: Table, serial: Serial, may_whiten: bool) -> tuple[Depe
     table = _with_numbers(table, moving, surprises[~foretold])
     vectors, owners = _noise(table, serial.keys)
     # Where clusters meet, all columns jump in the same row, and their products vary more.
-    effects = np.maximum(worth.of_series(vectors), 1) + worth.of_products(vectors, np.arange(table.rows)) - 1
+    effects = worth.of_series(vectors) + worth.of_products(vectors, np.arange(table.rows)) - 1
     done = "each was compared with what the rows before it predict"
     return _dependent(table, effects * table.rows / (table.rows - used), owners), done
 
@@ -138,4 +139,4 @@ def _thinned(table: Dependent) -> Dependent:
         rows = np.unique(table.collection.clusters, return_index=True)[1]
     else:
         rows = np.arange(0, table.rows, min(max(math.ceil(2 * worst), table.span // 2), table.rows // FEWEST_KEPT))
-    return _dependent(table.with_rows(rows).recounted(), np.ones((1, 1)), np.zeros(1, dtype=np.intp))
+    return _dependent(table.without(~np.isin(np.arange(table.rows), rows)), np.ones((1, 1)), np.zeros(1, dtype=np.intp))

@@ -56,4 +56,5 @@ def to_the_power(covariance: Floats, power: float) -> Floats:
 
 
 def cluster_sums(vectors: Floats, clusters: NDArray[np.int64]) -> Floats:
-    return np.array([np.bincount(clusters, vector) for vector in vectors]).reshape(len(vectors), clusters.max() + 1)
+    sums = np.array([np.bincount(clusters, vector) for vector in vectors], dtype=float)
+    return sums.reshape(len(vectors), clusters.max() + 1)

@@ -98,7 +98,7 @@ def _keys(table: Table, usable: NDArray[np.bool_]) -> NDArray[np.bool_]:
     while keys.sum() < MOST_KEYS and tied.mean() > 0.5:
         ties = {
             v: tied & (np.diff(table.values[v]) == 0)
-            for v in np.flatnonzero(usable & ~keys)
+            for v in np.flatnonzero(usable & ~keys).tolist()
             if _is_sorted(table, v, tied)
         }
         if not ties:
@@ -114,7 +114,7 @@ def _is_sorted(table: Table, v: int, tied: NDArray[np.bool_]) -> bool:
     steps = np.diff(column)[tied]
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     if not (rises and falls) or not table.levels[v]:
-        return (rises > 0) != (falls > 0)
+        return bool(rises) != bool(falls)
     groups = np.cumsum(np.append(False, ~tied))
     cells = np.unique(groups * (table.levels[v] + 1) + table.codes[v])
     return bool(len(cells) >= groups[-1] + 1 + rises + falls)

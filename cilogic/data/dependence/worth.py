@@ -1,6 +1,7 @@
 """What a row is worth. A pair's design effect is how many rows say as much about it as one independent row (Kish, 1965)."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +25,8 @@ class Dependent(Table):
     """Over how many neighbouring rows some dependence is left, where no clusters are named."""
 
     def only(self, columns: NDArray[np.intp]) -> "Dependent":
-        effects = self.design_effects[np.ix_(columns, columns)]
-        return replace(self, **vars(super().only(columns)) | {"design_effects": effects})
+        narrow = cast("Dependent", super().only(columns))
+        return replace(narrow, design_effects=self.design_effects[np.ix_(columns, columns)])
 
     def resampled(self, rng: np.random.Generator, repeats: bool = True) -> Table:
         """Draw whole clusters, or else blocks of neighbouring rows."""
@@ -51,7 +52,7 @@ def usual_design_effect(table: Table) -> float:
     return float(np.median(table.design_effects[np.triu_indices(len(table.names), 1)]))
 
 
-def for_few_clusters(spare: int) -> float:
+def for_few_clusters(spare: float | Floats) -> float | Floats:
     """Return about (t ÷ z)² at z = 3, near where edges are decided, for a variance with so many degrees of freedom."""
     return (1 + 2.5 / spare) ** 2
 
@@ -59,7 +60,9 @@ def for_few_clusters(spare: int) -> float:
 def of_series(vectors: Floats) -> Floats:
     """Return the design effects of pairs of vectors from their autocorrelations (Bartlett, 1935)."""
     own, left = autocorrelations(vectors), autocorrelations(_each_given_the_rest(vectors))
-    return np.asarray(1 + 2 * np.maximum(own @ own.T, left @ left.T))
+    excess = 2 * np.maximum(own @ own.T, left @ left.T).clip(0)
+    # A series of few long swings understates its own persistence. Each swing counts as a cluster would.
+    return np.asarray(1 + excess * for_few_clusters(vectors.shape[1] / (2 + 2 * excess)))
 
 
 def of_clusters(vectors: Floats, clusters: NDArray[np.int64]) -> Floats:
