@@ -125,7 +125,7 @@ class SparsestDag(Algorithm):
         yield from super().warnings(solution, clock)
         problem, search = solution.problem, solution.evidence.search
         if search and problem.data:
-            yield from _warnings_on_data(solution, problem.data)
+            yield from _warnings_on_data(solution, problem.data.in_one_setting)
         elif search:
             if not search.optimal:
                 yield Caveat(
@@ -182,7 +182,7 @@ def _as_if_passive(solution: Solution) -> Solution:
         quote = Quote("an experiment", "set " + ", ".join(written(problem.source.names[v]) for v in target))
         rules |= {arrow: Rule(True, "->", *arrow, quote) for arrow in cut_arrows(dag, [target])}
     knowledge = problem.knowledge + Knowledge(tuple(rules.values()))
-    return replace(solution, problem=replace(problem.on(problem.data), knowledge=knowledge))
+    return replace(solution, problem=replace(problem.on(problem.data.in_one_setting), knowledge=knowledge))
 
 
 def _warnings_on_data(solution: Solution, data: DataSource) -> Iterator[Caveat]:

@@ -109,6 +109,16 @@ def test_an_experiment_settles_only_what_it_cuts_and_what_follows():
     assert len(cilogic.learn(frame, intervened="set", explain="a,b", draws=0).explanation.dags) == 2
 
 
+@pytest.mark.parametrize("rows", [12, 300])
+def test_a_block_set_far_out_is_not_wild_skewed_or_serial(rows):
+    targets = [(), ("b",), ("d",)]
+    frame = sample(FOUR, CHAIN, targets, 1500, 2, shift=30)
+    frame = frame[(frame["set"] == "") | (frame.groupby("set").cumcount() < rows)]
+    result = cilogic.learn(frame, intervened="set", draws=0)
+    assert marks(result) == essential(CHAIN, targets)
+    assert (result.source.rows, result.fit.rejected, result.warnings) == (len(frame), False, ())
+
+
 @pytest.mark.parametrize("kind", TESTS)
 @pytest.mark.parametrize(("scope", "left"), [("all", 4), ("local", 4), ("local", 1)])
 def test_a_variable_that_is_nearly_always_set_still_has_children(kind, scope, left):
