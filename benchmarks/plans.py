@@ -21,14 +21,27 @@ def smallest_cover(name):
     return cover
 
 
+def planned(text):
+    model, start = cilogic.parse(text), time.process_time()
+    return cilogic.ask(model, experiments=True), time.process_time() - start
+
+
 def main():
     if not has_public_data():
         return
-    heading("Chordal graph", "Nodes", "Edges", "Targets in the plan", "Share left by the best", "CPU seconds")
+    heading(
+        "Chordal graph",
+        "Nodes",
+        "Edges",
+        "Targets in the plan",
+        "Share left by the best",
+        "CPU seconds",
+        "With one arrow required",
+    )
     for line in (PUBLIC_DATA / "chordal" / "EXPECTED.tsv").read_text().splitlines()[1:]:
         name, nodes, edges, size = line.split("\t")
-        model, start = cilogic.parse(chordal_text(name)), time.process_time()
-        result = cilogic.ask(model, experiments=True)
-        seconds = time.process_time() - start
+        result, seconds = planned(chordal_text(name))
         expect((result.dags, len(result.plan)), (int(size), smallest_cover(name)))
-        row(name, nodes, edges, len(result.plan), result.experiments[0].worst / result.dags, seconds)
+        best, second = result.experiments[:2]
+        _, with_arrow = planned(f"{chordal_text(name)}\nrequire {best.target} -> {second.target}")
+        row(name, nodes, edges, len(result.plan), best.worst / result.dags, seconds, with_arrow)

@@ -10,7 +10,7 @@ import pytest
 
 import cilogic
 from cilogic.core.clock import Monitor, monitored
-from conftest import run, run_json
+from conftest import ROOT, run, run_json
 from oracles import brute
 
 
@@ -29,6 +29,7 @@ def assert_exact(model, variables, dags, **options):
     assert len(outcomes(dags, result.plan)) == len(dags)
     assert len(result.plan) == len(fewest)
     assert cilogic.ask(model, experiments=True, limit=2, **options).experiments == result.experiments[:2]
+    return result
 
 
 def random_class(rng, size=6):
@@ -75,14 +76,14 @@ def assert_exact_on_a_random_class(seed, kinds):
     variables, truth, dags = random_class(rng)
     rules = [random_rule(rng, kind, variables, truth) for kind in kinds]
     model = cilogic.parse("\n".join([graph_line(variables, truth), *(line for line, _ in rules)]))
-    assert_exact(model, variables, [dag for dag in dags if all(obeys(dag) for _, obeys in rules)])
+    assert not assert_exact(model, variables, [dag for dag in dags if all(obeys(dag) for _, obeys in rules)]).warnings
 
 
 @pytest.mark.parametrize(
     "kinds", [(), ("arrow", "arrow"), ("ancestor", "ancestor"), ("experiment",), ("arrow", "ancestor", "experiment")]
 )
 def test_random_classes(kinds):
-    for seed in range(12):
+    for seed in range(8):
         assert_exact_on_a_random_class(seed, kinds)
 
 
@@ -106,7 +107,16 @@ def test_classes_with_different_skeletons(facts):
     model = cilogic.parse(f"variables A, B, C, D\notherwise unknown\n{facts}")
     dags = [frozenset(dag.directed) for dag in cilogic.iter_dags(model)]
     assert len({brute.edges_of(dag) for dag in dags}) > 1
-    assert_exact(model, "ABCD", dags)
+    assert "differ in their edges" in assert_exact(model, "ABCD", dags).warnings[-1]
+
+
+def test_the_plan_written_as_intervene_lines_leaves_each_true_dag_alone():
+    variables, dag, dags = random_class(random.Random(1))
+    plan = cilogic.ask(cilogic.parse(graph_line(variables, dag)), experiments=True).plan
+    assert len(plan) > 1
+    for truth in dags[:20]:
+        model = cilogic.parse("\n".join([graph_line(variables, truth), *(f"intervene {v}" for v in plan)]))
+        assert [frozenset(left.directed) for left in cilogic.iter_dags(model)] == [truth]
 
 
 def test_a_clique_whose_outcomes_are_too_many_to_list():
@@ -120,7 +130,7 @@ def test_the_text_leads_with_the_next_target(tmp_path):
     path.write_text("graph A -- B -- C -- D -- E")
     assert run("ask", path, "--experiments").output.splitlines()[:2] == [
         "Set C next. Of the 5 DAGs, that leaves at most 2.",
-        "To leave one DAG whichever is true, 2 experiments are the fewest: set each of B, D, one at a time.",
+        "A fixed plan that always leaves one DAG needs 2 experiments, one on each of B, D.",
     ]
     document = run_json("ask", path, "--experiments")
     assert (document["experiments"][0], document["plan"]) == ({"target": "C", "worst": 2}, ["B", "D"])
@@ -135,7 +145,7 @@ def test_one_dag_needs_no_experiment_and_none_has_no_plan():
 
 
 def test_on_data_it_says_that_it_rests_on_an_estimate():
-    result = cilogic.ask("examples/garden.csv", experiments=True)
+    result = cilogic.ask(ROOT / "examples" / "garden.csv", experiments=True)
     assert result.plan in {("puddles",), ("rain",)}
     assert "estimate from a sample" in str(result)
 

@@ -19,9 +19,14 @@ from cilogic.discovery.options import Penalised, Solving
 from cilogic.discovery.pipeline import learn
 from cilogic.discovery.questions import Question, doubted_arrows, rank_questions
 from cilogic.discovery.solution import Solution
-from cilogic.planning.experiments.cells import parts_of
+from cilogic.planning.experiments.cells import differ_in_edges, parts_of
 from cilogic.planning.experiments.plan import fewest_targets
 from cilogic.planning.experiments.ranking import best_targets
+
+EDGES_DIFFER = (
+    "The DAGs differ in their edges. This assumes that setting a variable also shows which edges it has, "
+    "while an `intervene` line only directs edges."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +77,8 @@ def _with_experiments(result: AskResult, solution: Solution, limit: int, clock: 
     names, parts = solution.problem.source.names, parts_of(solution.graphs)
     total, plan = solution.graphs.count(), fewest_targets(parts, clock)
     result = replace(result, dags=total, plan=tuple(names[v] for v in plan))
+    if any(differ_in_edges(cells) for cells in parts):
+        result = replace(result, warnings=(*result.warnings, EDGES_DIFFER))
     try:
         best = best_targets(parts, total, limit, plan, clock)
     except TimeLimitError:

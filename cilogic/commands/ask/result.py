@@ -109,14 +109,10 @@ class AskResult(Result):
 
 def _experiment_blocks(experiments: Sequence[Experiment] | None, plan: Sequence[str], size: str) -> list[list[str]]:
     if not plan:
-        return [[f"No experiment is needed to choose a DAG: there is only {size}."]]
+        return [[f"No experiment is needed: there is only {size}."]]
     targets = listing(plan, most=len(plan))
-    how = (
-        f"one experiment is enough: set {targets}"
-        if len(plan) == 1
-        else (f"{len(plan):,} experiments are the fewest: set each of {targets}, one at a time")
-    )
-    whole = wrapped(f"To leave one DAG whichever is true, {how}.")
+    how = f"1 experiment, on {targets}" if len(plan) == 1 else f"{len(plan):,} experiments, one on each of {targets}"
+    whole = wrapped(f"A fixed plan that always leaves one DAG needs {how}.")
     if experiments is None:
         return [[f"Cut short, so there is no ranking of the experiments on the {size}.", *whole]]
     first = experiments[0]

@@ -6,6 +6,7 @@ such order. Some starts of an order are banned, and these are taken away again, 
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations, pairwise
 from math import factorial, prod
 from typing import NamedTuple
@@ -24,6 +25,18 @@ class Block(NamedTuple):
 
     above: Nodes
     nodes: Nodes
+
+
+class Arrows(NamedTuple):
+    """The arrows among a block's nodes."""
+
+    pairs: frozenset[Edge]
+    ends: Nodes
+
+    @staticmethod
+    def among(nodes: Nodes, graph: ClosedGraph) -> "Arrows":
+        pairs = frozenset((a, b) for b in members_of(nodes) for a in members_of(graph.parents[b] & nodes))
+        return Arrows(pairs, sum({1 << v for pair in pairs for v in pair}))
 
 
 class BlockPicker(CliquePicker):
@@ -71,17 +84,36 @@ class BlockPicker(CliquePicker):
                 times[start] -= weight * orders.count(nodes ^ start)
 
 
-def orders_around(nodes: Nodes, arrows: Sequence[Edge], v: int, before: Nodes, after: Nodes, clock: Clock) -> int:
-    """Count the orders of the nodes that respect the arrows, and have some of them before v and some after it."""
-    size, early, late = nodes.bit_count(), before.bit_count(), after.bit_count()
-    if not arrows:
-        return factorial(size) * factorial(early) * factorial(late) // factorial(early + late + 1)
-    wanted = [*arrows, *((u, v) for u in members_of(before)), *((v, u) for u in members_of(after))]
-    bound = {u for arrow in wanted for u in arrow}
-    graph = ClosedGraph(nodes.bit_length(), combinations(bound, 2))
-    for a, b in wanted:
-        if graph.parents[a] >> b & 1:
-            return 0
-        if graph.loose[a] >> b & 1:
-            graph.orient(a, b)
-    return Orders(graph, clock).count(sum(1 << u for u in bound)) * factorial(size) // factorial(len(bound))
+class OrdersAround:
+    """Counts the orders of a block that respect its arrows, and have some nodes before one node and some after it."""
+
+    def __init__(self, v: int, clock: Clock) -> None:
+        self._v, self._clock = v, clock
+        self._extensions = cache(self._count_extensions)
+
+    def count(self, nodes: Nodes, arrows: Arrows, before: Nodes, after: Nodes) -> int:
+        """It takes one formula, once each end of an arrow is on a known side."""
+        if arrows.ends & ~(before | after | 1 << self._v):
+            bound = arrows.ends | before | after | 1 << self._v
+            return (
+                self._extensions(arrows, before, after) * factorial(nodes.bit_count()) // factorial(bound.bit_count())
+            )
+        early, late = before & arrows.ends, after & arrows.ends
+        unbound = factorial(nodes.bit_count()) * _shuffles(before, after) // factorial((before | after).bit_count() + 1)
+        return unbound * self._extensions(arrows, early, late) // _shuffles(early, late)
+
+    def _count_extensions(self, arrows: Arrows, before: Nodes, after: Nodes) -> int:
+        """Count the orders of just the nodes that an arrow or a side binds."""
+        v = self._v
+        bound = arrows.ends | before | after | 1 << v
+        graph = ClosedGraph(bound.bit_length(), combinations(members_of(bound), 2))
+        for a, b in [*arrows.pairs, *((u, v) for u in members_of(before)), *((v, u) for u in members_of(after))]:
+            if graph.parents[a] >> b & 1:
+                return 0
+            if graph.loose[a] >> b & 1:
+                graph.orient(a, b)
+        return Orders(graph, self._clock).count(bound)
+
+
+def _shuffles(before: Nodes, after: Nodes) -> int:
+    return factorial(before.bit_count()) * factorial(after.bit_count())

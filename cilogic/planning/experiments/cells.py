@@ -16,6 +16,10 @@ class Neighbours(NamedTuple):
     children: Nodes
     undirected: Nodes
 
+    @property
+    def adjacent(self) -> Nodes:
+        return self.parents | self.children | self.undirected
+
 
 class Cell(NamedTuple):
     """The DAGs of one class that hold some arrows."""
@@ -60,6 +64,10 @@ def parts_of(graphs: DagSet) -> list[Cells]:
         [Cell.of(size, cell.common) for member in part() for cell in cells_of(member, clock) if cell.common]
         for part in graphs.factors()[1]
     ]
+
+
+def differ_in_edges(cells: Cells) -> bool:
+    return any(len({cell.neighbours(v).adjacent for cell in cells}) > 1 for v in range(len(cells[0].parents)))
 
 
 def disputed(cells: Cells, v: int) -> Nodes:

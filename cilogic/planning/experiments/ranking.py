@@ -2,15 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache, reduce
+from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
 from cilogic.classes.bitsets import Nodes
 from cilogic.core.clock import Clock
 from cilogic.core.facts import members_of
-from cilogic.graphs.marked import Edge
-from cilogic.planning.experiments.blocks import BlockPicker, orders_around
+from cilogic.planning.experiments.blocks import Arrows, BlockPicker, OrdersAround
 from cilogic.planning.experiments.cells import Cells, unsettled
 
 
@@ -24,7 +23,7 @@ class Term(NamedTuple):
 
     above: Nodes
     nodes: Nodes
-    arrows: tuple[Edge, ...]
+    arrows: Arrows
 
 
 Terms = Mapping[Term, int]
@@ -60,10 +59,10 @@ def _terms(cells: Cells, clock: Clock) -> dict[int, dict[Nodes, Counter[Term]]]:
     }
     for cell in cells:
         for (above, nodes), weight in clock.watched(BlockPicker(cell.graph, clock).weights().items()):
-            arrows = tuple((a, b) for b in members_of(nodes) for a in members_of(cell.graph.parents[b] & nodes))
+            arrows = Arrows.among(nodes, cell.graph)
             for v in members_of(nodes):
                 if weight and v in found:
-                    found[v][reduce(or_, cell.neighbours(v))][Term(above | cell.parents[v], nodes, arrows)] += weight
+                    found[v][cell.neighbours(v).adjacent][Term(above | cell.parents[v], nodes, arrows)] += weight
     return found
 
 
@@ -73,10 +72,8 @@ def _worst(target: int, skeletons: Collection[Terms], total: int, ceiling: int, 
     A branch and bound on one edge after another, where a branch's count bounds all of its outcomes. If the answer is a
     share s of the DAGs, at most 1/s branches of any depth hold more, though the outcomes be exponentially many.
     """
-
-    @cache
-    def orders(nodes: Nodes, arrows: Sequence[Edge], before: Nodes, after: Nodes) -> int:
-        return orders_around(nodes, arrows, target, before, after, clock)
+    orders = OrdersAround(target, clock).count
+    ends = reduce(or_, (term.arrows.ends for terms in skeletons for term in terms))
 
     def branch(terms: Terms, parents: Nodes, children: Nodes) -> Branch:
         kept = {t: w for t, w in terms.items() if not (parents & ~(t.above | t.nodes) or children & t.above)}
@@ -92,7 +89,8 @@ def _worst(target: int, skeletons: Collection[Terms], total: int, ceiling: int, 
             continue
         undecided = reduce(or_, (term.above | term.nodes for term in terms)) & ~(parents | children | 1 << target)
         if undecided:
-            other = undecided & -undecided
+            # The ends of arrows come first, since counting is quick once they are placed.
+            other = 1 << members_of(undecided & ends or undecided)[0]
             both = branch(terms, parents | other, children), branch(terms, parents, children | other)
             stack += sorted(both, key=lambda one: one.dags)
         else:
