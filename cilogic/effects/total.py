@@ -8,9 +8,11 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from cilogic.core.clock import Clock, TimeLimitError
+from cilogic.core.errors import InputError
 from cilogic.core.facts import Given
 from cilogic.data.table import Table
 from cilogic.discovery.solution import Solution
+from cilogic.effects.estimate.collected import set_in
 from cilogic.effects.estimate.doubts import Doubt, curves, doubt_of, fit_of_drawn
 from cilogic.effects.estimate.draws import Averaged, over_draws
 from cilogic.effects.estimate.estimates import Effect, Numbers, Target, best_estimate
@@ -34,7 +36,9 @@ from cilogic.validation.fit import Fit, fit_of
 
 MOST_CASES = 256
 """The work of grouping cases grows with their square, and nobody reads more. A higher `limit` raises it."""
-Method = Literal["adjustment", "formula", "instrument"]
+FEWEST_SET = 30
+"""With fewer rows in which the cause was set, an adjustment on all the rows says more, though it assumes more."""
+Method = Literal["adjustment", "formula", "instrument", "experiment"]
 
 
 class Study(NamedTuple):
@@ -95,6 +99,10 @@ class Sizes(NamedTuple):
     robustness: float | None = None
     missing: Missing | None = None
     curved: Sequence[NamedEdge] = ()
+    by_experiment: bool = False
+    """Whether the one answer is from the rows in which the cause was set."""
+    cut_off: int = 0
+    """How many rows do not show the effect, for what an experiment set in them."""
 
 
 class TotalEffect(NamedTuple):
@@ -120,7 +128,9 @@ def total_effect(study: Study, graphs: Model | Solution, limit: int, clock: Cloc
         member, fit = _tested(study, graphs, clock)
         estimand = _estimand(study, graphs, max(limit, MOST_CASES), clock)
         sizes = _sizes(study, graphs, estimand, clock)
-        doubt = doubt_of(fit, estimand.answer, member, study.names, study.knowledge, sizes.each)
+        doubt = None
+        if not sizes.by_experiment:
+            doubt = doubt_of(fit, estimand.answer, member, study.names, study.knowledge, sizes.each)
         return _with_sets(TotalEffect(fit, doubt, estimand, sizes), limit, clock)
     return TotalEffect()
 
@@ -164,11 +174,46 @@ def _one_graph(study: Study, graphs: Model | Solution) -> Graph | None:
 
 
 def _sizes(study: Study, graphs: Model | Solution, estimand: Estimand, clock: Clock) -> Sizes:
-    numbers, names, (cause, outcome) = study.numbers, study.names, study.pair
-    if numbers is None or not estimand.answer.possibilities:
+    numbers, answer = study.numbers, estimand.answer
+    if numbers is None or not answer.possibilities:
         return Sizes()
+    if not isinstance(numbers, Table) or numbers.collection.intervened is None:
+        return _by_graph(study, numbers, graphs, estimand, clock)
+    causal = {study.names[v] for found in answer.possibilities for case in found.cases for v in case.criterion.causal}
+    cut = unusable = set_in(numbers, {study.pair[1], *causal})
+    if estimand.method in ("formula", "instrument"):
+        # These need the cause to move as it does by itself.
+        unusable = set_in(numbers, set(numbers.names).difference(one.instrument for one in estimand.instruments))
+    if unusable.all():
+        none = Effect(note="in every row an experiment set a variable that the effect needs to be free")
+        sizes = Sizes(none, [none] * len(answer.possibilities))
+    else:
+        sizes = _by_graph(study, numbers.without(unusable), graphs, estimand, clock)
+    is_ruled_out = sizes.averaged.is_barred if sizes.averaged else answer.status == "zero"
+    was_set = set_in(numbers, study.pair[:1]) & ~cut
+    is_sized = sizes.first is not None and bool(sizes.first.interval or sizes.first.contrasts)
+    if not is_ruled_out and was_set.sum() >= (FEWEST_SET if is_sized else 1):
+        tried = _by_experiment(study, numbers.without(~was_set), clock)
+        if tried.first and (tried.first.interval or tried.first.contrasts):
+            return tried._replace(each=sizes.each)
+    return sizes._replace(cut_off=int(unusable.sum()))
+
+
+def _by_experiment(study: Study, rows: Table, clock: Clock) -> Sizes:
+    """Where the cause was set, it has no causes, so no graph is needed and nothing is adjusted for."""
+    observed, (cause, outcome) = study.names[: study.question.observed], study.pair
+    try:
+        size = best_estimate(rows, cause, outcome, [()], study.target, clock, Imputer(observed, study.seed, clock))
+    except InputError:
+        # The baseline, or the treated, are not among these rows.
+        return Sizes()
+    return Sizes(size, missing=missing_of(rows, cause, outcome, (), observed), by_experiment=True)
+
+
+def _by_graph(study: Study, numbers: Numbers, graphs: Model | Solution, estimand: Estimand, clock: Clock) -> Sizes:
+    cause, outcome = study.pair
     if estimand.formula:
-        size = formula_estimate(numbers, estimand.formula, names, clock, study.target)
+        size = formula_estimate(numbers, estimand.formula, study.names, clock, study.target)
         return Sizes(size, [size] * len(estimand.answer.possibilities))
     if estimand.method == "instrument":
         size, strength = by_instruments(numbers, cause, outcome, estimand.instruments, study.target.baseline, clock)
@@ -194,14 +239,12 @@ def _by_adjustment(study: Study, numbers: Numbers, graphs: Model | Solution, est
         first = averaged.effect
     if first is None or first.adjust is None:
         return Sizes(first, each, averaged)
-    return Sizes(
-        first,
-        each,
-        averaged,
-        robustness=robustness(numbers, cause, outcome, first),
-        missing=missing_of(numbers, cause, outcome, first.adjust, observed),
-        curved=curves(study.source, cause, outcome, first.adjust),
-    )
+    sizes = Sizes(first, each, averaged, missing=missing_of(numbers, cause, outcome, first.adjust, observed))
+    if first.compared != "across":
+        return sizes
+    # These two are of one regression across all the rows.
+    curved = curves(numbers, cause, outcome, first.adjust)
+    return sizes._replace(robustness=robustness(numbers, cause, outcome, first), curved=curved)
 
 
 def _sets_to_try(study: Study, found: Possibility, own_set: OwnSet | None) -> list[tuple[str, ...]]:

@@ -54,7 +54,25 @@ def test_a_path_that_learning_left_out_is_not_no_effect():
         assert [found.kind for found in result.possibilities] == ["zero"]
         assert result.status != "zero" and "no effect" not in flat(result).lower()
         assert result.interval[0] < 0 < result.interval[1]
-    assert of_xy(rows, knowledge="tiers Y < X").status == "zero"
+    barred = of_xy(rows, knowledge="tiers Y < X")
+    assert barred.status == "zero"
+    assert flat(barred).startswith("The knowledge rules out any effect of X on Y")
+
+
+def test_a_likely_reverse_direction_comes_before_the_mean():
+    a, b, x, y = np.random.default_rng(2).normal(size=(4, 150))
+    y += 0.6 * (a + b)
+    result = of_xy(pd.DataFrame({"A": a, "B": b, "X": x + y, "Y": y}))
+    assert result.reverse_probability > 0.5 and result.estimate > 0
+    assert flat(result).startswith("It is likelier that Y leads to X than the reverse. The ")
+
+
+@pytest.mark.parametrize("how", [{"graph": CONFOUNDED}, {"knowledge": "tiers Z < X < Y", "draws": 0}])
+def test_gaps_are_spoken_of_once(how):
+    data = confounded()
+    data.loc[:3, "Y"] = np.nan
+    result = of_xy(data, **how)
+    assert "were imputed" in flat(result) and not result.warnings
 
 
 def test_no_effect_is_identified_though_no_set_is_valid():
@@ -72,7 +90,7 @@ def test_a_valid_set_of_ones_own_is_used_and_an_invalid_one_is_not():
 def test_a_wild_row_is_named():
     data = confounded()
     data.loc[7, "Y"] = 9999
-    assert "Left out 1 row with a value far from all the others" in flat(of_xy(data, graph=CONFOUNDED))
+    assert "Left out 1 row with a value far from all the others: 7." in flat(of_xy(data, graph=CONFOUNDED))
 
 
 def test_a_formula_is_exact_on_a_model():

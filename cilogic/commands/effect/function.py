@@ -21,6 +21,9 @@ from cilogic.discovery.options import Drawn, Learning
 from cilogic.discovery.solution import Solution
 from cilogic.effects.total import total_effect
 
+GAPS = "Missing cells in "
+"""How the source's warning about them starts."""
+
 
 @dataclass(frozen=True, repr=False)
 class EffectResult(EffectRecord):
@@ -67,6 +70,9 @@ def effect(options: EffectOptions) -> EffectResult:
     else:
         warnings = list(drawn_warnings(opened, graphs, study.knowledge))
     found = total_effect(study, graphs, options.limit, opened.clock)
+    if drawn or found.sizes.missing:
+        # That warning is about tests. The text says what became of the estimate's own gaps.
+        warnings = [warning for warning in warnings if not warning.startswith(GAPS)]
     result = EffectResult.of(found, study, graphs, opened.model, warnings)
     files.write(result, partial(effect_picture, graphs, study, found), partial(effect_page, graphs, study, found))
     return result

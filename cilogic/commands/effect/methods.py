@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cilogic.commands.effect.result import EffectRecord
-from cilogic.commands.effect.text import size_text, unit
+from cilogic.commands.effect.text import about_the_rows, size_text, unit
 from cilogic.core.names import counted, written
 from cilogic.discovery.pipeline import algorithm_for
 from cilogic.discovery.problem import Problem
@@ -46,6 +46,8 @@ def _identification(result: EffectRecord) -> Iterator[str]:
     if result.status == "zero":
         why = size.note if size and size.note else f"no directed path leads from {x} to {y}"
         yield f"The effect is 0, since {why}."
+    elif result.method == "experiment":
+        yield f"We used the rows in which an experiment set {x}, which need no adjustment."
     elif result.path_probability is not None and result.method in ("adjustment", None):
         reverse = f", or took the effect to be 0 if {y} led to {x}" if result.reverse_probability else ""
         yield (
@@ -103,8 +105,12 @@ def _estimation(result: EffectRecord) -> Iterator[str]:
         yield f"We left out {counted(wild, 'row')} with a value far from all the others."
     if result.missing:
         yield str(result.missing)
-    elif size.rows and (gaps := (result.source.rows or 0) - size.rows - len(size.wild)) > 0:
+    elif size.rows and result.has_gaps:
+        gaps = (result.source.rows or 0) - size.rows - len(size.wild) - result.cut_off
         yield f"We left out {counted(gaps, 'row')} with missing cells, which assumes that they are like the rest."
+    yield from about_the_rows(result)
+    if result.past_fixed:
+        yield "The rest of the past was held fixed."
     yield from _population(result, size)
     sizes = [f"{size_text(one, '95% interval ')} for {written(one.level)}" for one in size.contrasts]
     measure = unit(result) if result.path_probability is None else f"pooled over the graphs, {unit(result)}"
@@ -133,8 +139,9 @@ def _population(result: EffectRecord, size: Effect) -> Iterator[str]:
 
 
 def _assumptions(result: EffectRecord, problem: Problem | None) -> Iterator[str]:
-    assumed = list(_about_the_graph(result, problem))
     x, y, size = written(result.cause), written(result.outcome), result.answer
+    is_tried = result.method == "experiment"
+    assumed = [f"{x} was set at random"] if is_tried else list(_about_the_graph(result, problem))
     if result.method == "instrument":
         used, given = result.instruments_used
         condition = f", given {whole_set(given)}," if given else ""
@@ -155,13 +162,14 @@ def _assumptions(result: EffectRecord, problem: Problem | None) -> Iterator[str]
     if result.method:
         assumed.append(f"each value of {x} is one well-defined treatment, which affects no other case")
     if size and is_sized(size) and size.rows:
-        assumed.append("the rows are independent")
+        if not result.serial:
+            assumed.append(f"the {'clusters' if result.source.clusters else 'rows'} are independent")
         if size.model and "regression" in size.model:
             either = f"the model of {y} or that of {x}" if "doubly robust" in size.model else "the regression"
             assumed.append(f"{either} is close to the truth")
     *first, last = (f"that {one}" for one in assumed)
     yield f"The analysis assumes {'; '.join([*first, f'and {last}']) if first else last}."
-    if result.is_estimated and result.path_probability is None and is_sized(size):
+    if result.is_estimated and result.path_probability is None and is_sized(size) and not is_tried:
         yield "The result does not allow for the graph having been learnt from the same rows."
     if result.unmet:
         yield f"The model itself breaks what learning assumes: {' and '.join(result.unmet)}."

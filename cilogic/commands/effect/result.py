@@ -6,6 +6,8 @@ from typing import Literal, Self
 
 from cilogic.commands.shared.fit import Fit
 from cilogic.core.record import Record, Result
+from cilogic.data.collection import Collection
+from cilogic.data.table import Table
 from cilogic.discovery import solution
 from cilogic.discovery.solution import Solution
 from cilogic.effects.estimate.doubts import Doubt
@@ -60,7 +62,7 @@ class EffectRecord(Result):
     identified: bool | None
     """Whether one formula, such as an adjustment, serves every graph that fits. None if that is not known."""
     method: Method | None
-    """How the effect is found."""
+    """How the effect is found. `experiment` is from the rows in which the cause was set."""
     estimate: float | None
     """The answer of the first line. With a graph learnt from data, it allows for the doubt about the graph."""
     interval: tuple[float, float] | None
@@ -127,6 +129,14 @@ class EffectRecord(Result):
     """The largest failure of that test that bears on this effect."""
     missing: Missing | None
     """What was done about missing cells."""
+    cluster: str | None
+    """The column of clusters, which the interval counts in place of rows."""
+    serial: bool
+    """Whether the interval allows for dependence between neighbouring rows."""
+    past_fixed: bool
+    """Whether the cause lies in the past. The effect is then that with the rest of the past held fixed."""
+    cut_off: int
+    """How many rows were left out, since what an experiment set in them hides this effect."""
     curved: tuple[NamedEdge, ...]
     """The cause and the outcome, if the effect is too far from a line for one slope to describe."""
     unmet: Names
@@ -136,6 +146,13 @@ class EffectRecord(Result):
     def is_estimated(self) -> bool:
         """Whether the graph was learnt from a sample."""
         return self.learnt is not None and self.source.kind == "data"
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether the estimate lacks some rows, and the table has missing cells to account for that."""
+        whole = self.source.rows or 0
+        lacks_rows = self.answer is not None and (self.answer.rows or 0) + len(self.answer.wild) + self.cut_off < whole
+        return lacks_rows and (self.source.complete_rows or 0) < whole and self.method != "experiment"
 
     @property
     def adjustment_used(self) -> Names:
@@ -162,13 +179,13 @@ class EffectRecord(Result):
         formula = _formula(found, study)
         door = estimand.formula.front_door if estimand.formula else None
         learnt = graphs if isinstance(graphs, Solution) else None
-        status = _status(found)
+        status, collection = _status(found), numbers.collection if isinstance(numbers, Table) else Collection()
         return cls(
             cause=cause,
             outcome=outcome,
             status=status,
             identified=_identified(status, estimand),
-            method="adjustment" if first.adjust is not None and estimand.method is None else estimand.method,
+            method=_method(found),
             estimate=first.estimate,
             interval=first.interval,
             among=first.among or study.target.among,
@@ -202,6 +219,10 @@ class EffectRecord(Result):
             fit=Fit.of(found.fit, names) if found.fit else None,
             doubt=found.doubt,
             missing=sizes.missing,
+            cluster=collection.cluster_column,
+            serial=collection.timed and collection.clusters is None,
+            past_fixed=study.question.cause in study.question.past and len(study.question.past) > 1,
+            cut_off=sizes.cut_off,
             curved=tuple(sizes.curved),
             unmet=model.unmet(learnt.problem.latent) if learnt else (),
             complete=found.complete,
@@ -209,7 +230,16 @@ class EffectRecord(Result):
         )
 
 
+def _method(found: TotalEffect) -> Method | None:
+    if found.sizes.by_experiment:
+        return "experiment"
+    is_adjusted = found.sizes.first is not None and found.sizes.first.adjust is not None
+    return found.estimand.method or ("adjustment" if is_adjusted else None)
+
+
 def _status(found: TotalEffect) -> Status:
+    if found.sizes.by_experiment:
+        return "identified"
     method, status, averaged = found.estimand.method, found.estimand.answer.status, found.sizes.averaged
     if method:
         return "instrument" if method == "instrument" else "identified"
@@ -234,6 +264,8 @@ def _identified(status: Status, estimand: Estimand) -> bool | None:
 def _formula(found: TotalEffect, study: Study) -> Formula | None:
     """Return the estimand. That of an adjustment has the set of the estimate."""
     status, first, possibilities = _status(found), found.sizes.first, found.estimand.answer.possibilities
+    if found.sizes.by_experiment:
+        return None
     if status == "zero":
         return no_effect_formula(study.question)
     if found.estimand.method != "adjustment" or (first and first.among in ("treated", "overlap")):

@@ -8,9 +8,11 @@ from cilogic.commands.shared.inputs import Input, load, model_of
 from cilogic.commands.shared.opening import Opened, open_input
 from cilogic.commands.shared.options import OneInput, Questioning
 from cilogic.core.errors import InputError, option, suggestion
+from cilogic.core.names import counted
 from cilogic.core.options import Help, Options
 from cilogic.data.table import Table
 from cilogic.effects.estimate.adjusted import level_names
+from cilogic.effects.estimate.collected import in_order, set_in
 from cilogic.effects.estimate.estimates import Numbers, Target
 from cilogic.effects.identify.criterion import Question
 from cilogic.effects.total import Study
@@ -59,12 +61,29 @@ def open_with_graph(options: OneInput, graph: Input | None, learns: bool) -> tup
     drawn = load(graph)
     drawn.require_graph().require_member()
     observed = drawn.require_graph().observed
-    model = model_of(options.source, options.part(TableOptions, needed=frozenset(observed)))
+    # An experiment on any column may bear on the effect, so then all are read.
+    needed = frozenset(() if options.intervened else observed)
+    model = model_of(options.source, options.part(TableOptions, needed=needed))
+    model = _without_other_experiments(model, observed)
     part = restricted(model, observed, drawn.place)
     if isinstance(model.content, Table) and part is not model:
         model = replace(part, knowledge=model.knowledge.rules_on(model.content.names, observed))
     # The table has been read, so the options for reading it go back to their defaults.
     return open_input(model, options.part(Questioning, **vars(Reading()))), drawn
+
+
+def _without_other_experiments(model: Model, observed: Sequence[str]) -> Model:
+    """A variable that the graph leaves out may lie on a causal path, so the rows in which it was set cannot be used."""
+    table = model.content
+    if not isinstance(table, Table):
+        return model
+    rows = set_in(table, set(table.names).difference(observed))
+    if rows.all():
+        raise InputError(f"{option('intervened')}: every row sets a variable that the graph lacks. Add those to it.")
+    if not rows.any():
+        return model
+    note = f"Left out {counted(int(rows.sum()), 'row')} in which an experiment set a variable that the graph lacks."
+    return replace(model, content=replace(table.without(rows), notes=(*table.notes, note)))
 
 
 def study_of(opened: Opened, drawn: Model | None, asked: Asked, seed: int, draws: int | None) -> Study:
@@ -84,6 +103,14 @@ def study_of(opened: Opened, drawn: Model | None, asked: Asked, seed: int, draws
         chosen = marks.adjusted if asked.adjust is None else filter(None, name_list(asked.adjust))
         own = tuple(sorted({_node(opened, drawn, "adjust", name) for name in chosen}))
     numbers = _numbers(opened)
+    if isinstance(numbers, Table):
+        past = numbers.named(numbers.collection.past)
+        question = question._replace(past=frozenset(v for v, name in enumerate(observed) if name in past))
+    if y in question.past:
+        raise InputError(
+            f"{option('outcome')}: {names[y]!r} is settled before the present, and only effects on the present are "
+            "known. Name a variable of the present, and lag the cause."
+        )
     return Study(question, names, knowledge, source, numbers, _target(asked, numbers, names[x]), own, draws, seed)
 
 
@@ -134,7 +161,7 @@ def _numbers(opened: Opened) -> Numbers | None:
     """Return what gives the size of an effect. A table has the user's own values, without the rows set aside."""
     data, content = without_expert(opened.source), opened.model.content
     if isinstance(data, DataSource):
-        return data.test.as_read
+        return in_order(data.test.as_read)
     return content if isinstance(content, Distribution) else None
 
 

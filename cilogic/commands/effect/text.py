@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from cilogic.commands.effect.result import EffectRecord, Possibility
 from cilogic.commands.shared.fit import UNMET
-from cilogic.core.names import counted, listing, written
+from cilogic.core.names import counted, listing, split_lag, written
 from cilogic.effects.estimate.draws import TAIL
 from cilogic.effects.estimate.estimates import Contrast, Effect
 from cilogic.effects.estimate.robustness import robustness_text
@@ -19,6 +19,8 @@ MOST_NAMES = 30
 """A set is of use only whole, so it is cut later than other lists."""
 MOST_SETTLING = 6
 """More edges would crowd the first lines."""
+FEW_STEPS = 30
+"""With fewer steps to a cluster, taking out its mean biases the outcome's own lag by over 0.05 (Nickell, 1981)."""
 ROUNDING = 1e-6
 """An estimate below this share of its interval's width is 0, but for the rounding of the fit."""
 SEARCHED = "The graph is the best that a search found. Others may fit as well, and the answer does not cover them."
@@ -72,8 +74,10 @@ def _with_number(result: EffectRecord, size: Effect) -> str:
 def _condition(result: EffectRecord) -> Iterator[str]:
     if result.method == "instrument":
         yield "if it is linear"
-    if result.is_estimated and result.path_probability is None:
+    if result.is_estimated and result.path_probability is None and result.method != "experiment":
         yield "if the learnt graph is right"
+    if result.past_fixed:
+        yield "with the rest of the past held fixed"
 
 
 def _whom(result: EffectRecord) -> Iterator[str]:
@@ -81,8 +85,14 @@ def _whom(result: EffectRecord) -> Iterator[str]:
     if result.among == "treated":
         level = f"is {written(result.cause_levels[1])}" if result.cause_levels else "is the level compared"
         yield f"among the treated, whose {x} {level}"
-    if result.among == "overlap":
+    if result.among == "overlap" and _is_within(result):
+        yield f"within each {written(result.cluster or '')} in which {x} varies"
+    elif result.among == "overlap":
         yield f"only among those who could have had {'either' if result.cause_levels else 'any'} value of {x}"
+
+
+def _is_within(result: EffectRecord) -> bool:
+    return result.answer is not None and result.answer.compared == "within"
 
 
 def _capital(words: str) -> str:
@@ -102,7 +112,7 @@ def _without_number(result: EffectRecord) -> str:
     if result.status == "unknown":
         return f"Too many graphs fit to say what to adjust for. These are the findings so far on the {effect}."
     if result.status == "zero" and result.is_estimated:
-        return f"The {effect} is 0, since {note}."
+        return f"The knowledge rules out any {effect}: it bars every path from {x} to {y}."
     if result.status == "zero":
         where = "the graph" if result.graph_kind in ("dag", "hidden", "mag") else "any graph that fits"
         return f"{x} has no effect on {y}: no directed path leads from {x} to {y} in {where}."
@@ -160,6 +170,33 @@ def how(result: EffectRecord) -> Iterator[str]:
         yield f"It is adjusted for {_used(result)}." if result.adjustment_used else "It needs no adjustment."
     elif result.method in ("formula", "instrument"):
         yield f"No adjustment gives it, but {_way(result)}."
+    elif result.method == "experiment" and result.answer:
+        rows = counted(result.answer.rows or 0, "row")
+        yield f"It is from the {rows} in which {written(result.cause)} was set, which need no adjustment."
+    yield from about_the_rows(result)
+    if result.serial and not result.source.lags:
+        yield "Use --lags for effects on later steps, or --cluster if the rows come in groups."
+
+
+def about_the_rows(result: EffectRecord) -> Iterator[str]:
+    """Say how the estimate allows for the way in which the rows were collected."""
+    cluster, size = written(result.cluster or ""), result.answer
+    if result.source.clusters:
+        counts = f"the interval counts clusters, of which there are {result.source.clusters:,}."
+        if _is_within(result):
+            yield f"Rows are compared within each {cluster}, so what is fixed for one cannot confound them; {counts}"
+        else:
+            yield f"Rows are compared across the values of {cluster}, and {counts}"
+    elif size and size.compared == "past":
+        yield (
+            "Each row may depend on the one before, so that row is adjusted for too, and the interval allows for it. "
+            "This is the effect within one step."
+        )
+    elif result.serial:
+        yield "The interval allows for dependence between neighbouring rows."
+    if result.cut_off:
+        what = "the outcome or a variable on a causal path" if result.method == "adjustment" else "a variable"
+        yield f"Left out {counted(result.cut_off, 'row')} in which an experiment set {what}."
 
 
 def _set(adjust: Sequence[str] | None) -> str:
@@ -211,11 +248,19 @@ def _settling(result: EffectRecord) -> str:
 def cautions(result: EffectRecord) -> Iterator[str]:
     """Yield each reason, particular to this input, to read the answer with care."""
     x, y, size = written(result.cause), written(result.outcome), result.answer
-    if size and size.unmatched and result.among != "all":
+    if size and size.unmatched and _is_within(result):
+        whom = "treated" if result.among == "treated" else "rows"
+        yield f"For {percent(size.unmatched)} of the {whom}, {x} never varies in their cluster, so the effect may differ."
+    elif size and size.unmatched and result.among != "all":
         yield _unmatched(result, size.unmatched)
     if size and (wild := [*result.source.set_aside, *size.wild]):
         rows = listing([str(row) for row in wild])
         yield f"Left out {counted(len(wild), 'row')} with a value far from all the others: {rows}."
+    if _is_short_panel(result):
+        yield (
+            f"With so few steps in each cluster, to compare within clusters while adjusting for the past of {y} "
+            "biases the estimate, and the interval does not allow for that."
+        )
     if result.own_set:
         yield _own_set(result, result.own_set)
     if result.doubt:
@@ -237,8 +282,14 @@ def cautions(result: EffectRecord) -> Iterator[str]:
     yield from (UNMET[assumption] for assumption in result.unmet)
     if result.selected and not result.for_unselected:
         yield f"The answer is for the cases that {listing(result.selected)} selects, and may not hold for others."
-    if result.path_probability is None:
+    if result.path_probability is None and result.method != "experiment":
         yield from _about_the_graphs(result)
+
+
+def _is_short_panel(result: EffectRecord) -> bool:
+    if not _is_within(result) or (result.source.rows or 0) >= FEW_STEPS * (result.source.clusters or 0):
+        return False
+    return any(split_lag(name)[0] == result.outcome for name in (result.answer and result.answer.adjust) or ())
 
 
 def _unmatched(result: EffectRecord, share: float) -> str:
@@ -325,7 +376,9 @@ def basis(result: EffectRecord) -> Iterator[str]:
     """Yield what the answer rests on, and no data can show."""
     if not result.possibilities or (result.is_estimated and result.status == "zero"):
         return
-    if result.learnt and result.graph_kind == "pag":
+    if result.method == "experiment":
+        yield f"This assumes that the values given to {written(result.cause)} were chosen at random."
+    elif result.learnt and result.graph_kind == "pag":
         yield "This allows hidden common causes, and assumes no feedback and no selection."
     elif result.learnt:
         yield "This assumes that no two variables have a hidden common cause (see --latent)."
@@ -338,7 +391,7 @@ def basis(result: EffectRecord) -> Iterator[str]:
     rows, whole = result.answer.rows if result.answer else None, result.source.rows
     if result.missing:
         yield str(result.missing)
-    elif result.method != "adjustment" and rows and whole and rows < whole:
+    elif result.method in ("formula", "instrument") and rows and whole and result.has_gaps:
         yield f"It rests on {rows:,} of the {whole:,} rows, and takes those with missing cells to be like the rest."
     if result.fit and result.fit.rejected and not result.doubt and not result.learnt:
         yield "The graph fails a test that does not bear on this effect; see `validate`."

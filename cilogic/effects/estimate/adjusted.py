@@ -1,7 +1,7 @@
 """The average effect from rows, given a valid set. For a cause with levels it is doubly robust."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cilogic.core.clock import Clock
 from cilogic.core.names import counted, written
 from cilogic.data.table import Table
+from cilogic.effects.estimate.collected import Compared, varying
 from cilogic.effects.estimate.influence import DETERMINED, OUT_OF_RANGE, SPARE_ROWS, Estimate, NoEstimateError
 from cilogic.effects.estimate.models.frame import CAUSE, OUTCOME, Frame
 from cilogic.effects.estimate.models.outcome import Averaged, Regression, averaged, regression_of
@@ -55,6 +56,7 @@ class Adjusted:
     caveat: str | None = None
     """Why the estimates have no interval."""
     wild: tuple[int | str, ...] = ()
+    compared: Compared = "across"
     treated: Mask | None = None
     """For a cause of two levels, by used row: whether it has the second."""
     propensities: Floats | None = None
@@ -65,6 +67,10 @@ class Adjusted:
     @property
     def rows(self) -> int:
         return int(self.used.sum())
+
+    def given_past(self, has_past: Mask) -> "Adjusted":
+        """Return this for the whole table, where it was found on the rows that have a past."""
+        return replace(self, used=_spread(self.used.astype(float), has_past) > 0, compared="past")
 
 
 def adjusted(
@@ -79,23 +85,30 @@ def adjusted(
 ) -> Adjusted:
     """Estimate the effect of x on y from the rows that are complete in them and in `adjust`.
 
-    `fast` keeps the curves and interactions, and does without links, propensities and the check of overlap.
+    `fast` keeps the curves and interactions, and does without links, propensities and the check of overlap. So does
+    a cause that varies within clusters, where each cluster has a constant of its own.
     """
     frame, used, wild, levels = frame_of(table, x, y, adjust, target, clock or Clock())
     frame = _stratified(frame)
     treated, asked = target.among == "treated", np.ones(frame.rows, dtype=np.bool_)
     if treated:
         asked = frame.arms == 1
-    kept, pictured = np.ones_like(asked), {}
-    if levels and not fast:
+    kept, pictured, changing = np.ones_like(asked), {}, varying(frame.values[CAUSE], frame.collection.clusters)
+    matched, is_weighted = kept, bool(levels) and not fast and changing is None
+    if changing is not None:
+        # The other clusters still help to fit the covariates.
+        frame, matched = replace(frame, within=True), changing
+    if is_weighted:
         part, kept, propensity, chances = _overlapping(frame, treated)
+        matched = kept
         model = regression_of(part, propensity.terms, linear=propensity.counted)
         found, inverse = _doubly_robust(part, model, propensity, treated)
         if len(levels) == 2:
             pictured = {"treated": frame.arms == 1, "propensities": chances, "weights": _spread(inverse, kept)}
     else:
-        model = regression_of(frame, cause_terms(frame), linear=fast)
-        found = averaged(frame, model, asked / asked.sum(), None)
+        model = regression_of(frame, cause_terms(frame), linear=fast or frame.within)
+        whom = asked & matched
+        found = averaged(frame, model, whom / whom.sum(), None)
 
     unit_x, unit_y = (table.units.get(table.names[v], 1.0) for v in (x, y))
     scale = (1 if frame.categorical[OUTCOME] else unit_y) / (1 if levels else unit_x)
@@ -103,14 +116,27 @@ def adjusted(
         raise NoEstimateError(OUT_OF_RANGE)
     with np.errstate(over="ignore"):
         estimates = tuple(
-            Estimate(one.value, _spread(_spread(one.influence, kept), used), one.degrees).scaled(scale)
+            replace(one, influence=_spread(_spread(one.influence, kept), used), collection=table.collection).scaled(
+                scale
+            )
             for one in found.estimates
         )
-    unmatched = float((~kept[asked]).mean())
+    unmatched = float((~matched[asked]).mean())
     among = "overlap" if unmatched and not treated else target.among
-    words = _described(model, weighted=bool(levels) and not fast)
+    words = _described(model, is_weighted)
+    compared: Compared = "within" if frame.within else "across"
     return Adjusted(
-        estimates, levels, used, among, unmatched, words, found.residual_degrees, found.caveat, wild, **pictured
+        estimates,
+        levels,
+        used,
+        among,
+        unmatched,
+        words,
+        found.residual_degrees,
+        found.caveat,
+        wild,
+        compared,
+        **pictured,
     )
 
 
@@ -161,7 +187,7 @@ def frame_of(
     if categorical[OUTCOME]:
         values[OUTCOME] = values[OUTCOME] == values[OUTCOME].max()
     left_out = tuple(table.row_name(row) for row in np.flatnonzero(wild).tolist())
-    return Frame(values, categorical, clock), used, left_out, names
+    return Frame(values, categorical, clock, table.collection.of_rows(np.flatnonzero(used))), used, left_out, names
 
 
 def _require_usable(table: Table, x: int, y: int, adjust: Sequence[int], arms: int) -> None:
@@ -203,7 +229,7 @@ def _stratified(frame: Frame) -> Frame:
         seen, strata = np.unique(strata * len(levels) + codes, return_inverse=True)
         if len(seen) > min(MOST_STRATA, frame.rows / ROWS_A_STRATUM):
             return frame
-    return Frame(np.vstack([frame.values[:2], strata]), frame.categorical[:3], frame.clock)
+    return replace(frame, values=np.vstack([frame.values[:2], strata]), categorical=frame.categorical[:3])
 
 
 def _overlapping(frame: Frame, treated: bool) -> tuple[Frame, Mask, Propensity, Floats]:
@@ -231,7 +257,7 @@ def _doubly_robust(frame: Frame, model: Regression, propensity: Propensity, trea
         return found, inverse
     steady = averaged(frame, model, whom, capped)
     for one, other in zip(found.estimates, steady.estimates, strict=True):
-        shift = Estimate(one.value - other.value, one.influence - other.influence, one.degrees)
+        shift = replace(one, value=one.value - other.value, influence=one.influence - other.influence)
         if abs(shift.value) > MOST_SHIFT * shift.error:
             return found, inverse
     return steady, capped

@@ -11,7 +11,7 @@ from cilogic.core.facts import Statement
 from cilogic.core.names import listing, written
 from cilogic.core.record import Record
 from cilogic.data.table import Covariance, Table
-from cilogic.effects.estimate.estimates import Effect
+from cilogic.effects.estimate.estimates import Effect, Numbers
 from cilogic.effects.estimate.influence import NoEstimateError
 from cilogic.effects.estimate.missing import FEW, Imputer
 from cilogic.effects.estimate.robustness import residuals
@@ -156,7 +156,7 @@ def _whole(criterion: Criterion, member: MarkedGraph) -> Criterion:
 
 def _explanations(claim: Statement, criterion: Criterion, knowledge: Knowledge) -> Iterator[tuple[Edge, Step]]:
     """Yield the edges that could join the pair, and a hidden cause of the cause and the outcome if that would."""
-    graph, (x, y, _, selected), pair = criterion.graph, criterion.question, (claim.x, claim.y)
+    graph, (x, y, _, selected, _), pair = criterion.graph, criterion.question, (claim.x, claim.y)
     for a, b in pair, pair[::-1]:
         if b not in reach(graph, a, ANCESTORS) and not knowledge.forbidding(a, b):
             yield (a, b), DOWN
@@ -182,14 +182,12 @@ def _upsets(edge: Edge, step: Step, criterion: Criterion, found: Possibility) ->
     return edge[1] in criterion.ancestors | criterion.causal or (step == TWO_HEADED and edge[0] in criterion.ancestors)
 
 
-def curves(source: Source, cause: str, outcome: str, adjusted: Collection[str]) -> tuple[NamedEdge, ...]:
+def curves(table: Numbers, cause: str, outcome: str, adjusted: Collection[str]) -> tuple[NamedEdge, ...]:
     """Return the cause and the outcome if one slope says little of the effect. The estimator follows all other curves."""
     from scipy.special import fdtrc
 
-    data = without_expert(source)
-    if not isinstance(data, DataSource) or isinstance(data.test.table, Covariance):
+    if not isinstance(table, Table) or isinstance(table, Covariance):
         return ()
-    table = data.test.as_read
     x, y, *adjust = map(table.names.index, (cause, outcome, *sorted(adjusted)))
     left = None if table.levels[x] == 2 or table.nominal[[x, y]].any() else residuals(table, x, y, adjust)
     if left is None:
@@ -200,5 +198,7 @@ def curves(source: Source, cause: str, outcome: str, adjusted: Collection[str]) 
     if not bends or left.degrees <= bends or gain <= max(CURVED * (total - after_line), LEAST_SIZE**2 * total):
         return ()
     ratio = gain / bends / max(after_curve / (left.degrees - bends), np.finfo(float).eps * total)
+    # The test counts rows, and the rows of a cluster may all say the same.
+    ratio *= (table.collection.cluster_count or table.rows) / table.rows
     first, second = (table.names[v] for v in sorted((x, y)))
     return ((first, second),) if fdtrc(bends, left.degrees - bends, ratio) < CURVE_LEVEL else ()

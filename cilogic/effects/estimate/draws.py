@@ -72,7 +72,7 @@ def over_draws(
     if is_barred:
         effect = Effect(estimate=0.0, note=f"the knowledge bars a path from {written(names[x])} to {written(names[y])}")
     elif dags:
-        counts = Counter(_thinned([None if _leads(dag, y, x) else tuple(sorted(dag.parents[x])) for dag in dags]))
+        counts = Counter(_thinned([None if _leads(dag, y, x) else _parents(dag, question) for dag in dags]))
         effect = _mixed([(estimated(adjust), count / counts.total()) for adjust, count in counts.most_common()])
     else:
         effect = _without_draws(answer, x, y, estimated)
@@ -80,6 +80,12 @@ def over_draws(
         return Averaged(effect, is_barred, _may_be_reversed(answer, x, y))
     forward, backward = (sum(_leads(dag, a, b) for dag in dags) / len(dags) for a, b in ((x, y), (y, x)))
     return Averaged(effect, is_barred, backward > TAIL, len(dags), forward, backward, posterior.arrows)
+
+
+def _parents(dag: Dag, question: Question) -> Given:
+    """A cause in the past has its parents outside the graph. The rest of the past closes every path through them."""
+    x = question.cause
+    return tuple(sorted(question.past - {x} if x in question.past else dag.parents[x]))
 
 
 def _leads(dag: Dag, a: int, b: int) -> bool:
@@ -181,7 +187,7 @@ def _may_be_reversed(answer: Answer, x: int, y: int) -> bool:
 def _despite_gaps(criterion: Criterion) -> Given:
     """Return a set that is valid if an arrow from the cause to the outcome is added. In a MAG, parents may not do."""
     graph = criterion.graph
-    return tuple(sorted(graph.parents[criterion.question.cause] if isinstance(graph, Dag) else criterion.widest))
+    return _parents(graph, criterion.question) if isinstance(graph, Dag) else tuple(sorted(criterion.widest))
 
 
 def _sizes(effect: Effect) -> dict[str | None, Interval]:

@@ -11,6 +11,7 @@ from cilogic.core.record import Record
 from cilogic.data.table import Covariance, Table
 from cilogic.effects.estimate.adjusted import Adjusted, adjusted, level_names
 from cilogic.effects.estimate.balance import Balance, Propensities, balance_of, propensities_of
+from cilogic.effects.estimate.collected import Compared
 from cilogic.effects.estimate.exact import Exact, from_equations, from_probabilities
 from cilogic.effects.estimate.influence import DETERMINED, NOISE, OUT_OF_RANGE, SPARE_ROWS, NoEstimateError, interval
 from cilogic.effects.estimate.target import Target
@@ -74,6 +75,8 @@ class Effect(Record):
     """For a cause of two levels, how the arms overlap."""
     wild: tuple[int | str, ...] = ()
     """The rows left out for a cause or a covariate far from all others, beyond those that reading set aside."""
+    compared: Compared = "across"
+    """Which rows are set against each other: any, those `within` a cluster, or those with a like row before (`past`)."""
 
 
 def levels_of(numbers: Numbers, name: str, baseline: str | None = None) -> tuple[str, str] | None:
@@ -133,6 +136,7 @@ def effect_of(table: Table, found: Adjusted, adjust: Sequence[int] = ()) -> Effe
         balance=balance_of(table, adjust, found),
         propensities=propensities_of(found),
         wild=found.wild,
+        compared=found.compared,
     )
     if len(found.levels) > 2:
         pairs = zip(found.levels[1:], found.estimates, strict=True)

@@ -12,10 +12,11 @@ from cilogic.core.clock import Clock
 from cilogic.core.names import counted, written
 from cilogic.data.table import Covariance, Table
 from cilogic.effects.estimate.adjusted import Adjusted, frame_of
+from cilogic.effects.estimate.collected import with_means, with_past
 from cilogic.effects.estimate.estimates import Effect, Numbers, effect_of, exactly
 from cilogic.effects.estimate.exact import Exact
 from cilogic.effects.estimate.front_door import Fitted, front_door
-from cilogic.effects.estimate.influence import NOISE, SPARE_ROWS, Estimate, NoEstimateError, interval
+from cilogic.effects.estimate.influence import NOISE, SPARE_ROWS, Estimate, NoEstimateError, interval, summed
 from cilogic.effects.estimate.models.frame import OUTCOME, Frame
 from cilogic.effects.estimate.target import Target
 from cilogic.effects.identify.formulas.terms import Formula
@@ -119,6 +120,12 @@ def _from_rows(table: Table, formula: Formula, columns: dict[int, int], target: 
     door, ends = formula.front_door, (formula.cause, formula.outcome)
     order = [*ends, *(door.mediators + door.covariates if door else (v for v in columns if v not in ends))]
     x, y, *others = (columns[v] for v in order)
+    past, means, has_past = list[int](), list[int](), np.ones(table.rows, dtype=np.bool_)
+    if door:
+        mediators = len(door.mediators)
+        table, past, has_past = with_past(table, x, [y, *others])
+        table, means = with_means(table, [x, *others[:mediators]], others[mediators:], [y])
+        others += past + means
     frame, used, wild, levels = frame_of(table, x, y, others, target, clock)
     try:
         fitted = _plug_in(frame, formula, order)
@@ -137,11 +144,16 @@ def _from_rows(table: Table, formula: Formula, columns: dict[int, int], target: 
         largest = abs(influence).max()
         if largest * frame.rows <= NOISE * abs(value) or not largest:
             caveat = "the fit leaves no noise to measure"
-        # Satterthwaite's degrees, which are few where a few rows carry the estimate.
-        squares = (influence / largest) ** 2 if largest else np.ones(1)
+        # Satterthwaite's degrees, which are few where a few rows or clusters carry the estimate.
+        squares = summed((influence / largest) ** 2, frame.collection.clusters) if largest else np.ones(1)
         degrees = np.clip(2 * squares.sum() ** 2 / (squares @ squares), SPARE_ROWS, frame.rows - len(order))
-        estimates.append(Estimate(value, whole, float(degrees)).scaled(scale))
-    return Adjusted(tuple(estimates), levels, used, "all", 0.0, fitted.words, frame.rows - len(order), caveat, wild)
+        if frame.collection.clusters is not None:
+            # A cluster's sum is near normal, so it has one degree where a row is given two, and the mean takes one.
+            degrees = max(1, degrees / 2 - 1)
+            caveat = "it rests on a single cluster" if len(squares) == 1 else caveat
+        estimates.append(Estimate.of(value, whole, float(degrees), table.collection).scaled(scale))
+    found = Adjusted(tuple(estimates), levels, used, "all", 0.0, fitted.words, frame.rows - len(order), caveat, wild)
+    return found.given_past(has_past) if past else replace(found, compared="within" if means else "across")
 
 
 def _plug_in(frame: Frame, formula: Formula, order: Sequence[int]) -> Fitted:
@@ -149,7 +161,9 @@ def _plug_in(frame: Frame, formula: Formula, order: Sequence[int]) -> Fitted:
 
     An outcome scaled to [0, 1] has the mean of a coin with that chance. So it takes two cells, whatever its values.
     """
-    if not all(has_levels for v, has_levels in enumerate(frame.categorical) if v != OUTCOME):
+    if len(frame.values) > len(order) or not all(
+        has_levels for v, has_levels in enumerate(frame.categorical) if v != OUTCOME
+    ):
         raise NoEstimateError("from rows, only the front door is estimated where more than the outcome is numeric")
     outcome, rows = frame.values[OUTCOME], frame.rows
     span = float(np.ptp(outcome))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cilogic.effects.estimate.influence import NOISE, NoEstimateError
+from cilogic.effects.estimate.influence import NOISE, Clusters, NoEstimateError, unshrunk
 from cilogic.effects.estimate.models.frame import CAUSE, OUTCOME, Frame
 from cilogic.effects.estimate.models.terms import Term, curves_of, design, whitening, width_of
 from cilogic.numeric.covariance import Floats
@@ -51,7 +51,8 @@ class _Terms(NamedTuple):
 class _Regression:
     """Least squares on columns that may repeat one another."""
 
-    def __init__(self, matrix: Floats) -> None:
+    def __init__(self, matrix: Floats, clusters: Clusters = None) -> None:
+        self._clusters = clusters
         self._gram = matrix.T @ matrix
         self._whitening = whitening(self._gram)
         self._basis = matrix @ self._whitening
@@ -64,8 +65,8 @@ class _Regression:
         return self._basis @ (self._basis.T @ response)
 
     def errors(self, response: Floats) -> Floats:
-        """Return the residuals, each raised to allow for its row's leverage (HC2)."""
-        return np.asarray((response - self.fitted(response)) / np.sqrt(np.maximum(self._free, NOISE)))
+        """Return the residuals, raised to allow for the leverage of their rows or clusters."""
+        return unshrunk(self._basis, (response - self.fitted(response))[:, None], self._clusters)[0][:, 0]
 
     def weights(self, combination: Floats, otherwise: str) -> Floats:
         """Return each row's weight in a combination of the coefficients, if the rows determine it."""
@@ -88,8 +89,11 @@ def front_door(frame: Frame, mediators: int) -> Fitted:
     def with_cause(lines: Floats) -> Floats:
         return np.hstack([design(terms.mediators, values), (m[:, :, None] * lines[:, None]).reshape(rows, -1)])
 
-    of_cause, of_passed = (_Regression(design(part, values)) for part in frame.clock.watched([terms.strata, arms]))
-    of_outcome = _Regression(np.hstack([design(arms, values), with_cause(x)]))
+    clusters = frame.collection.clusters
+    of_cause, of_passed = (
+        _Regression(design(part, values), clusters) for part in frame.clock.watched([terms.strata, arms])
+    )
+    of_outcome = _Regression(np.hstack([design(arms, values), with_cause(x)]), clusters)
     frame.clock.check()
     averaged = with_cause(of_cause.fitted(x))
     coefficients = of_outcome.coefficients(outcome)[width_of(arms) :]

@@ -16,8 +16,17 @@ from cilogic.core.record import Record
 from cilogic.data.table import Covariance, Table
 from cilogic.effects.estimate.adjusted import MOST_CELLS, MOST_COEFFICIENTS
 from cilogic.effects.estimate.basis import basis
+from cilogic.effects.estimate.collected import Compared, with_means, with_past
 from cilogic.effects.estimate.estimates import Effect, Numbers, best_estimate, levels_of
-from cilogic.effects.estimate.influence import LEVEL, OUT_OF_RANGE, NoEstimateError, covariance
+from cilogic.effects.estimate.influence import (
+    LEVEL,
+    OUT_OF_RANGE,
+    NoEstimateError,
+    Spread,
+    covariance,
+    most_degrees,
+    unshrunk,
+)
 from cilogic.effects.estimate.models.frame import Frame
 from cilogic.effects.estimate.models.propensity import cause_terms
 from cilogic.effects.estimate.models.terms import design, whitening
@@ -68,6 +77,7 @@ class ReducedForm(NamedTuple):
     rows: int
     scale: float
     """What takes their ratio to the user's units."""
+    compared: Compared = "across"
 
     @property
     def slope(self) -> float:
@@ -134,7 +144,7 @@ def _estimated(form: ReducedForm, level: float) -> tuple[Effect, bool]:
     count, slope = len(form.on_cause), form.slope
     if not form.scale or not math.isfinite(slope * form.scale):
         return Effect(rows=form.rows, note=OUT_OF_RANGE), False
-    effect = Effect(estimate=slope * form.scale, rows=form.rows, model=MODEL)
+    effect = Effect(estimate=slope * form.scale, rows=form.rows, model=MODEL, compared=form.compared)
     if np.trace(form.spread(-slope, 1)) <= SINGULAR / form.rows:
         return replace(effect, note="the regression leaves no noise to measure"), False
     ends = _unrejected(form, count * float(fdtri(count, form.degrees, level)))
@@ -188,7 +198,7 @@ def _reduced(table: Table, x: int, y: int, used: Sequence[int], given: Sequence[
     return form
 
 
-def _degrees(rows: int, width: int) -> int:
+def _degrees(rows: int, width: int) -> float:
     if rows < width + SPARE_ROWS:
         raise NoEstimateError(f"{counted(rows, 'complete row')} cannot fit {width:,} coefficients")
     return rows - width
@@ -210,7 +220,11 @@ def _from_correlations(table: Covariance, x: int, y: int, used: Sequence[int], g
 
 
 def _from_rows(table: Table, x: int, y: int, used: Sequence[int], given: Sequence[int], clock: Clock) -> ReducedForm:
-    """The covariance allows unequal variances (HC3)."""
+    """The covariance allows unequal variances (HC3), and clusters (CR2)."""
+    table, past, _ = with_past(table, x, [y, *used, *given])
+    table, means = with_means(table, [x, *used], given, [y])
+    given = [*given, *past, *means]
+    compared: Compared = "past" if past else "within" if means else "across"
     complete = np.equal(np.isnan(table.values[[x, y, *used, *given]]).sum(axis=0), 0)
     rows = int(complete.sum())
     # An ordered instrument is one line, since each further column weakens the test.
@@ -240,12 +254,31 @@ def _from_rows(table: Table, x: int, y: int, used: Sequence[int], given: Sequenc
     degrees, free = _degrees(rows, both.shape[1]), 1 - (both**2).sum(axis=1)
     if ((instruments[free < SINGULAR] ** 2) > SINGULAR).any():
         raise NoEstimateError("a level of the instrument has a single row")
-    errors = (pair - both @ (both.T @ pair)) / np.maximum(free, SINGULAR)[:, None]
-    influence = np.zeros((2 * instruments.shape[1], table.rows))
-    influence[:, complete] = np.vstack([instruments.T * error for error in errors.T])
+    collection, errors = table.collection.of_rows(np.flatnonzero(complete)), pair - both @ (both.T @ pair)
+    if collection.clusters is None:
+        errors /= np.maximum(free, SINGULAR)[:, None]
+    else:
+        errors = unshrunk(both, errors, collection.clusters)[0]
+        degrees = min(degrees, _cluster_degrees(both, instruments, collection.clusters))
+    influence = np.vstack([instruments.T * error for error in errors.T])
+    spread, most = covariance(influence, collection), min(degrees, most_degrees(influence, collection))
+    if collection.timed or collection.clusters is not None:
+        # Few independent parts make the statistic Hotelling's T², which is an F with fewer degrees.
+        degrees = most - instruments.shape[1] + 1
+        if degrees < 1:
+            raise NoEstimateError("the rows are too dependent to test so many instruments")
+        spread *= most / degrees
     on_cause, on_outcome = pair.T @ instruments
     scale = float(sizes[1] * units[1] / (sizes[0] * units[0]))
-    return ReducedForm(on_cause, on_outcome, covariance(influence), degrees, rows, scale)
+    return ReducedForm(on_cause, on_outcome, spread, degrees, rows, scale, compared)
+
+
+def _cluster_degrees(both: Floats, instruments: Floats, clusters: NDArray[np.int64]) -> float:
+    """Return the degrees of Bell and McCaffrey (2002) for the instrument that has the fewest."""
+    raised, lost = unshrunk(both, instruments, clusters)
+    if np.square(lost).sum(axis=0).max(initial=0) > 0.5:
+        raise NoEstimateError("it rests on a single cluster")
+    return min((Spread.of(both, column, clusters).degrees for column in raised.T), default=1)
 
 
 def _covariates(

@@ -1,8 +1,9 @@
 """Missing cells: a covariate that is only for precision is spared, and the rest are imputed several times."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from cilogic.core.names import counted, listing
 from cilogic.core.record import Record
 from cilogic.data.table import Table
 from cilogic.effects.estimate.adjusted import Adjusted, adjusted, level_names
+from cilogic.effects.estimate.collected import with_experiments, with_mates, with_past
 from cilogic.effects.estimate.imputation import completions
 from cilogic.effects.estimate.influence import Estimate
 from cilogic.effects.estimate.target import Target
@@ -137,7 +139,10 @@ def _standard(columns: NDArray[np.float64]) -> NDArray[np.float64]:
 
 @dataclass(frozen=True)
 class Imputer:
-    """`adjusted`, on tables whose missing cells are drawn from the others. `names` are the variables that may help."""
+    """`adjusted`, on tables whose missing cells are drawn from the others. `names` are the variables that may help.
+
+    It also adjusts for what the rows' collection calls for: the experiment, and the row before.
+    """
 
     names: Sequence[str]
     seed: int = 0
@@ -156,16 +161,28 @@ class Imputer:
     ) -> Adjusted:
         clock = clock or self.clock or Clock()
         plan = missing_of(table, table.names[x], table.names[y], [table.names[v] for v in adjust], self.names)
+        table, experiment = with_experiments(table, x)
+        table, past, has_past = with_past(table, x, [y, *adjust, *experiment])
+        adjust = [*adjust, *experiment, *past]
         if plan is None or not plan.imputations:
-            return adjusted(table, x, y, adjust, target, fast=fast, clock=clock)
-        covariates = sorted([*adjust, *map(table.names.index, plan.using)], key=lambda v: bool(table.incomplete[v]))
+            found = adjusted(table, x, y, adjust, target, fast=fast, clock=clock)
+        else:
+            tables = islice(self._completions(table, x, y, adjust, plan, clock), plan.imputations)
+            fits = [adjusted(one, x, y, adjust, target, fast=fast, clock=clock) for one in tables]
+            typical = sorted(fits, key=lambda fit: fit.unmatched)[len(fits) // 2]
+            found = replace(typical, estimates=tuple(map(pooled, zip(*(fit.estimates for fit in fits), strict=True))))
+        return found.given_past(has_past) if past else found
+
+    def _completions(
+        self, table: Table, x: int, y: int, adjust: Sequence[int], plan: Missing, clock: Clock
+    ) -> Iterator[Table]:
+        table, mates = with_mates(table, [x, y, *adjust])
+        helpers = [*adjust, *mates, *map(table.names.index, plan.using)]
+        covariates = sorted(helpers, key=lambda v: bool(table.incomplete[v]))
         if not level_names(table, x):
             # Imputing could fill the rare values of a count until they pass for arms.
             table = replace(table, levels=np.where(np.arange(len(table.names)) == x, 0, table.levels))
-        tables = completions(table, covariates, x, y, np.random.default_rng(self.seed), clock)
-        fits = [adjusted(next(tables), x, y, adjust, target, fast=fast, clock=clock) for _ in range(plan.imputations)]
-        typical = sorted(fits, key=lambda fit: fit.unmatched)[len(fits) // 2]
-        return replace(typical, estimates=tuple(map(pooled, zip(*(fit.estimates for fit in fits), strict=True))))
+        return completions(table, covariates, x, y, np.random.default_rng(self.seed), clock)
 
 
 def pooled(estimates: Sequence[Estimate]) -> Estimate:
@@ -184,5 +201,7 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
     lost, complete = between / total, float(np.mean([one.degrees for one in estimates]))
     observed = (1 - 2 / (complete + 3)) * complete * (1 - lost)
     degrees = max(1.0, observed / (observed * lost**2 / (count - 1) + 1))
-    mean = Estimate(float(np.mean(values)), np.mean([one.influence for one in estimates], axis=0), degrees)
+    mean = Estimate(
+        float(np.mean(values)), np.mean([one.influence for one in estimates], axis=0), degrees, estimates[0].collection
+    )
     return replace(mean, influence=mean.influence * math.sqrt(total / mean.variance)).scaled(unit)

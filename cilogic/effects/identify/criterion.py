@@ -23,6 +23,8 @@ class Question(NamedTuple):
     """Only the variables below this number were measured."""
     selected: frozenset[int] = frozenset()
     """Every case that is seen is conditioned on these. None may lie on or below a causal path."""
+    past: frozenset[int] = frozenset()
+    """The variables of earlier steps. A graph leaves out what ties them, so they are taken to share a hidden cause."""
 
     @staticmethod
     def about(graph: Graph, cause: int, outcome: int) -> "Question":
@@ -58,14 +60,16 @@ class Criterion:
     @cached_property
     def back_door(self) -> Dag:
         """The graph less the first arrow of each causal path, with a new hidden variable for each two-headed edge."""
-        size, pairs = self.graph.size, self.graph.two_headed
+        size, shared = self.graph.size, list[Collection[int]](self.graph.two_headed)
+        if self.question.past:
+            shared.append(self.question.past)
         arrows = set(self.graph.directed).difference((self.question.cause, v) for v in self.first)
-        return Dag(size + len(pairs), arrows.union((u, v) for u, pair in enumerate(pairs, size) for v in pair))
+        return Dag(size + len(shared), arrows.union((u, v) for u, group in enumerate(shared, size) for v in group))
 
     @cached_property
     def ancestors(self) -> set[int]:
         """Every minimal set lies among these."""
-        x, y, _, selected = self.question
+        x, y, _, selected, _ = self.question
         return set[int]().union(*(reach(self.back_door, v, ANCESTORS) for v in (x, y, *selected)))
 
     @cached_property
@@ -74,7 +78,7 @@ class Criterion:
         return {v for v in self.ancestors - self.forbidden if v < self.question.observed}
 
     def accepts(self, adjust: Collection[int]) -> bool:
-        x, y, _, selected = self.question
+        x, y, _, selected, _ = self.question
         return self.forbidden.isdisjoint(adjust) and is_separated(self.back_door, x, y, selected.union(adjust))
 
     @property
@@ -84,7 +88,7 @@ class Criterion:
 
     def open_walk(self, adjust: Iterable[int]) -> list[Edge]:
         """Return a walk in `back_door` that the set leaves open, or none."""
-        x, y, _, selected = self.question
+        x, y, _, selected, _ = self.question
         return walk(self.back_door, x, y, OPEN, selected.union(adjust))
 
     @cached_property

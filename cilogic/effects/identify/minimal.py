@@ -34,7 +34,7 @@ def minimal_sets(criteria: Sequence[Criterion], clock: Clock) -> Iterator[Given]
 
 def nearest_separator(criterion: Criterion, far: int, clock: Clock) -> Given | None:
     """Return the minimal set nearest the outcome that cuts it from `far` in the back-door graph, if any set does."""
-    _, y, observed, selected = criterion.question
+    _, y, observed, selected, _ = criterion.question
     dag = criterion.back_door
     ancestors = set[int]().union(*(members_of(dag.ancestors[v]) for v in (far, y, *selected)))
     allowed = {v for v in ancestors - criterion.forbidden if v < observed}
@@ -43,7 +43,7 @@ def nearest_separator(criterion: Criterion, far: int, clock: Clock) -> Given | N
 
 def _moral(criterion: Criterion) -> Around:
     """Return the graph whose separators are the valid sets (van der Zander, Liśkiewicz and Textor, 2019)."""
-    x, y, _, selected = criterion.question
+    x, y, _, selected, _ = criterion.question
     return _moral_among(criterion.back_door, criterion.ancestors, mask_of({x, y, *criterion.widest}), selected)
 
 

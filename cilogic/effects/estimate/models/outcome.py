@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cilogic.effects.estimate.influence import DETERMINED, NOISE, Estimate, NoEstimateError
-from cilogic.effects.estimate.models.frame import CAUSE, OUTCOME, Frame
+from cilogic.effects.estimate.influence import DETERMINED, NOISE, Estimate, NoEstimateError, Spread, summed, unshrunk
+from cilogic.effects.estimate.models.frame import CAUSE, OUTCOME, Frame, Rows
 from cilogic.effects.estimate.models.links import LINEAR, LOGISTIC, POISSON, Link
-from cilogic.effects.estimate.models.selection import selected
 from cilogic.effects.estimate.models.terms import Term, design, whitening, width_of
 from cilogic.numeric.covariance import Floats
 
@@ -35,17 +34,17 @@ class Averaged(NamedTuple):
 
 def regression_of(frame: Frame, predictors: Sequence[Term], linear: bool) -> Regression:
     """Fit the outcome on the terms that predict it and on `predictors`, those of the cause (Belloni and others, 2014)."""
-    sample, (alone, with_cause) = frame.sample, frame.candidates
-    y, base = sample[OUTCOME], [*frame.covariates, *predictors, frame.lines[0]]
+    alone, with_cause = frame.candidates
+    y, base = frame.compared(frame.sample[OUTCOME], frame.sampled), [*frame.covariates, *predictors, frame.lines[0]]
     fits = []
     for link in [LINEAR] if linear else _links(frame, width_of(base)):
-        matrix = design(base, sample)
+        matrix = frame.sample_design(base)
         weights = link.fit(matrix, y)
         mean = link.mean(matrix @ weights)
-        added = selected(base, alone + with_cause, sample, y - mean, link.variance(mean), frame.clock)
+        added = frame.selected(base, alone + with_cause, y - mean, link.variance(mean))
         terms = sorted(base + added, key=_has_cause)
         if added:
-            matrix = design(terms, sample)
+            matrix = frame.sample_design(terms)
             weights = link.fit(matrix, y)
         squares = np.square(y - link.mean(matrix @ weights)).sum()
         # BIC, as a factor on the squares.
@@ -70,10 +69,10 @@ def averaged(frame: Frame, model: Regression, whom: Floats, inverse: Floats | No
 
     It is the model's own answer plus a weighted sum of its residuals. The weights are the `inverse` chances, if any,
     moved as little as balances every term exactly. So it is right if either model is, and without `inverse` it is the
-    regression's. Residuals are scaled by their leverage (HC2), with the degrees of freedom of Bell and McCaffrey (2002).
+    regression's. Residuals are scaled by their leverage (HC2 or CR2), with the degrees of freedom of Bell and McCaffrey (2002).
     """
     terms, link, weights = model
-    size, count, y = len(weights), max(1, len(frame.counts) - 1), frame.values[OUTCOME]
+    size, count, y = len(weights), max(1, len(frame.counts) - 1), frame.compared(frame.values[OUTCOME], slice(None))
     signed = np.zeros((frame.rows, count))
     if inverse is not None:
         signed = inverse[:, None] * (np.eye(count + 1)[:, 1:] - np.eye(count + 1)[:, :1])[frame.arms]
@@ -92,31 +91,31 @@ def averaged(frame: Frame, model: Regression, whom: Floats, inverse: Floats | No
 
     balancing, refit = white.T @ unbalanced, white.T @ score
     values, effects, noise = np.zeros(count), np.empty((frame.rows, count)), np.empty((frame.rows, count))
-    trace, diagonal, inner = np.zeros(count), np.zeros(count), np.zeros((count, len(refit), len(refit)))
-    on_one_row = 0.0
+    spreads, on_one_row = [Spread()] * count, 0.0
     for rows, matrix in frame.chunks(terms):
         mean, basis = link.mean(matrix @ weights), matrix @ white
         variance, own = link.variance(mean), signed[rows] + basis @ balancing
         effects[rows] = _changes(frame, model, rows, matrix, whom[rows], step)[0]
         values += whom[rows] @ effects[rows] + (y[rows] - mean) @ own
-        leverage = variance * np.einsum("rk,rk->r", basis, basis)
-        alone = leverage > 1 - NOISE**0.5
-        scaled = own * (~alone / np.sqrt(np.maximum(1 - leverage, NOISE)))[:, None]
-        noise[rows] = scaled * (y[rows] - mean - variance * (basis @ refit))[:, None]
-        squares = scaled**2 * variance[:, None]
-        on_one_row += np.square(own[alone]).sum(axis=0)
-        trace += (1 - leverage) @ squares
-        diagonal += (1 - 2 * leverage) @ squares**2
-        inner += [(basis.T * (column * variance)) @ basis for column in squares.T]
+        root, clusters = np.sqrt(variance)[:, None], frame.clusters_of(rows)
+        refitted = y[rows] - mean - variance * (basis @ refit)
+        basis *= root
+        scaled, lost = unshrunk(basis, own * root, clusters)
+        noise[rows] = scaled / root * refitted[:, None]
+        on_one_row += np.square(lost / root).sum(axis=0)
+        spreads = [
+            spread + Spread.of(basis, column, clusters) for spread, column in zip(spreads, scaled.T, strict=True)
+        ]
 
     influence = noise + whom[:, None] * (effects - whom @ effects)
-    degrees = np.maximum(1, trace**2 / np.maximum(diagonal + np.square(inner).sum(axis=(1, 2)), np.finfo(float).tiny))
-    caveat = None
+    trace, caveat = np.array([spread.trace for spread in spreads]), None
     if np.any(on_one_row > trace):
-        caveat = "it rests on a single row"
-    elif np.any(np.square(influence).sum(axis=0) <= NOISE**2 * trace * y.var()):
+        caveat = f"it rests on a single {'row' if frame.collection.clusters is None else 'cluster'}"
+    elif np.any(np.square(summed(influence, frame.collection.clusters)).sum(axis=0) <= NOISE**2 * trace * y.var()):
         caveat = "the regression leaves no noise to measure"
-    estimates = [Estimate(float(values[c]), influence[:, c], float(degrees[c])) for c in range(count)]
+    estimates = [
+        Estimate.of(float(values[c]), influence[:, c], spreads[c].degrees, frame.collection) for c in range(count)
+    ]
     return Averaged(estimates, frame.rows - len(refit), caveat)
 
 
@@ -128,7 +127,7 @@ def _repeats(gram: Floats, others: int, count: int) -> bool:
 
 
 def _changes(
-    frame: Frame, model: Regression, rows: slice, matrix: Floats, whom: Floats, step: float
+    frame: Frame, model: Regression, rows: Rows, matrix: Floats, whom: Floats, step: float
 ) -> tuple[Floats, Floats]:
     """Return each row's effects under the model, and the gradients of their sums by `whom` in the model's weights."""
     moved, values = [term for term in model.terms if _has_cause(term)], frame.values[:, rows].copy()

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from cilogic.effects.estimate.influence import DETERMINED, NoEstimateError
 from cilogic.effects.estimate.models.frame import CAUSE, Frame
 from cilogic.effects.estimate.models.links import LOGISTIC, RIDGE, logit_weights
-from cilogic.effects.estimate.models.selection import selected
 from cilogic.effects.estimate.models.terms import Term, design, width_of
 from cilogic.numeric.covariance import Floats
 
@@ -33,9 +32,9 @@ class Propensity(NamedTuple):
 
 def cause_terms(frame: Frame) -> list[Term]:
     """Return the terms that predict the cause by least squares."""
-    columns, even = design(frame.lines[:1], frame.sample).T, np.ones(frame.sample.shape[1])
+    columns, even = frame.sample_design(frame.lines[:1]).T, np.ones(frame.sample.shape[1])
     base, tried = frame.covariates, frame.candidates[0]
-    found = (selected(base, tried, frame.sample, column, even, frame.clock) for column in columns)
+    found = (frame.selected(base, tried, column, even) for column in columns)
     return list(dict.fromkeys(term for terms in found for term in terms))
 
 
@@ -51,18 +50,23 @@ def propensity_of(frame: Frame) -> Propensity:
     chances = _softmax(design(base, sample) @ weights)
     for arm in range(1, len(frame.counts)):
         residuals, variances = (sample[CAUSE] == arm) - chances[:, arm], LOGISTIC.variance(chances[:, arm])
-        found = selected(base, frame.candidates[0], sample, residuals, variances, frame.clock)
+        found = frame.selected(base, frame.candidates[0], residuals, variances)
         terms += [term for term in found if term not in terms]
     if terms:
         weights = _logit(frame, base + terms)
     # The sample holds a different share of each arm, which moves only the constant.
     weights[0] += np.log(frame.counts / np.bincount(sample[CAUSE].astype(np.intp)))
-    return Propensity(terms, np.vstack([_softmax(matrix @ weights) for _, matrix in frame.chunks(base + terms)]))
+    chances = np.empty((frame.rows, len(frame.counts)))
+    for rows, matrix in frame.chunks(base + terms):
+        chances[rows] = _softmax(matrix @ weights)
+    return Propensity(terms, chances)
 
 
 def _logit(frame: Frame, terms: list[Term]) -> Floats:
     """Shrink more as the terms near the smallest arm in number, or chance alone would tell the arms apart."""
-    ridge = max(RIDGE, (width_of(terms) - 1) ** 2 / int(frame.counts.min()) / 4)
+    # With clusters, the cause was given to each as a whole, and its rows only repeat that.
+    repeats = frame.rows / (frame.collection.cluster_count or frame.rows)
+    ridge = repeats * max(RIDGE, (width_of(terms) - 1) ** 2 * repeats / int(frame.counts.min()) / 4)
     return logit_weights(design(terms, frame.sample), frame.sample[CAUSE], ridge)
 
 

@@ -1,13 +1,13 @@
 """Which curves and interactions the rows ask for. Lines and indicators are always in the model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
 
 from cilogic.core.clock import Clock
 from cilogic.effects.estimate.influence import NOISE
-from cilogic.effects.estimate.models.terms import MOST_KNOTS, Factor, Term, curves_of, design, whitening, width_of
+from cilogic.effects.estimate.models.terms import MOST_KNOTS, Factor, Term, curves_of, whitening, width_of
 from cilogic.numeric.covariance import Floats
 
 ALPHA = 0.005
@@ -51,16 +51,25 @@ def _tie(factor: Factor, sample: Floats) -> float:
 
 
 def selected(
-    base: Sequence[Term], tried: Sequence[Term], sample: Floats, residuals: Floats, variances: Floats, clock: Clock
+    base: Sequence[Term],
+    tried: Sequence[Term],
+    design: Callable[[Sequence[Term]], Floats],
+    residuals: Floats,
+    variances: Floats,
+    worth: float,
+    clock: Clock,
 ) -> list[Term]:
-    """Add terms one at a time, the most significant first, by score tests on the residuals of the `base` model."""
+    """Add terms one at a time, the most significant first, by score tests on the residuals of the `base` model.
+
+    A row counts as `worth` independent ones.
+    """
     from scipy.special import fdtrc
 
-    rows, root = len(residuals), np.sqrt(variances)
+    rows, root = round(worth * len(residuals)), np.sqrt(variances)
     room = min(MOST_ADDED, (rows - width_of(base)) // ROWS_A_TERM)
     if not tried or room < 1:
         return []
-    known, columns = design(base, sample) * root[:, None], design([*tried, ()], sample) * root[:, None]
+    known, columns = design(base) * root[:, None], design([*tried, ()]) * root[:, None]
     columns[:, -1] = residuals / root
     columns /= np.maximum(np.linalg.norm(columns, axis=0), np.finfo(float).tiny)
     explained = whitening(known.T @ known).T @ (known.T @ columns)

@@ -1,6 +1,7 @@
 """Whether a formula gives the effect. It is decided for one graph, and for the other kinds where that can be shown."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock
@@ -57,14 +58,14 @@ def identify(graph: Graph, question: Question, knowledge: Knowledge, clock: Cloc
         doubt = "the cases are selected, and under selection the search may miss a formula"
     try:
         if widest is not None:
-            diagram = Diagram.of(widest)
+            diagram = _diagram(widest, question)
             formula = front_door_in(diagram, question, clock) or formula_in(diagram, question, clock)
             if formula:
                 return Identification(formula)
     except TooLongError:
         return Identification(doubt=f"its derivation passed the limit of {MOST_TERMS:,} terms")
     for one in fitting:
-        if hedge := hedge_in(Diagram.of(one), question, graph.nodes, clock):
+        if hedge := hedge_in(_diagram(one, question), question, graph.nodes, clock):
             return Identification(hedge=hedge)
     return Identification(doubt=doubt)
 
@@ -78,6 +79,12 @@ def adjustment_formula(question: Question, adjust: Given) -> Formula:
 
 def no_effect_formula(question: Question) -> Formula:
     return Formula(question.cause, question.outcome, (Probability(1 << question.outcome),))
+
+
+def _diagram(graph: MarkedGraph, question: Question) -> Diagram:
+    """Any two variables of the past may share a hidden cause."""
+    shared = [*graph.two_headed, *combinations(sorted(question.past), 2)]
+    return Diagram.of(MarkedGraph.mixed(graph.size, graph.directed, shared) if question.past else graph)
 
 
 def _widest(marks: MarkedGraph, size: int, question: Question) -> MarkedGraph | None:
