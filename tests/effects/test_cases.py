@@ -11,14 +11,22 @@ EFFECTS = CASES / "effects"
 NSW_COVARIATES = ["age", "educ", "black", "hisp", "marr", "nodegree", "re74", "re75"]
 
 
+def first_lines(*arguments):
+    return " ".join(run("effect", *arguments).stdout.split("\n\n")[0].split())
+
+
 def answered(*arguments):
     """Return the command's JSON, and the first paragraph of its text on one line."""
-    return run_json("effect", *arguments), " ".join(run("effect", *arguments).stdout.split("\n\n")[0].split())
+    return run_json("effect", *arguments), first_lines(*arguments)
 
 
-def case(table, cause, outcome, *flags, graph=None):
+def asking(table, cause, outcome, *flags, graph=None):
     graph = EFFECTS / (graph or table.replace(".csv", ".ci"))
-    return answered(EFFECTS / table, "--graph", graph, "--cause", cause, "--outcome", outcome, *flags)
+    return EFFECTS / table, "--graph", graph, "--cause", cause, "--outcome", outcome, *flags
+
+
+def case(*arguments, graph=None):
+    return run_json("effect", *asking(*arguments, graph=graph))
 
 
 def holds(result, value):
@@ -30,13 +38,13 @@ def holds(result, value):
     [("modifier.csv", "drug", "cured", -0.15), ("joint.csv", "scan", "stroke", 0)],
 )
 def test_exact_counts_give_the_mean_over_the_strata(table, cause, outcome, truth):
-    result, _ = case(table, cause, outcome)
+    result = case(table, cause, outcome)
     assert (result["method"], result["among"]) == ("adjustment", "all")
     assert result["estimate"] == pytest.approx(truth, abs=1e-3)
 
 
 def test_rows_with_no_counterpart_are_named_in_the_first_lines():
-    result, text = case("overlap.csv", "pill", "better")
+    result, text = answered(*asking("overlap.csv", "pill", "better"))
     assert (result["among"], result["estimate"]) == ("overlap", pytest.approx(0.2, abs=1e-3))
     assert text.startswith("Only among those who could have had either value of pill")
     assert "60% of the rows have no counterpart" in text
@@ -47,16 +55,16 @@ def test_rows_with_no_counterpart_are_named_in_the_first_lines():
     [("risk.csv", "risk.ci", "treated", "event"), ("dated.csv", "zxy.dagitty", "x", "y")],
 )
 def test_the_interval_holds_a_true_zero(table, graph, cause, outcome):
-    assert holds(case(table, cause, outcome, graph=graph)[0], 0)
+    assert holds(case(table, cause, outcome, graph=graph), 0)
 
 
 def test_a_covariate_for_precision_costs_no_rows():
-    result, _ = case("gaps.csv", "arm", "score")
+    result = case("gaps.csv", "arm", "score")
     assert result["interval"] == pytest.approx([0.86, 1.11], abs=0.02)
 
 
 def test_the_front_door():
-    result, text = case("front-door.csv", "x", "y")
+    result, text = answered(*asking("front-door.csv", "x", "y"))
     assert (result["status"], result["identified"], result["method"]) == ("identified", True, "formula")
     assert result["estimate"] == pytest.approx(0.37, abs=0.02) and holds(result, 0.4)
     assert "the front door through m" in text
@@ -75,7 +83,7 @@ def test_the_napkin_has_a_formula_and_the_bow_a_hedge(write):
 
 
 def test_twins_get_the_interval_of_the_paired_t():
-    result, _ = case("twins.csv", "x", "y", graph="twins.dagitty")
+    result = case("twins.csv", "x", "y", graph="twins.dagitty")
     assert result["interval"] == pytest.approx([-0.96, 4.28], abs=0.1)
 
 
@@ -84,7 +92,7 @@ def test_twins_get_the_interval_of_the_paired_t():
     [("labelled.dta", "", 1), ("dose.csv", "--categorical x", 1), ("dose.csv", "--categorical x --baseline 10", -1)],
 )
 def test_the_baseline_is_the_lowest_code_unless_one_is_named(table, flags, sign):
-    result, _ = case(table, "x", "y", *flags.split(), graph="zxy.dagitty")
+    result = case(table, "x", "y", *flags.split(), graph="zxy.dagitty")
     assert result["estimate"] == pytest.approx(sign * 1.94, abs=0.02)
 
 

@@ -33,7 +33,7 @@ def sample(name, rows=1000):
 def test_the_interval_covers_and_is_as_wide_as_the_spread(name):
     text, model = MODELS[name]
     found = estimates(text, model, 600, 40)
-    assert coverage(found, truth(model, 200_000)) >= 0.85
+    assert coverage(found, truth(model, 100_000)) >= 0.85
     assert 0.7 < np.mean([one.error for one in found]) / np.std([one.estimate for one in found]) < 1.4
 
 

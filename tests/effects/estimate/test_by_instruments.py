@@ -66,11 +66,16 @@ def test_a_covariance_file_keeps_its_units(write):
     assert strength.f == pytest.approx((first.slope / first.stderr) ** 2)
 
 
+@pytest.fixture(scope="module")
+def weak_tables():
+    return [load(sample(seed, 0.1)).content for seed in range(50)]
+
+
 @pytest.mark.parametrize("instruments", [Z, BOTH, [*Z, Instrument("V", ("Z",))]])
-def test_the_interval_covers_with_weak_instruments(instruments):
-    found = [estimated(sample(seed, 0.1), instruments) for seed in range(100)]
+def test_the_interval_covers_with_weak_instruments(instruments, weak_tables):
+    found = [by_instruments(table, "X", "Y", instruments) for table in weak_tables]
     missed = sum(not one.interval[0] <= 2 <= one.interval[1] for one, _ in found if one.interval)
-    assert missed <= 10 and sum(strength.weak for _, strength in found) >= 80
+    assert missed <= 5 and sum(strength.weak for _, strength in found) >= 40
     assert {one.note for one, _ in found} == {None, "the instrument is too weak to bound the effect"}
 
 

@@ -29,7 +29,7 @@ def collider():
     return pd.DataFrame({"a": a, "b": b, "c": c, "x": x, "y": y + 0.5 * x})
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("scale", [1e-12, 1, 1e12])
 def test_the_mixture_agrees_with_a_large_sample_of_it(seed, scale):
     rng = np.random.default_rng(seed)

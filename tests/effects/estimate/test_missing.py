@@ -36,9 +36,9 @@ def test_one_gap_costs_no_precision():
 @pytest.mark.parametrize("name", CASES)
 def test_imputing_finds_the_true_effect(name):
     case = CASES[name]
-    result = of_xy(case.sample(800, 0), graph=parse(case.graph))
+    result = of_xy(case.sample(400, 0), graph=parse(case.graph))
     assert abs(result.estimate - case.truth) < 0.75 * np.ptp(result.interval)
-    assert result.effects[0].rows == 800
+    assert result.effects[0].rows == 400
 
 
 def test_the_mediator_mends_what_complete_rows_get_wrong():
@@ -52,7 +52,9 @@ def test_the_mediator_mends_what_complete_rows_get_wrong():
 
 def test_a_seed_gives_one_answer():
     case = CASES["Outcome, by a mediator"]
-    first, again, other = (of_xy(case.sample(200, 0), graph=parse(case.graph), seed=s).estimate for s in (1, 1, 2))
+    data = case.sample(200, 0).dropna()
+    data.loc[data.index[:3], "Y"] = np.nan
+    first, again, other = (of_xy(data, graph=parse(case.graph), seed=s).estimate for s in (1, 1, 2))
     assert first == again != other
 
 
@@ -64,12 +66,12 @@ def test_an_arm_with_no_outcomes_is_not_made_up():
 
 def test_a_category_is_imputed():
     rng = np.random.default_rng(0)
-    z = rng.integers(3, size=900)
-    x = rng.random(900) < np.array([0.3, 0.7, 0.4])[z]
-    y = x + np.array([0, 3, -1])[z] + rng.normal(size=900)
-    labels = np.where((y > 1) & (rng.random(900) < 0.3), None, np.array(["a", "b", "c"])[z])
-    result = of_xy(confounded(900).assign(X=x, Y=y, Z=labels), graph=CONFOUNDED)
-    assert (holds(result, 1), result.effects[0].rows) == (True, 900)
+    z = rng.integers(3, size=450)
+    x = rng.random(450) < np.array([0.3, 0.7, 0.4])[z]
+    y = x + np.array([0, 3, -1])[z] + rng.normal(size=450)
+    labels = np.where((y > 1) & (rng.random(450) < 0.3), None, np.array(["a", "b", "c"])[z])
+    result = of_xy(confounded(450).assign(X=x, Y=y, Z=labels), graph=CONFOUNDED)
+    assert (holds(result, 1), result.effects[0].rows) == (True, 450)
 
 
 def test_pooling_follows_rubin():

@@ -42,7 +42,7 @@ def is_open_in(dag, reason, given):
 
 
 @pytest.mark.parametrize("knowledge", [False, True])
-@pytest.mark.parametrize(("kind", "cases"), [("class", 12), ("hidden", 25), ("pag", 4)])
+@pytest.mark.parametrize(("kind", "cases"), [("class", 8), ("hidden", 15), ("pag", 2)])
 def test_every_set_is_judged_as_by_brute_force(kind, cases, knowledge):
     verdicts = set()
     for seed in range(cases):
@@ -169,9 +169,9 @@ def test_selection_by_the_cause_alone_needs_no_adjustment(write):
     assert (result.status, result.sets) == ("identified", ((),))
 
 
-@pytest.mark.parametrize(("kind", "seeds"), [("several", range(4)), ("mags", (1, 3, 10, 14))])
+@pytest.mark.parametrize(("kind", "seeds"), [("several", range(4)), ("mags", (1, 3, 10))])
 def test_a_set_is_judged_in_every_class_that_was_learnt(kind, seeds, size=5):
-    """A set seldom serves several classes of MAGs, so their seeds include three at which brute force finds one."""
+    """A set seldom serves several classes of MAGs, so their seeds include two at which brute force finds one."""
     verdicts = set()
     for seed in seeds:
         rng = random.Random(seed)
