@@ -21,6 +21,9 @@ class OwnRows(Score):
     same. What is not a matter of one variable's parents is read from the score of the `whole` table.
     """
 
+    batch_cost: float | None = None
+    """If each setting's means were taken out, what they add to the cost of the graph with no edges."""
+
     def __init__(
         self, whole: Score, parts: Sequence[Score], part_of: NDArray[np.intp], kept: NDArray[np.bool_]
     ) -> None:

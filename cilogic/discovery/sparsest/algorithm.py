@@ -11,6 +11,7 @@ from cilogic.core.collector import uncollected
 from cilogic.core.errors import InputError, option
 from cilogic.core.facts import Fact, statement
 from cilogic.core.names import written
+from cilogic.data.scores.own_rows import OwnRows
 from cilogic.data.scores.registry import SCORES
 from cilogic.discovery.algorithm import MOST_SHOWN, Algorithm, Caveat, Wording, edge_listing
 from cilogic.discovery.explanation import PairReasons
@@ -125,6 +126,11 @@ class SparsestDag(Algorithm):
         yield from super().warnings(solution, clock)
         problem, search = solution.problem, solution.evidence.search
         if search and problem.data:
+            if isinstance(search.scoring, OwnRows) and search.scoring.batch_cost is not None:
+                yield Caveat(
+                    "The means differ between experiments by more than what they set explains, as between batches. "
+                    "So each was given means of its own, and only the variation within them counts."
+                )
             yield from _warnings_on_data(solution, problem.data.in_one_setting)
         elif search:
             if not search.optimal:

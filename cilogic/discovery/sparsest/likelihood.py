@@ -9,7 +9,8 @@ import numpy as np
 from cilogic.classes.dag_set import cut_arrows, member_obeying
 from cilogic.core.clock import Clock
 from cilogic.data.citests.base import CITest
-from cilogic.data.scores.registry import SCORES
+from cilogic.data.scores.own_rows import OwnRows
+from cilogic.data.scores.registry import SCORES, batched_score
 from cilogic.discovery.problem import Problem
 from cilogic.discovery.solution import Search
 from cilogic.discovery.sparsest.climb import Climb
@@ -51,6 +52,7 @@ class BestDags:
         self.exhaustive, self.is_cheap = problem.scope == "all", problem.data and is_cheap(problem.data.test)
         self.rng = np.random.default_rng(problem.seed)
         self.score = problem.score(self.rng, clock)
+        self.batched = problem.data and batched_score(self.score, problem.data.test, self.rng, clock)
         self.most_parents = most_parents(problem)
         self.climb = Climb(self.most_parents, self.rng, clock)
         self.required = -1e4 - 100.0 * self.score.table.rows
@@ -64,8 +66,9 @@ class BestDags:
 
     def find(self) -> tuple[Callable[[], Iterator[Dag]], bool] | None:
         """Return what lists a DAG of each best class, and whether they are proved best. None if none obeys the rules."""
-        knowledge = self.knowledge
-        prices = under_rules(under_facts(self.score.prices.copy(), knowledge), knowledge, self.required)
+        if self.batched:
+            self._choose_means(self.batched)
+        knowledge, prices = self.knowledge, self._prices()
         if self.exhaustive and not self.is_cheap:
             self.climb(self.score, prices)
         if self.score.is_drawn:
@@ -81,6 +84,19 @@ class BestDags:
             dag = with_required(self._first(prices), prices)
             if not mend(dag, prices, knowledge, self.required, partial(self.score.loss, dag)):
                 return partial(iter, [dag]), False
+
+    def _prices(self) -> Floats:
+        return under_rules(under_facts(self.score.prices.copy(), self.knowledge), self.knowledge, self.required)
+
+    def _choose_means(self, batched: OwnRows) -> None:
+        """Let each experiment have means of its own if the best DAG then scores better, their price included.
+
+        Shared means make the most of a shift that an experiment passes on, but take a batch's own shift for edges.
+        """
+        shared, cost = self.score, self.score.total(self._first(self._prices()))
+        families, self.score, self._families = self._families, batched, None
+        if not batched.total(self._first(self._prices())) + (batched.batch_cost or 0) < cost:
+            self.score, self._families = shared, families
 
     def _first(self, prices: Floats) -> Dag:
         self.climb.best = next(self._solve(prices)())

@@ -124,3 +124,12 @@ def test_a_block_set_far_out_is_not_wild_skewed_or_serial(rows):
 def test_a_variable_that_is_nearly_always_set_still_has_children(kind, scope, left):
     frame = typed(sample(FOUR, CHAIN, [(), ("a",)], 300, 3, shift=0), kind).iloc[300 - left :]
     assert marks(cilogic.learn(frame, intervened="set", scope=scope, draws=20)) == essential(CHAIN, [("a",)])
+
+
+def test_a_shift_of_each_batch_makes_no_edges():
+    targets = [(), ("b",), ("d",)]
+    frame = sample(FOUR, CHAIN, targets, 500, 4)
+    frame[list(FOUR)] += np.random.default_rng(0).normal(0, 2, (3, 4)).repeat(500, axis=0)
+    result = cilogic.learn(frame, intervened="set", draws=20)
+    assert marks(result) == essential(CHAIN, targets)
+    assert "as between batches" in result.warnings[0]
