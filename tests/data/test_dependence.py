@@ -108,3 +108,12 @@ def test_under_lags_only_the_residuals_count():
     assert not prepared(frame, lags=1).treatment.dependence
     twice = frame_of(serial(np.random.default_rng(0), 4, 1000).cumsum(axis=1))
     assert "more `lags`" in prepared(twice, lags=1).treatment.dependence
+
+
+def test_rows_that_came_from_counts_are_independent():
+    tally = categories(independent, 0, size=5, rows=3000)[0].value_counts().reset_index()
+    assert not prepared(tally, counts="count").treatment.dependence
+    assert not prepared(tally, counts="count", columns=["X1", "X2", "X3"]).treatment.dependence
+    assert not prepared(
+        tally.iloc[:, :5].loc[tally.index.repeat(tally["count"])].reset_index(drop=True)
+    ).treatment.dependence

@@ -24,6 +24,8 @@ LEAST_EXCESS = 0.2
 """A variance that is too small by less than this moves a level of 0.05 only to 0.07."""
 ROWS_A_WEIGHT = 5
 """With fewer rows for each weight, a regression on all the columns fits noise."""
+LEAST_REPEATS = 0.1
+"""A smaller share of repeated rows could not make neighbours alike enough to matter."""
 STILL = 0.75
 """The share of rows that repeat the one before, in runs of four."""
 MOST_KEYS, MOST_KNOTS = 3, 8
@@ -49,7 +51,7 @@ def serial_dependence(table: Table) -> Serial | None:
         return None
     table = one_setting(table)
     past, usable = table.collection.past, ~table.constant & ~table.identifiers
-    if table.rows < FEWEST_ROWS or _screened(table, usable) < 2:
+    if table.rows < FEWEST_ROWS or _screened(table, usable) < 2 or _is_tallied(table):
         return None
     keys = np.zeros_like(past) if past.any() else _keys(table, usable)
     vectors = vectors_of(table, usable & ~keys & ~past)[0]
@@ -90,6 +92,18 @@ def _are_alike(vectors: Floats, among: int = 0) -> NDArray[np.bool_]:
     sums = np.array([np.vecdot(vectors[:, lag:], vectors[:, :-lag]) for lag in range(1, NEIGHBOURS + 1)])
     z = np.maximum(np.abs(sums[0]), sums.sum(axis=0) / math.sqrt(NEIGHBOURS)) / math.sqrt(vectors.shape[1])
     return np.asarray(z > math.sqrt(2 * math.log(2 * max(among, len(vectors), 4))) + MARGIN)
+
+
+def _is_tallied(table: Table) -> bool:
+    """Say whether equal rows stand together because they came from counts, or from sorting by every column."""
+    values = np.nan_to_num(table.values, nan=np.inf)
+    repeats = (values[:, 1:] == values[:, :-1]).all(axis=0)
+    if table.row_names is not None:
+        of_one_line = table.row_names[1:] == table.row_names[:-1]
+        if of_one_line.any() and repeats[of_one_line].all():
+            return True
+    runs = values[:, np.append(True, ~repeats)]
+    return bool(repeats.mean() > LEAST_REPEATS and np.unique(runs, axis=1).shape == runs.shape)
 
 
 def _keys(table: Table, usable: NDArray[np.bool_]) -> NDArray[np.bool_]:
