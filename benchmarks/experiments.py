@@ -73,4 +73,4 @@ def main():
         contest("Sachs", sachs())
     for size in (12, 22):
         contest(f"{size} variables", cases(size, passive=False))
-        contest(f"{size} variables, and {ROWS} passive rows", cases(size, passive=True))
+    contest(f"12 variables, and {ROWS} passive rows", cases(12, passive=True))

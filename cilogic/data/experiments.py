@@ -30,7 +30,7 @@ def one_setting(table: Table) -> Table:
     intervened = table.collection.intervened
     if intervened is None:
         return table
-    is_set, settings = intervened.any(axis=0), settings_of(table)
+    is_set, settings = np.asarray(intervened.any(axis=0)), settings_of(table)
     if np.count_nonzero(~is_set) >= ENOUGH_PASSIVE:
         return table.without(is_set)
     return table.without(settings != np.bincount(settings).argmax())

@@ -36,7 +36,7 @@ class OwnRows(Score):
             self.kernel_cost = None
 
     def of(self, v: int) -> Score:
-        return self.parts[self.part_of[v]]
+        return self.parts[int(self.part_of[v])]
 
     def local(self, v: int, parents: Collection[int]) -> float:
         return self.unpriced(v, parents) + self.price(v, parents)

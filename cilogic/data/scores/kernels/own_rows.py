@@ -85,7 +85,7 @@ def _tallies(self: Any, at: int) -> Tallies:
 def many_tallies_of(parts: Sequence[Tallies], part_of: NDArray[np.intp]) -> ManyTallies:
     rows = np.array([part.codes.shape[1] for part in parts])
     stacks: Any = tuple(_stacked([part[field] for part in parts]) for field in range(6))
-    return ManyTallies(part_of, rows, stacks, parts[rows.argmax()][6:])
+    return ManyTallies(part_of, rows, stacks, parts[int(rows.argmax())][6:])
 
 
 def _stacked(arrays: Sequence[Array]) -> Array:
