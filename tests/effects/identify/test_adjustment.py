@@ -14,7 +14,7 @@ from oracles.brute_effects import agrees, several_case
 
 @pytest.mark.parametrize("knowledge", [False, True])
 @pytest.mark.parametrize(
-    ("kind", "cases", "most"), [("class", 12, 6), ("hidden", 20, 6), ("pag", 4, 5), ("several", 5, 5), ("mags", 4, 4)]
+    ("kind", "cases", "most"), [("class", 12, 6), ("hidden", 20, 6), ("pag", 4, 5), ("several", 5, 5), ("mags", 6, 4)]
 )
 def test_it_agrees_with_brute_force(kind, cases, most, knowledge):
     assert len({status for seed in range(cases) for status in agrees(kind, knowledge, seed, most)}) > 1

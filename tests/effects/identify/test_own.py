@@ -42,7 +42,7 @@ def is_open_in(dag, reason, given):
 
 
 @pytest.mark.parametrize("knowledge", [False, True])
-@pytest.mark.parametrize(("kind", "cases"), [("class", 8), ("hidden", 15), ("pag", 2)])
+@pytest.mark.parametrize(("kind", "cases"), [("class", 8), ("hidden", 15), ("pag", 4)])
 def test_every_set_is_judged_as_by_brute_force(kind, cases, knowledge):
     verdicts = set()
     for seed in range(cases):
