@@ -12,7 +12,7 @@ from cilogic.commands.check.result import Assumption, CheckRecord, Hidden, Named
 from cilogic.commands.check.text import check_text
 from cilogic.commands.shared.definitions import Defining, cautions_in, chosen_names
 from cilogic.commands.shared.inputs import Input, load
-from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.opening import open_facts
 from cilogic.commands.shared.options import OneInput, Plotted, Reported
 from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.errors import InputError, option, suggestion
@@ -62,7 +62,7 @@ def check(options: CheckOptions) -> CheckResult:
     >>> check(xor).assumptions["composition"].witness.text
     'A ⊥ B; A ⊥ C; A not ⊥ B | C'
     """
-    files, opened = Outputs("check", options), open_input(options.source, options)
+    files, opened = Outputs("check", options), open_facts(options.source, options)
     names = opened.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(

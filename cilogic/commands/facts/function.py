@@ -5,7 +5,7 @@ from math import comb
 
 from cilogic.commands.facts.result import FactsRecord
 from cilogic.commands.facts.text import facts_text
-from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.opening import open_facts
 from cilogic.commands.shared.options import OneInput
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError
@@ -33,7 +33,7 @@ def facts(options: OneInput) -> FactsResult:
     >>> [(fact.pair, fact.given) for fact in facts(parse("graph A -> B <- C")).facts if fact.independent]
     [(('A', 'C'), ())]
     """
-    opened = open_input(options.source, options)
+    opened = open_facts(options.source, options)
     names, clock = opened.source.names, opened.clock
     if len(names) > MOST_VARIABLES:
         raise InputError(

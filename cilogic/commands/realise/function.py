@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cilogic.commands.realise.result import RealiseRecord
 from cilogic.commands.realise.text import realise_text
-from cilogic.commands.shared.opening import open_input
+from cilogic.commands.shared.opening import open_facts
 from cilogic.commands.shared.options import OneInput
 from cilogic.core.clock import TimeLimitError
 from cilogic.core.errors import InputError
@@ -30,7 +30,7 @@ def realise(options: OneInput) -> RealiseResult:
     >>> result.model, result.impossible
     (None, True)
     """
-    opened = open_input(options.source, options)
+    opened = open_facts(options.source, options)
     names = opened.source.names
     if len(names) > MOST_VARIABLES:
         raise InputError(
