@@ -28,6 +28,8 @@ LEAST_WITHIN = 0.25
 """Where fewer of the rows than this have a fellow to be compared with, centring would lose most of the table."""
 MILD = 1.5
 """Below this design effect, whitening gains little power, and would lose what differs between long runs of rows."""
+BLOCK = 25
+"""Twice the longest window of the whitening, so most of a surprise falls within one block of so many rows."""
 FEWEST_BLOCKS = 10
 """A resample of fewer blocks of rows would often be the table itself, or one corner of it."""
 FEWEST_KEPT = 10
@@ -97,8 +99,9 @@ def _by_neighbours(table: Table, serial: Serial, may_whiten: bool) -> tuple[Depe
     moving[moving] = ~foretold
     table = _with_numbers(table, moving, surprises[~foretold])
     vectors, owners = _noise(table, serial.keys)
-    # Where clusters meet, all columns jump in the same row, and their products vary more.
-    effects = worth.of_series(vectors) + worth.of_products(vectors, np.arange(table.rows)) - 1
+    # Where clusters meet, all columns are surprised together for some rows, which no autocorrelation shows.
+    blocks = np.arange(table.rows) // min(BLOCK, table.rows // FEWEST_BLOCKS)
+    effects = np.maximum(worth.of_series(vectors), worth.of_products(vectors, blocks))
     done = "each was compared with what the rows before it predict"
     return _dependent(table, effects * table.rows / (table.rows - used), owners), done
 

@@ -11,6 +11,8 @@ from cilogic.data.dependence.notice import ROWS_A_WEIGHT, autocorrelations
 from cilogic.data.table import Table
 from cilogic.numeric.covariance import Floats
 
+ENOUGH_CLUSTERS = 30
+"""Fewer cannot tell one pair's design effect from another's."""
 MOST_MEASURED = 40
 """The products of so many columns are summed pair by pair. The other pairs take their average."""
 
@@ -93,8 +95,9 @@ def of_products(vectors: Floats, clusters: NDArray[np.int64]) -> Floats:
         squares = cluster_sums(products - products.mean(axis=1, keepdims=True), clusters) ** 2 * (count / len(clusters))
         means[a], errors[a] = squares.sum(axis=1) / (count - 1), squares.std(axis=1) / np.sqrt(count)
     effects *= means[np.triu_indices(len(white), 1)].mean()
-    pairs = np.ix_(measured, measured)
-    effects[pairs] = np.where(means - 2 * errors > effects[pairs], means, effects[pairs])
+    if count >= ENOUGH_CLUSTERS:
+        pairs = np.ix_(measured, measured)
+        effects[pairs] = np.where(means - 2.5 * errors > effects[pairs], means, effects[pairs])
     return np.asarray(1 + np.maximum(effects - 1, 0) * for_few_clusters(count - 1))
 
 
