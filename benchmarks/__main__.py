@@ -4,39 +4,9 @@ import importlib
 import os
 import platform
 import sys
+from pathlib import Path
 
-SUITES = (
-    "probabilities",
-    "columns",
-    "speed",
-    "accuracy",
-    "sparsest",
-    "validation",
-    "nonlinear",
-    "latent",
-    "startup",
-    "agreement",
-    "exhaustive",
-    "assumptions",
-    "checking",
-    "proofs",
-    "implications",
-    "realisation",
-    "classes",
-    "partial",
-    "effects",
-    "effects_estimates",
-    "effects_missing",
-    "effects_learnt",
-    "effects_formulas",
-    "effects_instruments",
-    "budgets",
-    "practical",
-    "papers",
-    "interchange",
-    "fuzz",
-    "scale",
-)
+SUITES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if "\ndef main(" in path.read_text())
 
 chosen = sys.argv[1:] or SUITES
 if unknown := set(chosen) - set(SUITES):
