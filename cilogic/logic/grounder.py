@@ -10,9 +10,10 @@ from functools import cache, reduce
 from typing import Any
 
 from cilogic.core.clock import Clock
+from cilogic.core.errors import option
 from cilogic.core.facts import Key, elementary_keys, mask_of, members_of, subsets
 from cilogic.logic.circuit import FALSE, TRUE, Circuit, Number
-from cilogic.logic.graphs import SHORTCUTS
+from cilogic.logic.graphs import SHORTCUTS, DagTerm
 from cilogic.logic.syntax import CONNECTIVES, GRAPHS, Binder, Definition, Node, Type
 
 Env = dict[str, Any]
@@ -29,6 +30,10 @@ class Grounder(ABC):
     @abstractmethod
     def some_dags(self, quantifier: Node, env: Env) -> int:
         """Return the literal for "some DAGs are a `case` of this quantifier"."""
+
+    def recovers(self, node: Node, graph: DagTerm) -> int:
+        """Return the literal for "the algorithm, run on the facts, returns this DAG's class"."""
+        node.place.fail(f"`recovers` speaks of an algorithm, and none is given. Name one with {option('algorithm')}.")
 
     def ground(self, node: Node, env: Env) -> Any:
         return _compiled(node)(self, env)
@@ -195,6 +200,7 @@ def _atom(node: Node, parts: list[Compiled]) -> Compiled:
         "indep_of_sets": indep_of_sets,
         "edge": lambda g, env: parts[0](g, env).edge(parts[1](g, env), parts[2](g, env)),
         "bidirected": lambda g, env: parts[0](g, env).bidirected(parts[1](g, env), parts[2](g, env)),
+        "recovers": lambda g, env: g.recovers(node, parts[0](g, env)),
         "call": call,
         "indep": indep,
         "arrow": lambda g, env: parts[0](g, env).arrow(parts[1](g, env), parts[2](g, env)),

@@ -8,6 +8,7 @@ from cilogic.core.names import counted, written
 from cilogic.logic.circuit import FALSE, TRUE, least_of
 from cilogic.logic.graphs import DagTerm, Graph
 from cilogic.logic.grounder import Env, environment, with_kinds
+from cilogic.logic.reading.checker import PRIMITIVES
 from cilogic.logic.syntax import CONNECTIVES, GRAPHS, Binder, Definition, Node
 from cilogic.logic.world import World
 
@@ -16,6 +17,7 @@ PHRASES: dict[str, tuple[str | None, str | None]] = {
     "arrow": ("{0} has {1} → {2}", "{0} lacks {1} → {2}"),
     "edge": ("{0} has {1} -- {2}", "{0} lacks {1} -- {2}"),
     "bidirected": ("{0} has {1} ↔ {2}", "{0} lacks {1} ↔ {2}"),
+    "recovers": ("the algorithm recovers {0}", "the algorithm does not recover {0}"),
     "adjacent": ("{1} and {2} are adjacent in {0}", "{1} and {2} are not adjacent in {0}"),
     "ancestor": ("{1} is an ancestor of {2} in {0}", "{1} is no ancestor of {2} in {0}"),
     "ancestor_of_set": ("{1} is an ancestor of {2} in {0}", "{1} is no ancestor of {2} in {0}"),
@@ -79,7 +81,7 @@ class Witness:
             raise UnsettledError
         if node.binders:
             self._quantifier(node, env, value)
-        elif node.operator in ("call", "arrow", "edge", "bidirected"):
+        elif node.operator in ("call", "arrow", "edge", "bidirected", "recovers"):
             self._call(node, env, value)
         elif node.operator == "indep":
             i, j, given = (self.world.ground(operand, env) for operand in node.operands)
@@ -125,7 +127,7 @@ class Witness:
     def _call(self, node: Node, env: Env, value: Any) -> None:
         arguments = [self.world.ground(operand, env) for operand in node.operands]
         target = node.target
-        types = [binder.type for binder in target.parameters] if target else ["dag", "variable", "variable"]
+        types = [binder.type for binder in target.parameters] if target else PRIMITIVES[node.operator]
         shown = list(map(self._shown, types, arguments))
         if target and target.type == "number":
             number = least_of(value) + value.count(TRUE)

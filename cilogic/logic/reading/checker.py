@@ -12,6 +12,7 @@ PRIMITIVES: dict[str, tuple[Type, ...]] = {
     "bidirected": ("mag", "variable", "variable"),
     "edge": ("ug", "variable", "variable"),
     "size": ("set",),
+    "recovers": ("dag",),
 }
 RESERVED = ("indep", "arrow")
 """A definition may hide the other primitives, so a new one takes no name from a stored file."""
@@ -175,7 +176,7 @@ class _Checker:
             hint = about_name(name, node.operator == "call", [*scope, *PRIMITIVES, *self.known])
             node.place.fail(f"unknown name {name!r}. {hint}")
         types = [binder.type for binder in target.parameters] if target else list(PRIMITIVES[name])
-        if not target and types[0] in GRAPHS and node.operands and scope.get(node.operands[0].word) == "graph":
+        if not target and types[0] in ("mag", "ug") and node.operands and scope.get(node.operands[0].word) == "graph":
             types[0] = "graph"
         may_mean_mags = not target.built_in if target else name == "bidirected"
         if self.free is not None and may_mean_mags:
