@@ -163,7 +163,7 @@ def _require_passive_rows(table: Table, place: str) -> None:
     if collection.intervened is None:
         return
     shown = ~collection.intervened & ~np.isnan(table.values)
-    if always := table.named(collection.intervened.any(axis=1) & ~shown.any(axis=1)):
+    if always := table.named(np.asarray(collection.intervened.any(axis=1) & ~shown.any(axis=1))):
         raise InputError(
             f"{option('intervened', collection.intervened_column)}: {always[0][:60]!r} is set in every row of {place}, "
             "so no row shows what causes it. Add rows in which it was only observed. Or, if it was set at random, "
