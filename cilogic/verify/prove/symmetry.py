@@ -1,4 +1,4 @@
-"""Ways to number the variables that lose no counterexample, since no formula can tell variables apart.
+"""Ways to number the variables that lose no counterexample to a formula that cannot tell variables apart.
 
 A search may use only one numbering.
 """
@@ -17,6 +17,13 @@ from cilogic.logic.world import World
 
 MOST_TO_LIST = 5
 """Up to this size, the DAGs that sorting leaves twice are ruled out one by one."""
+
+
+@cache
+def tells_variables_apart(node: Node) -> bool:
+    """Return whether a renaming can change the value. Only `recovers` can, since code may go by the variables' order."""
+    below = [*node.operands, *([node.target.body] if node.target else [])]
+    return node.operator == "recovers" or any(map(tells_variables_apart, below))
 
 
 def sort_by_parents(dag: DagTerm) -> None:
