@@ -7,18 +7,24 @@ from pathlib import Path
 from typing import Annotated
 
 from cilogic.commands.shared.inputs import PathLike
+from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import printable
 from cilogic.core.options import Help, Options
 from cilogic.formats.text import read_text
 from cilogic.logic.library import read_definitions
 from cilogic.logic.syntax import Definition
+from cilogic.verify.algorithms.subject import Named, Subject, subject_of
 
 
 @dataclass(frozen=True, kw_only=True)
 class Defining(Options):
     definitions: Annotated[
         PathLike | Iterable[PathLike] | None, Help("Your own definitions, in one file or several.", "FILE.cil…")
+    ] = None
+    algorithm: Annotated[
+        Named | None,
+        Help("What `recovers(G)` runs: one of ours, or your own Python function.", "NAME|FILE.py:FUNCTION"),
     ] = None
 
     def __post_init__(self) -> None:
@@ -29,6 +35,10 @@ class Defining(Options):
     @property
     def definition_files(self) -> list[PathLike]:
         return [self.definitions] if isinstance(self.definitions, str | os.PathLike) else list(self.definitions or ())
+
+    def subject(self, clock: Clock) -> Subject | None:
+        """Return the algorithm, if one was given. This runs a user's file."""
+        return None if self.algorithm is None else subject_of(self.algorithm, clock)
 
     def own_definitions(self) -> dict[str, Definition]:
         """Read the files in order. Each may use the earlier ones, but not replace what they define."""
