@@ -11,6 +11,7 @@ from cilogic.graphs.marked import Edge
 from cilogic.logic.circuit import TRUE, Circuit
 from cilogic.logic.graphs import TERMS, DagTerm, Graph
 from cilogic.logic.grounder import Env, Grounder
+from cilogic.logic.recovery import Algorithm, Run
 from cilogic.logic.syntax import Node
 from cilogic.solve.solver import Assignment
 
@@ -56,9 +57,18 @@ class ClaimGrounder(Grounder):
     def __init__(self, circuit: Circuit, size: int, facts: Mapping[Key, int], clock: Clock) -> None:
         super().__init__(circuit, size, facts, clock)
         self.claims: dict[int, Claim] = {}
+        self.recoveries: dict[int, tuple[Algorithm, DagTerm]] = {}
+        """The free variables that stand for "this algorithm recovers this DAG"."""
+        self.runs: set[Run] = set()
+        """The runs that lemmas were learnt from."""
         self._named: list[DagTerm] = []
         self._spare: dict[tuple[int, str], DagTerm] = {}
         self._terms: dict[object, DagTerm] = {}
+
+    @property
+    def is_lazy(self) -> bool:
+        """Whether some variable has its meaning only through lemmas, so that the clauses alone allow too much."""
+        return bool(self.claims or self.recoveries)
 
     @abstractmethod
     def completed(self, solution: Assignment, quantifier: Node | None = None) -> "ClaimGrounder":

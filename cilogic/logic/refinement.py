@@ -7,11 +7,12 @@ from itertools import islice, permutations, product
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import mask_of
 from cilogic.graphs.marked import Dag, Ug
-from cilogic.logic.circuit import TRUE
+from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.claims import Claim, ClaimGrounder, bound
 from cilogic.logic.graphs import DagTerm, Graph, UgTerm
 from cilogic.logic.grounder import Env, Grounder
 from cilogic.logic.library import built_in
+from cilogic.logic.recovery import in_class_of
 from cilogic.logic.syntax import GRAPHS, Node
 from cilogic.solve.solver import Assignment
 
@@ -46,7 +47,7 @@ def _needed(world: Grounder, a: int, b: int, earlier: Sequence[int]) -> int:
 @cache
 def asks_facts(node: Node) -> bool:
     below = [*node.operands, *([node.target.body] if node.target else [])]
-    return node.operator.startswith("indep") or any(map(asks_facts, below))
+    return node.operator.startswith(("indep", "recovers")) or any(map(asks_facts, below))
 
 
 @cache
@@ -68,9 +69,31 @@ class Refinement:
 
     def mend(self, literals: Sequence[int]) -> bool:
         """Return whether a lemma was added."""
-        reasons = [lit for lit in self.world.circuit.reasons(literals, self.solution) if abs(lit) in self.world.claims]
+        world = self.world
+        # Walking the circuit would take longer than a run, and without claims nothing is lost by checking them all.
+        reasons = world.circuit.reasons(literals, self.solution) if world.claims else world.recoveries
         # A claim that is taken as true is the cheaper to check, and brings DAGs that the others can use.
-        return any(self._justify(lit) if lit > 0 else self._refute(-lit) for lit in sorted(reasons, reverse=True))
+        claims = sorted((lit for lit in reasons if abs(lit) in world.claims), reverse=True)
+        if any(self._justify(lit) if lit > 0 else self._refute(-lit) for lit in claims):
+            return True
+        # Code runs last, so that it sees only facts that meet the premises.
+        return any(self._run(abs(lit)) for lit in sorted(reasons) if abs(lit) in world.recoveries)
+
+    def _run(self, literal: int) -> bool:
+        """Run the algorithm on the solution's facts. If the literal is wrong, say so of all that agree on those read."""
+        world, solution = self.world, self.solution
+        algorithm, graph = world.recoveries[literal]
+        run = algorithm.run(world.size, lambda key: world.facts[key] in solution, world.clock)
+        member = run.member(world.size)
+        needed = [FALSE] if member is None else in_class_of(graph, member)
+        unmet = solution.failing(needed)
+        world.runs.add(run)
+        if (literal in solution) != bool(unmet):
+            return False
+        otherwise = [-world.facts[key] if holds else world.facts[key] for key, holds in run.read]
+        outcome = [-literal, unmet[0]] if unmet else [literal, *(-part for part in needed)]
+        world.circuit.lemma("by a run of the algorithm, which read just these facts", *otherwise, *outcome)
+        return True
 
     def _justify(self, literal: int) -> bool:
         world, claim = self.world, self.world.claims[literal]

@@ -14,6 +14,7 @@ from cilogic.logic.circuit import FALSE, TRUE, Circuit
 from cilogic.logic.claims import Claim, ClaimGrounder, bound
 from cilogic.logic.graphs import DagTerm, Graph
 from cilogic.logic.grounder import Env
+from cilogic.logic.recovery import Recovers, class_literals, in_class_of
 from cilogic.logic.refinement import Refinement, asks_facts
 from cilogic.logic.syntax import Node
 from cilogic.solve.sat import SatSolver
@@ -70,6 +71,19 @@ class World(ClaimGrounder):
             self.claims[literal] = Claim(literal, quantifier, dict(env))
         return self._claimed[key]
 
+    def recovers(self, node: Node, graph: DagTerm) -> int:
+        if not isinstance(node, Recovers):
+            return super().recovers(node, graph)
+        if not self.unknown:
+            member = node.algorithm.run(self.size, lambda key: self.facts[key] == TRUE, self.clock).member(self.size)
+            return FALSE if member is None else self.circuit.all(in_class_of(graph, member))
+        # A solution must give these their true values before any lemma names them.
+        for literal in class_literals(graph):
+            self.circuit.wired(literal)
+        literal = self.circuit.cnf.fresh()
+        self.recoveries[literal] = node.algorithm, graph
+        return literal
+
     def example(self, quantifier: Node, env: Env) -> Sequence[Graph] | None:
         """With everything else known, return DAGs that are a case of the quantifier. Plain evaluation confirms them."""
         key = (quantifier, *(value.known if isinstance(value, DagTerm) else value for value in env.values()))
@@ -115,9 +129,9 @@ class World(ClaimGrounder):
         if FALSE in literals:
             return None
         while (found := self.solver.find([self.circuit.wired(literal) for literal in literals])) is not None:
-            if not self.claims or not Refinement(self, found).mend(literals):
+            if not self.is_lazy or not Refinement(self, found).mend(literals):
                 return found
-            self.clock.tick("refining")
+            self.clock.tick(f"runs on {self.size} variables" if self.runs else "refining", len(self.runs))
         return None
 
 

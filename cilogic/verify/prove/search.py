@@ -11,6 +11,7 @@ from cilogic.core.facts import Statement, statement_of
 from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.graphs import Graph
 from cilogic.logic.library import built_in, rule_definitions
+from cilogic.logic.recovery import Run, algorithms_in
 from cilogic.logic.refinement import asks_facts, nests
 from cilogic.logic.syntax import GRAPHS, Definition, Node
 from cilogic.logic.witness import Witness
@@ -39,6 +40,8 @@ class Example(NamedTuple):
     dags: dict[str, Graph]
     reason: str
     """Why the formula has the value that was sought."""
+    runs: tuple[Run, ...] = ()
+    """What each algorithm that the formula speaks of does on these facts."""
 
 
 def with_free_graphs(definition: Definition, quantifier: str) -> Definition:
@@ -63,7 +66,7 @@ class Search:
     """Looks for facts and DAGs on which `definition` has the value `sought`.
 
     No formula can tell variables apart, so unless they are `labelled`, the first DAG follows their order, or
-    else the conclusion fails on the first variables.
+    else the conclusion fails on the first variables. An algorithm's code can, so with one they are always labelled.
 
     If `over` is None, it searches the semigraphoids, and passes over those that break a rule of discrete distributions.
     """
@@ -84,6 +87,7 @@ class Search:
         """Whether it has passed over a semigraphoid, so that to find nothing speaks only of discrete distributions."""
         self._may_narrow = over is None and not self.graphs_alone
         self.world = world = World(size, {}, clock)
+        labelled = labelled or bool(algorithms_in(definition.body))
         by_failure = not (labelled or sought) and suits_first_failure(definition)
         self.ordered = ordered = not (labelled or by_failure)
         self.terms = [
@@ -172,10 +176,15 @@ class Search:
             raise InternalError("an example does not evaluate as the solver said")
         if self.axioms and plain.call(built_in()["semigraphoid"]) != TRUE:
             raise InternalError("an example is no semigraphoid")
+        runs = []
+        for algorithm in algorithms_in(self.definition.body):
+            runs.append(algorithm.run(size, facts.__getitem__, plain.clock))
+            algorithm.replay(runs[-1], size, facts.__getitem__, plain.clock)
         names = [binder.name for binder in self.definition.parameters]
         reason = Witness(plain, variable_names(size), self.definition, dags).text
         independent = frozenset(statement_of(key) for key, holds in facts.items() if holds)
-        return Example(size, None if self.graphs_alone else independent, dict(zip(names, dags, strict=True)), reason)
+        graphs = dict(zip(names, dags, strict=True))
+        return Example(size, None if self.graphs_alone else independent, graphs, reason, tuple(runs))
 
 
 def variable_names(size: int) -> tuple[str, ...]:
