@@ -29,6 +29,8 @@ ONE_THREAD = dict.fromkeys(("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NU
 """The processes already fill the cores."""
 NO_DUMP = {"PYTHONFAULTHANDLER": ""}
 """Or loky prints the stack of a worker whose solver aborts for want of memory."""
+SAME_HASHES = {"PYTHONHASHSEED": "0"}
+"""So that a user's algorithm goes through a set of names in the same order in every worker."""
 
 
 class Pool(NamedTuple):
@@ -95,7 +97,8 @@ class Workers(Options):
         from loky import ProcessPoolExecutor
 
         processes = min(self.jobs, 4 * (os.cpu_count() or 1))
-        pool = ProcessPoolExecutor(processes, env=ONE_THREAD | NO_DUMP, initializer=end_with, initargs=(os.getpid(),))
+        env = ONE_THREAD | NO_DUMP | SAME_HASHES
+        pool = ProcessPoolExecutor(processes, env=env, initializer=end_with, initargs=(os.getpid(),))
         try:
             yield pool, lambda: processes
         except BrokenExecutor as error:
