@@ -11,6 +11,7 @@ from .commands.effect.function import EffectResult, effect
 from .commands.enumerate.function import iter_classes, iter_dags
 from .commands.facts.function import FactsResult, facts
 from .commands.find.function import FindResult, find, iter_examples
+from .commands.hierarchy.function import HierarchyResult, hierarchy
 from .commands.implies.function import ImpliesResult, implies
 from .commands.learn.function import LearnResult, learn
 from .commands.prove.function import ProveResult, prove
@@ -37,6 +38,7 @@ __all__ = [
     "FactsResult",
     "FindResult",
     "Graph",
+    "HierarchyResult",
     "ImpliesResult",
     "InputError",
     "LearnResult",
@@ -56,6 +58,7 @@ __all__ = [
     "effect",
     "facts",
     "find",
+    "hierarchy",
     "implies",
     "iter_classes",
     "iter_dags",

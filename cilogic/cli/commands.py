@@ -15,7 +15,7 @@ from cilogic.core.errors import InputError, writing_to
 from cilogic.core.options import Declared, declared_by
 
 NAMES = (
-    *("check", "count", "enumerate", "facts", "realise", "implies", "prove", "find"),
+    *("check", "count", "enumerate", "facts", "realise", "implies", "prove", "find", "hierarchy"),
     *("learn", "validate", "effect", "compare", "draw", "ask", "budget", "simulate"),
 )
 JSON = switch("json", "Print only JSON on stdout.")

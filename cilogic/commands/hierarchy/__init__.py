@@ -1,0 +1,1 @@
+"""Which assumptions imply which, on up to N variables?"""

@@ -1,0 +1,19 @@
+"""The Hasse diagram, with the strongest assumptions at the top."""
+
+from cilogic.commands.hierarchy.result import HierarchyRecord
+from cilogic.commands.hierarchy.text import arrow_meaning, basis, doubts, labels
+from cilogic.report.pictures.drawing import ARROW, Edge, Scene, Stroke
+from cilogic.report.pictures.scenes import scene_picture
+
+
+def hierarchy_scene(result: HierarchyRecord) -> Scene:
+    label, proved = labels(result), Stroke(arrow_meaning(result))
+    edges = [Edge((label[a], label[b]), ARROW, proved) for a, b in result.edges]
+    notes = [f"{title}: {len(pairs)} more, not drawn." for title, pairs in doubts(result).items()]
+    if not notes:
+        notes.append("Where no path of arrows leads, there is a counterexample.")
+    return Scene(list(label.values()), edges, notes=[*basis(result), *notes])
+
+
+def hierarchy_picture(result: HierarchyRecord, kind: str) -> bytes:
+    return scene_picture(hierarchy_scene(result), kind)

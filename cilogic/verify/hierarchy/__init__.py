@@ -1,0 +1,1 @@
+"""All the implications among some assumptions."""
