@@ -11,7 +11,7 @@ from cilogic.graphs.marked import Edge
 from cilogic.logic.circuit import TRUE, Circuit
 from cilogic.logic.graphs import TERMS, DagTerm, Graph
 from cilogic.logic.grounder import Env, Grounder
-from cilogic.logic.recovery import Algorithm, Run
+from cilogic.logic.recovery import Algorithm
 from cilogic.logic.syntax import Node
 from cilogic.solve.solver import Assignment
 
@@ -59,8 +59,8 @@ class ClaimGrounder(Grounder):
         self.claims: dict[int, Claim] = {}
         self.recoveries: dict[int, tuple[Algorithm, DagTerm]] = {}
         """The free variables that stand for "this algorithm recovers this DAG"."""
-        self.runs: set[Run] = set()
-        """The runs that lemmas were learnt from."""
+        self.runs: set[int] = set()
+        """The `id` of each run that a solution was checked against."""
         self._named: list[DagTerm] = []
         self._spare: dict[tuple[int, str], DagTerm] = {}
         self._terms: dict[object, DagTerm] = {}
@@ -69,6 +69,9 @@ class ClaimGrounder(Grounder):
     def is_lazy(self) -> bool:
         """Whether some variable has its meaning only through lemmas, so that the clauses alone allow too much."""
         return bool(self.claims or self.recoveries)
+
+    def completion(self, solution: Assignment) -> dict[Key, bool]:
+        return {key: literal in solution for key, literal in self.facts.items()}
 
     @abstractmethod
     def completed(self, solution: Assignment, quantifier: Node | None = None) -> "ClaimGrounder":

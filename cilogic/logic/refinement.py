@@ -83,14 +83,13 @@ class Refinement:
         """Run the algorithm on the solution's facts. If the literal is wrong, say so of all that agree on those read."""
         world, solution = self.world, self.solution
         algorithm, graph = world.recoveries[literal]
-        run = algorithm.run(world.size, lambda key: world.facts[key] in solution, world.clock)
-        member = run.member(world.size)
-        needed = [FALSE] if member is None else in_class_of(graph, member)
+        run = algorithm.run(world.size, world.completion(solution), world.clock)
+        needed = [FALSE] if run.member is None else in_class_of(graph, run.member)
         unmet = solution.failing(needed)
-        world.runs.add(run)
+        world.runs.add(id(run))
         if (literal in solution) != bool(unmet):
             return False
-        otherwise = [-world.facts[key] if holds else world.facts[key] for key, holds in run.read]
+        otherwise = [-world.facts[key] if holds else world.facts[key] for key, holds in run.asked.items()]
         outcome = [-literal, unmet[0]] if unmet else [literal, *(-part for part in needed)]
         world.circuit.lemma("by a run of the algorithm, which read just these facts", *otherwise, *outcome)
         return True

@@ -41,9 +41,6 @@ class World(ClaimGrounder):
         self._cases: dict[object, int] = {}
         self._decided: dict[object, list[Graph] | None] = {}
 
-    def completion(self, solution: Assignment) -> dict[Key, bool]:
-        return {key: literal in solution for key, literal in self.facts.items()}
-
     def completed(self, solution: Assignment, quantifier: Node | None = None) -> "World":
         """Return another world with a solution's facts. Its queries add nothing here that the solution would lack.
 
@@ -75,7 +72,8 @@ class World(ClaimGrounder):
         if not isinstance(node, Recovers):
             return super().recovers(node, graph)
         if not self.unknown:
-            member = node.algorithm.run(self.size, lambda key: self.facts[key] == TRUE, self.clock).member(self.size)
+            facts = {key: literal == TRUE for key, literal in self.facts.items()}
+            member = node.algorithm.run(self.size, facts, self.clock).member
             return FALSE if member is None else self.circuit.all(in_class_of(graph, member))
         # A solution must give these their true values before any lemma names them.
         for literal in class_literals(graph):
@@ -131,8 +129,12 @@ class World(ClaimGrounder):
         while (found := self.solver.find([self.circuit.wired(literal) for literal in literals])) is not None:
             if not self.is_lazy or not Refinement(self, found).mend(literals):
                 return found
-            self.clock.tick(f"runs on {self.size} variables" if self.runs else "refining", len(self.runs))
+            self.clock.tick(f"{len(self.runs):,} runs on {self.size} variables" if self.runs else "refining")
         return None
+
+
+def variable_names(size: int) -> tuple[str, ...]:
+    return tuple(f"X{v + 1}" for v in range(size))
 
 
 def _fact_label(key: Key) -> str:

@@ -11,12 +11,15 @@ from cilogic.core.facts import Statement, statement_of
 from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.graphs import Graph
 from cilogic.logic.library import built_in, rule_definitions
-from cilogic.logic.recovery import Run, algorithms_in
+from cilogic.logic.recovery import algorithms_in
 from cilogic.logic.refinement import asks_facts, nests
 from cilogic.logic.syntax import GRAPHS, Definition, Node
 from cilogic.logic.witness import Witness
 from cilogic.logic.world import World
+from cilogic.logic.world import variable_names as variable_names
 from cilogic.solve.solver import Assignment
+from cilogic.verify.algorithms.recorded import recorded_in
+from cilogic.verify.algorithms.runs import Run
 from cilogic.verify.inference.classes import GAUSSOID, OVER, ClassName
 from cilogic.verify.inference.rules import TITLES, broken_rule, renamed
 from cilogic.verify.prove.symmetry import put_failure_first, sort_by_parents, suits_first_failure
@@ -176,16 +179,9 @@ class Search:
             raise InternalError("an example does not evaluate as the solver said")
         if self.axioms and plain.call(built_in()["semigraphoid"]) != TRUE:
             raise InternalError("an example is no semigraphoid")
-        runs = []
-        for algorithm in algorithms_in(self.definition.body):
-            runs.append(algorithm.run(size, facts.__getitem__, plain.clock))
-            algorithm.replay(runs[-1], size, facts.__getitem__, plain.clock)
+        runs = tuple(algorithm.confirmed(size, facts, plain.clock) for algorithm in recorded_in(self.definition))
         names = [binder.name for binder in self.definition.parameters]
         reason = Witness(plain, variable_names(size), self.definition, dags).text
         independent = frozenset(statement_of(key) for key, holds in facts.items() if holds)
         graphs = dict(zip(names, dags, strict=True))
-        return Example(size, None if self.graphs_alone else independent, graphs, reason, tuple(runs))
-
-
-def variable_names(size: int) -> tuple[str, ...]:
-    return tuple(f"X{v + 1}" for v in range(size))
+        return Example(size, None if self.graphs_alone else independent, graphs, reason, runs)
