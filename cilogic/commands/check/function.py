@@ -22,6 +22,7 @@ from cilogic.core.options import Help, command
 from cilogic.graphs.graph import Graph
 from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.overlap import overlap_warnings
+from cilogic.logic.recovery import Recovers
 from cilogic.logic.syntax import Definition
 from cilogic.sources.model import Model
 from cilogic.verify.check.examination import examine, known_assumptions, why_not
@@ -70,10 +71,15 @@ def check(options: CheckOptions) -> CheckResult:
             "which asks every statement. Use fewer."
         )
     truth = opened.model.truth if options.graph is None else _true_graph(load(options.graph), names)
-    own = options.own_definitions()
+    if truth is None and options.algorithm is not None:
+        raise InputError(
+            f"{option('algorithm')}: it needs a true graph to recover. Add `graph` lines, or {option('graph', 'FILE')}."
+        )
+    subject, own = options.subject(opened.clock), options.own_definitions()
     chosen, by_name = _chosen(options, own, truth), options.only is not None
+    alpha = opened.info.alpha
     found = examine(
-        opened.source, truth, chosen, opened.knowledge, opened.clock, alpha=opened.info.alpha, by_name=by_name
+        opened.source, truth, chosen, opened.knowledge, opened.clock, alpha=alpha, by_name=by_name, subject=subject
     )
     graph = (truth.dag or truth.mag) if truth else None
     used = [chosen[name] for name in found.findings]
@@ -89,6 +95,7 @@ def check(options: CheckOptions) -> CheckResult:
         Hidden.of(truth, found.not_applicable) if truth and not truth.dag else None,
         found.impossible or None,
         cautions_in(own.values()),
+        subject.name if subject else None,
         complete=found.complete,
         warnings=warnings + overlap_warnings(used) + hiding_warnings(used, own.values()),
     )
@@ -115,7 +122,9 @@ def _true_graph(model: Model, names: Sequence[str]) -> Graph:
 def _chosen(options: CheckOptions, own: Mapping[str, Definition], truth: Graph | None) -> dict[str, Definition]:
     known = known_assumptions(own)
     if options.only is None:
-        return {name: definition for name, definition in known.items() if truth or not definition.parameters}
+        # The algorithm gets its answer in any case, so `recovers` need not be listed too.
+        listed = {name: one for name, one in known.items() if not isinstance(one.body, Recovers)}
+        return {name: definition for name, definition in listed.items() if truth or not definition.parameters}
     chosen = {name: known[name] for name in chosen_names(options.only, known, "assumption")}
     for name, definition in chosen.items():
         if truth is None and definition.parameters:

@@ -19,6 +19,7 @@ from cilogic.commands.check.text import (
     impossible_text,
     mistake_tables,
     not_applicable_rows,
+    subject_text,
     theorem_rows,
 )
 from cilogic.report.latex.escaping import sentence, text
@@ -31,6 +32,7 @@ def check_latex(result: CheckRecord) -> str:
     return fragment(
         result,
         *map(sentence, result.cautions),
+        sentence(subject_text(result).replace("`", "")),
         sentence(impossible_text(result).replace("`", "")),
         _verdicts(f"{headline(result)} {hidden_text(result)}".strip(), assumption_rows(result)),
         *(

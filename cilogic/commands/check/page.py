@@ -7,11 +7,12 @@ from cilogic.report.html import embedded, page
 
 
 def check_page(result: CheckRecord, command: str) -> str:
+    answers = (checking.subject_text(result), checking.impossible_text(result), checking.headline(result))
     return page(
         "check",
         result,
         command,
-        headline=f"{checking.impossible_text(result)} {checking.headline(result)}".replace("`", "").strip(),
+        headline=" ".join(filter(None, answers)).replace("`", ""),
         correction=checking.correction_text(result),
         picture=embedded(check_picture(result, "svg")),
         assumptions=sorted(checking.assumption_rows(result), key=lambda row: checking.WORST_FIRST.index(row[1])),

@@ -149,7 +149,7 @@ class CheckRecord(Result):
     assumptions: Mapping[str, Assumption]
     """Each assumption, by its name."""
     algorithms: Mapping[str, NamedRecovery]
-    """Each algorithm, by its name. Empty with no true graph, or under `only`."""
+    """Each algorithm, by its name. Empty with no true graph. Under `only`, it has just the one of `algorithm`."""
     correction: Correction | None = None
     """None unless tests gave p-values."""
     cases: tuple[NamedCase, ...] | None = None
@@ -160,3 +160,5 @@ class CheckRecord(Result):
     """Why no distribution has these facts, if they break a known rule. The verdicts take them as written."""
     cautions: tuple[str, ...] = ()
     """Where a file of definitions may not say what its author meant."""
+    algorithm: str | None = None
+    """The name in `algorithms` of the one that was asked about, if any."""

@@ -42,6 +42,7 @@ def check_text(result: CheckRecord) -> str:
     theorem, algorithms, left_out = theorem_rows(result), algorithm_rows(result), not_applicable_rows(result)
     return paragraphs(
         result.cautions,
+        wrapped(subject_text(result)),
         [*wrapped(impossible_text(result)), headline(result), *wrapped(hidden_text(result))],
         table(assumption_rows(result)),
         [NOT_APPLICABLE, *(line for row in left_out for line in wrapped(f"{': '.join(row)}.", 2))] if left_out else [],
@@ -70,6 +71,25 @@ def headline(result: CheckRecord) -> str:
     parts += [f"{tally[word]} {word}" for word in ("undetermined", "unknown") if tally[word]]
     start = "Of" if result.complete else "Cut short. Of"
     return f"{start} {counted(tally.total(), 'assumption')}: {', '.join(parts)}."
+
+
+def subject_text(result: CheckRecord) -> str:
+    """Answer first for the algorithm that was asked about."""
+    if result.algorithm is None:
+        return ""
+    found, title = result.algorithms[result.algorithm], _title(result.algorithm)
+    answer = {
+        True: f"{title} recovers the true class.",
+        False: f"{title} does not recover the true class.",
+        None: f"There is no verdict on whether {title} recovers the true class.",
+    }[found.recovers]
+    graphs = "; or ".join(map(str, found.returns))
+    note = f"{found.note[0].upper()}{found.note[1:]}." if found.note else ""
+    return " ".join(filter(None, [answer, f"It returns {graphs}." if graphs else "", note]))
+
+
+def _title(name: str) -> str:
+    return ALGORITHMS[name].title if name in ALGORITHMS else name
 
 
 def impossible_text(result: CheckRecord) -> str:
@@ -171,7 +191,7 @@ def algorithm_rows(result: CheckRecord) -> list[list[str]]:
         answer = {True: "yes", False: "no", None: "depends" if graphs else "not known"}[found.recovers]
         if result.hidden and result.hidden.selected and graphs:
             answer = "no" if found.mistakes else "yes"
-        rows.append([ALGORITHMS[name].title, answer, ": ".join(details)])
+        rows.append([_title(name), answer, ": ".join(details)])
     return rows
 
 
@@ -180,7 +200,7 @@ def mistake_tables(result: CheckRecord) -> list[tuple[str, list[list[str]]]]:
     makers = defaultdict(list)
     for name, found in result.algorithms.items():
         if found.mistakes:
-            makers[found.mistakes].append(ALGORITHMS[name].title)
+            makers[found.mistakes].append(_title(name))
     return [
         (f"Wrong as causal claims, from {', '.join(titles)}", list(map(_mistake_row, wrong)))
         for wrong, titles in makers.items()

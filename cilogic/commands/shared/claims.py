@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cilogic.commands.shared.definitions import Defining
 from cilogic.core.errors import InputError, option, require_at_least
-from cilogic.core.options import Help, Options, Timed
+from cilogic.core.options import Help, Options
 from cilogic.verify.inference.classes import OVER, ClassName
 
 MOST_VARIABLES = 8
@@ -16,7 +16,7 @@ UNFINISHED = "The search for a distribution was cut short, so more time may find
 
 
 @dataclass(frozen=True, kw_only=True)
-class Claiming(Defining, Timed):
+class Claiming(Defining):
     n: Annotated[int, Help("The most variables. A count or a list is on exactly so many.", "N")] = field(kw_only=False)
     over: Annotated[
         ClassName | None,

@@ -10,15 +10,16 @@ from cilogic.commands.shared.inputs import PathLike
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.names import printable
-from cilogic.core.options import Help, Options
+from cilogic.core.options import Help, Timed
 from cilogic.formats.text import read_text
 from cilogic.logic.library import read_definitions
 from cilogic.logic.syntax import Definition
+from cilogic.verify.algorithms.recorded import Recorded
 from cilogic.verify.algorithms.subject import Named, Subject, subject_of
 
 
 @dataclass(frozen=True, kw_only=True)
-class Defining(Options):
+class Defining(Timed):
     definitions: Annotated[
         PathLike | Iterable[PathLike] | None, Help("Your own definitions, in one file or several.", "FILE.cil…")
     ] = None
@@ -41,8 +42,12 @@ class Defining(Options):
         return None if self.algorithm is None else subject_of(self.algorithm, clock)
 
     def own_definitions(self) -> dict[str, Definition]:
-        """Read the files in order. Each may use the earlier ones, but not replace what they define."""
-        own: dict[str, Definition] = {}
+        """Read the files in order. Each may use the earlier ones, but not replace what they define.
+
+        With an `algorithm`, the first definition is `recovers`, which runs it.
+        """
+        subject = self.subject(Clock(self.time_limit))
+        own = {"recovers": Recorded(subject).definition} if subject else {}
         for path in self.definition_files:
             for name, definition in read_definitions(read_text(Path(path)), str(path), own).items():
                 if own.setdefault(name, definition) is not definition:

@@ -31,6 +31,7 @@ Named = str | Function
 @dataclass(frozen=True)
 class Subject(ABC):
     name: str
+    """A user's function that has the name of one of ours is `own_` and that name."""
 
     @abstractmethod
     def run(self, names: Sequence[str], facts: Mapping[Key, bool], clock: Clock) -> Run:
@@ -85,7 +86,9 @@ def subject_of(algorithm: Named, clock: Clock) -> Subject:
     if callable(algorithm):
         name = getattr(algorithm, "__name__", "algorithm")
         _require_signature(algorithm, name)
-        return Own(name, algorithm, getattr(getattr(inspect.unwrap(algorithm), "__code__", None), "co_filename", None))
+        return Own(
+            _apart(name), algorithm, getattr(getattr(inspect.unwrap(algorithm), "__code__", None), "co_filename", None)
+        )
     text = str(algorithm)
     if text in ALGORITHMS:
         return BuiltIn(text)
@@ -116,7 +119,11 @@ def _from_file(file: str, name: str, clock: Clock) -> Own:
         ]
         raise InputError(f"{option('algorithm')}: {file} has no function {name!r}. {suggestion(name, functions)}")
     _require_signature(defined[name], name)
-    return Own(name, partial(_call, path, source, name), str(path))
+    return Own(_apart(name), partial(_call, path, source, name), str(path))
+
+
+def _apart(name: str) -> str:
+    return f"own_{name}" if name in ALGORITHMS else name
 
 
 def _call(path: Path, source: bytes, name: str, *arguments: Any) -> object:

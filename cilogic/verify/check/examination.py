@@ -14,6 +14,7 @@ from cilogic.sources.distributions.parametric import ParametricGaussian, Special
 from cilogic.sources.expert import with_expert, without_expert
 from cilogic.sources.knowledge import Knowledge
 from cilogic.sources.source import Source
+from cilogic.verify.algorithms.subject import Subject
 from cilogic.verify.check.cases import Case, special_cases
 from cilogic.verify.check.impossible import beyond_the_axioms
 from cilogic.verify.check.recovery import Recovery, checked_algorithms, recovery
@@ -69,14 +70,16 @@ def examine(
     *,
     alpha: float | None,
     by_name: bool,
+    subject: Subject | None = None,
 ) -> Examination:
-    """Judge a source and its true graph. Assumptions asked for `by_name` are all tried, and no algorithm is judged."""
+    """Judge a source and its true graph. Assumptions asked for `by_name` are all tried, and only `subject` is run."""
     graph, model = (truth.dag or truth.mag) if truth else None, without_expert(source)
     not_applicable = {name: why for name in assumptions if (why := why_not(assumptions[name], truth))}
     chosen = {name: definition for name, definition in assumptions.items() if name not in not_applicable}
     found = Examination(dict.fromkeys(chosen, Finding(Verdict.UNKNOWN)), not_applicable)
-    if truth and not by_name:
-        found.recoveries = dict.fromkeys(checked_algorithms(), Recovery(None, [], "cut short"))
+    algorithms = ({subject.name: subject} if subject else {}) | ({} if by_name else checked_algorithms())
+    if truth:
+        found.recoveries = dict.fromkeys(algorithms, Recovery(None, [], "cut short"))
     with suppress(TimeLimitError):
         judge = Judge(source, clock, alpha)
         found.correction = judge.correction
@@ -87,11 +90,11 @@ def examine(
                 del chosen[name], found.findings[name]
         for name, finding in judge.decide_each(chosen, graph):
             found.findings[name] = finding
-        if truth and not by_name:
+        if truth and algorithms:
             # The algorithms make no correction, so they are judged on the tests as they came out.
             uncorrected = Judge(source, clock) if judge.borderline else judge
-            for name in found.recoveries:
-                found.recoveries[name] = recovery(name, uncorrected, truth)
+            for name, algorithm in algorithms.items():
+                found.recoveries[name] = recovery(algorithm, uncorrected, truth, as_run=algorithm == subject)
         if isinstance(model, ParametricGaussian):
             found.cases = cases = special_cases(model, clock, knowledge.answers)
             for at, case in enumerate(cases):

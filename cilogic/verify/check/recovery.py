@@ -9,20 +9,20 @@ from cilogic.core.facts import Given, Statement, statement_line, statement_of
 from cilogic.discovery.lons.labelled import LabelledSkeleton
 from cilogic.discovery.lons.labels import Label
 from cilogic.discovery.lons.orientation import orient
-from cilogic.discovery.pipeline import is_oriented, learn
-from cilogic.discovery.problem import Problem, Scope
 from cilogic.discovery.registry import ALGORITHMS
 from cilogic.discovery.solution import Solution
 from cilogic.graphs.ancestral import projection
 from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, Triple
 from cilogic.sources.listed import ListedFacts
+from cilogic.verify.algorithms.runs import Run
+from cilogic.verify.algorithms.subject import BuiltIn, Subject, run_of
 from cilogic.verify.check.mistakes import Mistake, mistakes
 from cilogic.verify.check.verdicts import Judge
 
 
-def checked_algorithms() -> list[str]:
-    return [name for name, algorithm in ALGORITHMS.items() if algorithm.checked]
+def checked_algorithms() -> dict[str, Subject]:
+    return {name: BuiltIn(name) for name, algorithm in ALGORITHMS.items() if algorithm.checked}
 
 
 class Recovery(NamedTuple):
@@ -34,35 +34,53 @@ class Recovery(NamedTuple):
     """Those of any class that it returns, where variables are hidden."""
 
 
-def recovery(name: str, judge: Judge, truth: Graph) -> Recovery:
-    """The algorithms assume that nothing is hidden, so they can recover a MAG only if it is a DAG."""
+def recovery(subject: Subject, judge: Judge, truth: Graph, as_run: bool = False) -> Recovery:
+    """The algorithms assume that nothing is hidden, so they can recover a MAG only if it is a DAG.
+
+    The verdict on PC is about all the ways to break its ties, unless it is to be judged `as_run`, as `recovers(G)` is.
+    """
+    mag = None if truth.dag else truth.mag
+    dag = mag.dag if mag and not mag.two_headed else truth.dag
+    if isinstance(subject, BuiltIn):
+        found = _of_ours(subject, judge, dag, repair=not truth.dag, as_run=as_run)
+    else:
+        found = _of_any(subject, judge, dag)
     if truth.dag:
-        return _run(name, judge, truth.dag, repair=False)
-    mag, causes = truth.mag, projection(truth.numbered, len(truth.observed))
-    found = _run(name, judge, mag.dag if mag and not mag.two_headed else None, repair=True)
+        return found
+    causes = projection(truth.numbered, len(truth.observed))
     wrong = dict.fromkeys(one for graph in found.returns for one in mistakes(graph, causes, bool(truth.selected)))
     return found._replace(recovers=found.recovers if mag else None, mistakes=list(wrong))
 
 
-def _run(name: str, judge: Judge, truth: Dag | None, repair: bool) -> Recovery:
-    """With no `truth`, no DAG is right. With `repair`, labels that conflict give the classes of their best repairs."""
+def _judged(run: Run, truth: Dag | None) -> Recovery:
+    """With no `truth`, no DAG is right."""
+    return Recovery(truth is not None and run.recovers(truth), list(run.returned), run.fault)
+
+
+def _of_any(subject: Subject, judge: Judge, truth: Dag | None) -> Recovery:
+    """A statement with no answer matters only if the code asks it."""
+    facts = {key: bool(answer) for key, answer in judge.answers.items()}
+    run, again = (subject.run(judge.names, facts, judge.clock) for _ in range(2))
+    if run.returned != again.returned:
+        return Recovery(None, [*run.returned, *again.returned], "it is not deterministic, as two runs differ")
+    for key in run.asked:
+        if judge.answers[key] is None:
+            line = statement_line(statement_of(key), judge.names).replace("_||_", "⊥")
+            return Recovery(None, [], f"it asks whether {line}, which has no answer")
+    return _judged(run, truth)
+
+
+def _of_ours(subject: BuiltIn, judge: Judge, truth: Dag | None, repair: bool, as_run: bool) -> Recovery:
+    """With `repair`, labels that conflict give the classes of their best repairs. A list spares it the dependencies."""
     if judge.world.unknown:
         return Recovery(None, [], "some statements have no answer")
-    algorithm = ALGORITHMS[name]
     listed = {statement_of(key): True for key, independent in judge.answers.items() if independent}
-    scope: Scope = "all" if "all" in algorithm.scopes else algorithm.scopes[0]
-    problem = Problem(ListedFacts(judge.names, listed), name, scope=scope, repair=repair)
-    solution = learn(problem, judge.clock, until=is_oriented).whole()
-    found = _recovery(solution, truth)
-    return _over_all_ties(found, solution, truth, judge.clock) if algorithm.label_rule == "first_set" else found
-
-
-def _recovery(solution: Solution, truth: Dag | None) -> Recovery:
-    classes = sorted(solution.classes(2), key=lambda graph: (graph.directed, graph.undirected))
-    if solution.evidence.repair:
-        return Recovery(False, classes, "its labels conflict, so no DAG fits until they are repaired")
-    notes = ["its labels conflict, so no DAG fits", "", "it cannot choose between several classes"]
-    return Recovery(truth is not None and classes == [truth.cpdag()], classes, notes[len(classes)])
+    solution = subject.solution(ListedFacts(judge.names, listed), judge.clock, repair)
+    found = _judged(run_of(solution, {}), truth)
+    if ALGORITHMS[subject.name].label_rule != "first_set":
+        return found
+    tied = _over_all_ties(found, solution, truth, judge.clock)
+    return found._replace(note=tied.note) if as_run else tied
 
 
 def _over_all_ties(first: Recovery, solution: Solution, truth: Dag | None, clock: Clock) -> Recovery:
