@@ -53,6 +53,8 @@ class Reach(NamedTuple):
     """Whether there was something to find among the semigraphoids, but not among discrete distributions."""
     examined: frozenset[Place] = frozenset()
     """For a theorem, the conclusions that some case reached."""
+    runs: tuple[int, ...] = ()
+    """For a theorem about an algorithm, the distinct runs on each size."""
 
     def after(self, smaller: "Reach") -> "Reach":
         return self._replace(narrowed=self.narrowed or smaller.narrowed, examined=self.examined | smaller.examined)
