@@ -9,6 +9,7 @@ from cilogic.commands.find.result import FindRecord
 from cilogic.commands.find.text import find_text
 from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
 from cilogic.commands.shared.definitions import cautions_in
+from cilogic.commands.shared.traces import trace_fields, unused_warnings
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, command
@@ -75,6 +76,7 @@ def find(options: FindOptions) -> FindResult:
     definition = read_formula(options.formula, own)
     result = _count(definition, options, clock) if options.count else _smallest(definition, options, clock)
     warnings = overlap_warnings([definition]) + hiding_warnings([definition], own.values()) + result.warnings
+    warnings += unused_warnings(own, [definition])
     return replace(result, cautions=cautions_in([*own.values(), definition]), warnings=warnings)
 
 
@@ -99,6 +101,7 @@ def _smallest(definition: Definition, options: FindOptions, clock: Clock) -> Fin
     if found is None:
         return replace(result, covers="discrete" if reach.narrowed else None, complete=reach.size == options.n)
     result = replace(result, example=example_text(found), realised=bool(found.distribution), obstacle=found.obstacle)
+    result = replace(result, **trace_fields(found.example))
     return replace(result, complete=False, warnings=(UNFINISHED,)) if found.cut_short else result
 
 
@@ -113,6 +116,7 @@ def iter_examples(options: ExampleOptions) -> Iterator[dict[str, Any]]:
     own = options.own_definitions()
     definition = read_formula(options.formula, own)
     warnings = overlap_warnings([definition]) + hiding_warnings([definition], own.values())
+    warnings += unused_warnings(own, [definition])
     for warning in cautions_in([*own.values(), definition]) + warnings:
         clock.monitor.notice(f"Warning: {warning}")
     if n > OVER[over].exact_up_to and not is_about_graphs_alone(definition, counted=True):

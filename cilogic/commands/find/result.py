@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from cilogic.core.record import Result
+from cilogic.graphs.graph import Graph
+from cilogic.report.records import NamedFact
 from cilogic.verify.inference.classes import ClassName
 
 
@@ -32,5 +34,11 @@ class FindRecord(Result):
     """With no example, `discrete` if there are some among the semigraphoids, but none that is such a distribution's."""
     obstacle: str | None = None
     """The rule of distributions that the example breaks, if it breaks one."""
+    trace: tuple[NamedFact, ...] | None = None
+    """The facts that the algorithm asked on the example, each once, in order."""
+    returned: Graph | None = None
+    """What the algorithm returned there, if that was one graph."""
+    fault: str | None = None
+    """Why that run names no class at all: the exception that it raised, or what is wrong with what it returned."""
     cautions: tuple[str, ...] = ()
     """Where the text can be read in two ways, and which was taken."""

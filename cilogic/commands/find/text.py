@@ -2,6 +2,7 @@
 
 from cilogic.commands.find.result import FindRecord
 from cilogic.commands.shared.claims import NO_DISTRIBUTION, NOT_DISCRETE
+from cilogic.commands.shared.traces import trace_lines
 from cilogic.core.names import counted, printable
 from cilogic.verify.inference.classes import OVER
 
@@ -10,7 +11,8 @@ def find_text(result: FindRecord) -> str:
     """Return an example as a model file, under a comment that gives the answer."""
     if result.example is not None:
         comments = [f"# {line}" for line in (*result.cautions, *_about_example(result))]
-        return "\n".join(map(printable, comments + result.example.splitlines()))
+        run = [f"# {line}" for line in trace_lines(result.trace, result.returned, result.fault)]
+        return "\n".join(map(printable, comments + result.example.splitlines() + run))
     return "\n".join([*result.cautions, *(_count(result) if result.counted else _no_example(result))])
 
 

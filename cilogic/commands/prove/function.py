@@ -11,6 +11,7 @@ from cilogic.commands.prove.text import prove_text
 from cilogic.commands.shared.claims import UNFINISHED, Claiming, Realising
 from cilogic.commands.shared.definitions import cautions_in, chosen_names
 from cilogic.commands.shared.inputs import PathLike
+from cilogic.commands.shared.traces import trace_fields, unused_warnings
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.core.errors import InputError, option
 from cilogic.core.options import Help, Options, command
@@ -21,9 +22,11 @@ from cilogic.formats.text import read_text
 from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.library import encodings_folder, read_definitions, read_formula
 from cilogic.logic.overlap import overlap_warnings
+from cilogic.logic.recovery import algorithms_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.world import World
 from cilogic.planning.workers import Workers
+from cilogic.verify.algorithms.sizes import verify
 from cilogic.verify.inference.classes import ClassName, Status
 from cilogic.verify.prove.proofs import Attempt, Reach
 from cilogic.verify.prove.search import is_about_graphs_alone, with_free_graphs
@@ -76,6 +79,7 @@ def prove(options: ProveOptions) -> ProveResult:
     any distribution's, so a counterexample is only `refuted_abstractly` until a distribution is found for it.
     With no `over`, those that break a rule of discrete distributions are passed over, and `covers` says so.
     The folder `certificate` gets the clauses and a DRAT proof of each theorem at each size that is proved.
+    `recovers(G)` says that `algorithm`, run on the facts, returns G's class or a DAG in it.
 
     >>> prove("markov(G) implies collider_stable(G)", n=4).results[0].status
     'proved'
@@ -85,6 +89,13 @@ def prove(options: ProveOptions) -> ProveResult:
     outer = options.own_definitions()
     stated = _stated(claim, outer)
     theorems = [with_free_graphs(theorem, "forall") for theorem in _theorems(claim, stated, options.only)]
+    runs_code = any(algorithms_in(theorem.body) for theorem in theorems)
+    for name in ("dimacs", "certificate"):
+        if runs_code and getattr(options, name) is not None:
+            raise InputError(
+                f"{option(name)}: `recovers` is decided by running code, which no SAT solver or proof checker can "
+                "repeat. Leave the option out."
+            )
     warnings, keep = [], None
     if options.certificate is not None:
         stems = {theorem.name: "claim" if _is_formula(claim) else theorem.name for theorem in theorems}
@@ -97,12 +108,15 @@ def prove(options: ProveOptions) -> ProveResult:
             warnings.append(f"{options.dimacs} was not written, since the work was cut short.")
     attempts = [Attempt(theorem, options.over, options.realise_time, keep is not None) for theorem in theorems]
     with options.part(Workers).pool(clock) as pool:
-        reached = refute(attempts, n, pool.start, pool.width, keep, clock)
+        if runs_code:
+            reached = verify(attempts, n, pool.start, pool.width, clock)
+        else:
+            reached = refute(attempts, n, pool.start, pool.width, keep, clock)
     results = tuple(_proof(theorem, reach, n, over) for theorem, reach in reached.items())
     warnings += [UNFINISHED for reach in reached.values() if reach.found and reach.found.cut_short]
     complete = not warnings and all(proof.status != "unknown" for proof in results)
     own = [*outer.values(), *stated.values()]
-    warnings += overlap_warnings(theorems) + hiding_warnings(theorems, own)
+    warnings += overlap_warnings(theorems) + hiding_warnings(theorems, own) + unused_warnings(outer, theorems)
     return ProveResult(over, results, cautions_in(own), complete=complete, warnings=tuple(warnings))
 
 
@@ -138,7 +152,10 @@ def _theorems(claim: PathLike, stated: Mapping[str, Definition], only: str | Ite
 def _proof(theorem: Definition, reach: Reach, n: int, over: ClassName) -> Proof:
     found, graphs_alone = reach.found, is_about_graphs_alone(theorem)
     proof = Proof(theorem.name, "unknown", reach.size, graphs_alone=graphs_alone)
+    if reach.runs and algorithms_in(theorem.body):
+        proof = replace(proof, runs=reach.runs[-1])
     if found:
+        proof = replace(proof, **trace_fields(found.example))
         status: Status = "refuted" if found.distribution or graphs_alone else "refuted_abstractly"
         text, reason = example_text(found), found.example.reason
         return replace(proof, status=status, counterexample=text, reason=reason, obstacle=found.obstacle)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from cilogic.core.record import Record, Result
+from cilogic.graphs.graph import Graph
+from cilogic.report.records import NamedFact
 from cilogic.verify.inference.classes import ClassName, Status
 
 
@@ -43,6 +45,14 @@ class Proof(Record):
     """The rule of distributions that an abstract counterexample breaks, if it breaks one."""
     graphs_alone: bool = False
     """Whether the claim asks nothing of the facts. Its counterexample then has graphs and no distribution."""
+    runs: int | None = None
+    """For a claim with `recovers`, the distinct runs of the algorithm on `variables` variables, without replays."""
+    trace: tuple[NamedFact, ...] | None = None
+    """The facts that the algorithm asked on the counterexample, each once, in order."""
+    returned: Graph | None = None
+    """What the algorithm returned there, if that was one graph."""
+    fault: str | None = None
+    """Why that run names no class at all: the exception that it raised, or what is wrong with what it returned."""
 
 
 @dataclass(frozen=True, repr=False)

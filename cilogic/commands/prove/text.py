@@ -4,6 +4,7 @@ from collections import Counter
 
 from cilogic.commands.prove.result import Proof, ProveRecord
 from cilogic.commands.shared.claims import NO_DISTRIBUTION, NOT_DISCRETE
+from cilogic.commands.shared.traces import trace_lines
 from cilogic.core.names import counted, printable
 from cilogic.report.wording import paragraphs, table, wrapped
 from cilogic.verify.inference.classes import ABSTRACT, OVER, ClassName
@@ -12,7 +13,9 @@ from cilogic.verify.inference.classes import ABSTRACT, OVER, ClassName
 def prove_text(result: ProveRecord) -> str:
     proofs, over = result.results, OVER[result.over].plural
     if len(proofs) == 1:
-        return paragraphs(result.cautions, [verdict_text(proofs[0], result.over)], *_counterexample(proofs[0]))
+        return paragraphs(
+            result.cautions, [verdict_text(proofs[0], result.over), *_runs(proofs[0])], *_counterexample(proofs[0])
+        )
     tally = Counter(_status(proof, result.over) for proof in proofs)
     headline = (
         f"Of {len(proofs)} theorems over all {over}: {', '.join(f'{n} {status}' for status, n in tally.items())}."
@@ -20,6 +23,12 @@ def prove_text(result: ProveRecord) -> str:
     rows = [[proof.name, _status(proof, result.over), _extent(proof, result.over)] for proof in proofs]
     examples = [block for proof in proofs for block in _counterexample(proof, f"{proof.name}: ")]
     return paragraphs(result.cautions, [headline], table(rows), *examples)
+
+
+def _runs(proof: Proof) -> list[str]:
+    if not proof.runs or proof.counterexample is not None:
+        return []
+    return [f"It took {counted(proof.runs, 'run')} of the algorithm on {counted(proof.variables, 'variable')}."]
 
 
 def _status(proof: Proof, over: ClassName) -> str:
@@ -91,4 +100,5 @@ def _counterexample(proof: Proof, start: str = "") -> list[list[str]]:
     return [
         wrapped(f"{start}{proof.reason}.") + remark,
         [f"  {line}" for line in proof.counterexample.splitlines()],
+        trace_lines(proof.trace, proof.returned, proof.fault),
     ]

@@ -1,7 +1,7 @@
 """The runs made of an algorithm, so that none is made again but as a check that its code is deterministic."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,10 +29,10 @@ class _Fork:
 
 
 class Recorded(Algorithm):
-    """A subject that is run on the variables X1, X2, … Each new run must fit the tree of the earlier ones."""
+    """A subject that is run on `names`, or else on X1, X2, … Each new run must fit the tree of the earlier ones."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, subject: Subject, names: Sequence[str] | None = None) -> None:
+        self.subject, self.names = subject, names
         self.reads_every_fact = True
         """Whether each run so far did."""
         self._trees: dict[int, list[_Fork | Run | None]] = {}
@@ -40,7 +40,7 @@ class Recorded(Algorithm):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process makes its own runs."""
-        return Recorded, (self.subject,)
+        return Recorded, (self.subject, self.names)
 
     def run(self, size: int, facts: Mapping[Key, bool], clock: Clock) -> Run:
         slots, slot, path = self._trees.setdefault(size, [None]), 0, []
@@ -49,7 +49,7 @@ class Recorded(Algorithm):
             slots, slot = known.after, facts[known.key]
         if known is not None:
             return known
-        run = self.subject.run(variable_names(size), facts, clock)
+        run = self.subject.run(self.names or variable_names(size), facts, clock)
         keys = list(run.asked)
         if keys[: len(path)] != path:
             raise self._refusal("after the same answers, two runs asked different questions")
@@ -70,7 +70,7 @@ class Recorded(Algorithm):
         return run
 
     def _replay(self, run: Run, size: int, facts: Mapping[Key, bool], clock: Clock) -> None:
-        again = self.subject.run(variable_names(size), facts, clock)
+        again = self.subject.run(self.names or variable_names(size), facts, clock)
         if list(again.asked) != list(run.asked):
             raise self._refusal("two runs on the same facts asked different questions")
         if again.returned != run.returned:
