@@ -5,16 +5,18 @@ Each variable or set is an array with one row for each binding. A quantifier mul
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
-from cilogic.core.facts import Key
+from cilogic.core.facts import Key, members_of
 from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, masks_into
 from cilogic.logic.grounder import Env, environment
+from cilogic.logic.orders import Order
 from cilogic.logic.syntax import Node
 
 Rows = NDArray[Any]
@@ -33,6 +35,8 @@ class Arrays:
 
     def value(self, node: Node, env: Env, count: int = 1) -> Any:
         """Return the node's value in each of `count` rows. A DAG is its `DagTables`, the same in all."""
+        if node.operator == "rule":
+            return self._by_rule(node, env, count)
         if node.binders:
             return self._quantifier(node, env, count)
         if node.operator in ("and", "or", "implies"):
@@ -45,6 +49,12 @@ class Arrays:
                 return 1 << env[node.word]
             case "+" if node.word != "number":
                 return reduce(np.bitwise_or, parts, np.zeros(count, dtype=np.int32))
+            case "-" if node.word != "number":
+                return parts[0] & ~reduce(np.bitwise_or, parts[1:])
+            case "&":
+                return reduce(np.bitwise_and, parts)
+            case "outside":
+                return parts[0] & parts[1] == 0
             case "true" | "false" | "edge":
                 return np.full(count, node.operator == "true")
             case "not":
@@ -53,17 +63,33 @@ class Arrays:
                 return parts[0] == parts[1]
             case "in":
                 return parts[1] >> parts[0] & 1 == 1
-            case "arrow":
+            case "arrow" | "before":
                 return DagTables.arrow(*parts)
             case "bidirected":
                 return DagTables.bidirected(*parts)
             case "indep" if all(end.operator == "name" and end.word.islower() for end in node.operands[:2]):
                 return self.independent[tuple(parts)]
+            case "indep_of_sets":
+                rows = self.clock.watched(zip(*(part.tolist() for part in parts), strict=True))
+                return np.array([self._of_sets(*row) for row in rows], dtype=np.bool_)
             case "call" if node.target and node.target.built_in:
                 if node.word in SHORTCUTS:
                     return SHORTCUTS[node.word](*parts)
                 return self.value(node.target.body, environment(node.target, parts), count)
         raise UnsupportedError
+
+    def _of_sets(self, left: int, right: int, given: int) -> bool:
+        """No built-in definition has a statement whose sets overlap."""
+        sets = np.arange(1 << self.size)
+        sets = sets[(sets & given == given) & (sets & ~(left | right | given) == 0)]
+        pairs = product(members_of(left), members_of(right))
+        return all(self.independent[i, j, sets[sets & (1 << i | 1 << j) == 0]].all() for i, j in pairs)
+
+    def _by_rule(self, node: Node, env: Env, count: int) -> Any:
+        origins, env = self._cases(node, env, count)
+        masks = np.zeros(count, dtype=np.int32)
+        np.bitwise_or.at(masks, origins, 1 << env[node.binders[0].name])
+        return masks
 
     def _connective(self, node: Node, env: Env, count: int) -> Any:
         """Each operand is evaluated only in the rows that the earlier ones leave open."""
@@ -76,6 +102,10 @@ class Arrays:
     def _quantifier(self, node: Node, env: Env, count: int) -> Any:
         if node.operator not in ("forall", "exists") or any(b.type not in ("variable", "set") for b in node.binders):
             raise UnsupportedError
+        return _marked(self._cases(node, env, count)[0], count) == (node.operator == "exists")
+
+    def _cases(self, node: Node, env: Env, count: int) -> tuple[Rows, Env]:
+        """Return the row that each case comes from, and its bindings. A case of `forall` is a counterexample."""
         excluded, guard, body = node.operands
         used, origins = self.value(excluded, env, count).astype(np.int16), np.arange(count)
         for binder in node.binders:
@@ -86,9 +116,8 @@ class Arrays:
             env = _taken(env, rows) | {binder.name: values[chosen]}
             used, origins = used[rows] | masks[chosen], origins[rows]
         rows = np.flatnonzero(self.value(guard, env, len(origins)))
-        exists = node.operator == "exists"
-        cases = rows[self.value(body, _taken(env, rows), len(rows)) == exists]
-        return _marked(origins[cases], count) == exists
+        cases = rows[self.value(body, _taken(env, rows), len(rows)) == (node.operator != "forall")]
+        return origins[cases], _taken(env, cases)
 
 
 def _taken(env: Env, rows: Rows) -> Env:
@@ -100,9 +129,9 @@ def _marked(rows: Rows, count: int) -> Any:
 
 
 class DagTables:
-    """A known DAG or MAG, with the graph notions that are faster as tables than as their text."""
+    """A known DAG, MAG or order, with the graph notions that are faster as tables than as their text."""
 
-    def __init__(self, dag: Dag | Mag) -> None:
+    def __init__(self, dag: Dag | Mag | Order) -> None:
         self.singletons = 1 << np.arange(dag.size)
         self.parents = _of_each_set(dag.size, dag.directed)
         self.children = _of_each_set(dag.size, [(b, a) for a, b in dag.directed])

@@ -3,6 +3,7 @@
 Tests hold each of these to its definition in `encodings/graphs.cil`.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import combinations, permutations
@@ -12,10 +13,11 @@ from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import Dag, Edge, Ug
 from cilogic.graphs.walks import OPEN, reach
 from cilogic.logic.circuit import FALSE, TRUE, Circuit, Number
+from cilogic.logic.orders import Order
 from cilogic.solve.cnf import Cnf
 from cilogic.solve.solver import Assignment
 
-Graph = Dag | Ug | Mag
+Graph = Dag | Ug | Mag | Order
 
 
 def total_order(cnf: Cnf, size: int, name: str) -> dict[Edge, int]:
@@ -37,6 +39,8 @@ class DagTerm:
 
     @staticmethod
     def of(circuit: Circuit, graph: Graph) -> "DagTerm":
+        if isinstance(graph, Order):
+            return OrderTerm(circuit, graph.size, dict.fromkeys(graph.directed, TRUE), graph)
         if isinstance(graph, Ug):
             return UgTerm(circuit, graph.size, _both_ways(dict.fromkeys(graph.edges, TRUE)), graph)
         if isinstance(graph, Mag):
@@ -220,10 +224,32 @@ class MagTerm(DagTerm):
         return self.circuit.any([super()._find_trek(a, b, given), *over])
 
 
+class OrderTerm(DagTerm):
+    """An order, whose arrows say which of two variables is the earlier."""
+
+    kind = "order"
+
+    @staticmethod
+    def unknown(circuit: Circuit, size: int, name: str, ordered: bool = False) -> "DagTerm":
+        if ordered:
+            return DagTerm.of(circuit, Order(range(size)))
+        cnf = circuit.cnf
+        arrows = total_order(cnf, size, name)
+        # A count renames the variables of a solver, so each way has one of its own.
+        back = cnf.group([(b, a) for a, b in arrows], lambda pair: f"{name}: X{pair[0] + 1} before X{pair[1] + 1}")
+        for (a, b), earlier in arrows.items():
+            cnf.add([earlier, back[b, a]], [-earlier, -back[b, a]])
+        return OrderTerm(circuit, size, arrows | back)
+
+    def value(self, solution: Assignment) -> Graph:
+        earlier = Counter(b for (_, b), literal in self.arrows.items() if literal in solution)
+        return Order(sorted(range(self.size), key=earlier.__getitem__))
+
+
 def _both_ways(edges: Mapping[Edge, int]) -> dict[Edge, int]:
     return {arrow: literal for (a, b), literal in edges.items() for arrow in ((a, b), (b, a))}
 
 
-TERMS: Mapping[str, type[DagTerm]] = {"dag": DagTerm, "ug": UgTerm, "mag": MagTerm}
+TERMS: Mapping[str, type[DagTerm]] = {"dag": DagTerm, "ug": UgTerm, "mag": MagTerm, "order": OrderTerm}
 SHORTCUTS = frozenset({"adjacent", "head_to_head", "ancestor", "separated", "edges"})
 """The built-in definitions that are answered by the method of that name of their first argument."""

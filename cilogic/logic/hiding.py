@@ -22,7 +22,7 @@ def hiding_warnings(used: Iterable[Definition], own: Iterable[Definition]) -> tu
 
 def _calls(node: Node) -> Iterator[tuple[str, Definition | None]]:
     """Yield each word that is called, with its definition unless it is a primitive."""
-    if node.target or node.operator in ("edge", "bidirected", "size", "recovers"):
+    if node.target or node.operator in ("edge", "bidirected", "before", "size", "recovers"):
         yield node.word, node.target
     for operand in node.operands:
         yield from _calls(operand)

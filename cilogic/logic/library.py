@@ -9,7 +9,7 @@ from cilogic.logic.reading.checker import check_file, check_formula
 from cilogic.logic.reading.parser import parse_file, parse_formula
 from cilogic.logic.syntax import Definition
 
-FILES = ("graphs.cil", "axioms.cil", "lons.cil", "faithfulness.cil", "undirected.cil")
+FILES = ("graphs.cil", "axioms.cil", "lons.cil", "faithfulness.cil", "undirected.cil", "directed.cil")
 """The files whose definitions every formula may use."""
 OF_THE_DISTRIBUTION = (
     "semigraphoid",

@@ -1,7 +1,7 @@
 """Finds quantifiers that ask whether their own names overlap, which what is bound together never does."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from cilogic.logic.syntax import Definition, Node
@@ -35,6 +35,9 @@ class _Reader:
 
     def links(self, node: Node) -> set[Link]:
         """Return the links among the free names of a formula."""
+        parts = [self.links(operand) for operand in node.operands]
+        if node.operator == "outside":
+            return set()
         if node.target and node.target.built_in and node.target.name == "separated":
             return set()  # Like `indep`, it refuses arguments that overlap.
         if node.target:
@@ -43,8 +46,10 @@ class _Reader:
             return {Link(a, b, wanted) for x, y, wanted in inner for a, b in product(given[x], given[y])}
         if node.operator == "in" or (node.operator in ("=", "!=", "<=", ">=", "<", ">") and node.word == "set"):
             left, right = map(_names, node.operands)
-            return {Link(a, b, node.operator != "!=") for a, b in product(left, right) if left != right}
-        parts = [self.links(operand) for operand in node.operands]
+            return {Link(a, b, node.operator != "!=") for a, b in product(left, right) if left != right}.union(*parts)
+        if node.operator == "&":
+            pairs = (pair for sides in combinations(map(_names, node.operands), 2) for pair in product(*sides))
+            return {Link(a, b, wanted) for a, b in pairs for wanted in (True, False)}
         if node.binders:
             return self._quantifier(node, *parts[1:])
         match node.operator:
@@ -70,6 +75,9 @@ class _Reader:
 
 
 def _names(term: Node) -> set[str]:
+    """Return the names whose own members it is made of."""
+    if term.is_computed_set:
+        return set()
     return {term.word} if term.operator == "name" else {name for part in term.operands for name in _names(part)}
 
 

@@ -6,10 +6,11 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 from cilogic.core.errors import InputError
 
-Type = Literal["formula", "variable", "set", "dag", "ug", "mag", "graph", "number"]
-KINDS = ("dag", "ug", "mag")
+Type = Literal["formula", "variable", "set", "dag", "ug", "mag", "graph", "order", "number"]
+KINDS = ("dag", "ug", "mag", "order")
+"""What a solver can search for. An order is held as a complete graph, and is searched for as one."""
 GRAPHS = (*KINDS, "graph")
-"""A definition's parameter takes any kind if it is a `graph`, and a DAG too if it is a `mag`."""
+"""A definition's parameter takes any kind but an order if it is a `graph`, and a DAG too if it is a `mag`."""
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
 
 
@@ -39,7 +40,8 @@ class Binder(NamedTuple):
 class Node:
     """An operator and its operands.
 
-    `name` and `call` keep their word in `word`. A quantifier's operands are its excluded set, its guard and its body.
+    `name` and `call` keep their word in `word`. A quantifier's operands are its excluded set, its guard and its body,
+    and so are those of a `rule`, which is a set such as `{k: arrow(G, k, i)}`.
     The type checker resolves each `call` to a `target` or to a primitive, and wraps a variable used as a set in
     `singleton`.
     """
@@ -59,6 +61,20 @@ class Node:
     def names(self) -> set[str]:
         """Return every word in it, and so each name that it uses."""
         return {self.word, *(binder.like for binder in self.binders)}.union(*(part.names() for part in self.operands))
+
+    def computed_sets(self) -> list["Node"]:
+        """Return the largest parts of its operands that are rules, or calls which give a set."""
+        found = []
+        for part in self.operands:
+            if part.is_computed_set:
+                found.append(part)
+            elif part.operator in ("+", "-", "&") and part.word != "number":
+                found += part.computed_sets()
+        return found
+
+    @property
+    def is_computed_set(self) -> bool:
+        return self.operator == "rule" or (self.target is not None and self.target.type == "set")
 
 
 @dataclass(eq=False)

@@ -8,7 +8,9 @@ from cilogic.core.names import counted, written
 from cilogic.logic.circuit import FALSE, TRUE, least_of
 from cilogic.logic.graphs import DagTerm, Graph
 from cilogic.logic.grounder import Env, environment, with_kinds
+from cilogic.logic.orders import order_text
 from cilogic.logic.reading.checker import PRIMITIVES
+from cilogic.logic.sets import Set, possibly_in, surely_in
 from cilogic.logic.syntax import CONNECTIVES, GRAPHS, Binder, Definition, Node
 from cilogic.logic.world import World
 
@@ -18,6 +20,8 @@ PHRASES: dict[str, tuple[str | None, str | None]] = {
     "edge": ("{0} has {1} -- {2}", "{0} lacks {1} -- {2}"),
     "bidirected": ("{0} has {1} ↔ {2}", "{0} lacks {1} ↔ {2}"),
     "recovers": ("the algorithm recovers {0}", "the algorithm does not recover {0}"),
+    "before": ("{1} is before {2} in {0}", "{1} is not before {2} in {0}"),
+    "topological": ("{1} is a topological order of {0}", None),
     "adjacent": ("{1} and {2} are adjacent in {0}", "{1} and {2} are not adjacent in {0}"),
     "ancestor": ("{1} is an ancestor of {2} in {0}", "{1} is no ancestor of {2} in {0}"),
     "ancestor_of_set": ("{1} is an ancestor of {2} in {0}", "{1} is no ancestor of {2} in {0}"),
@@ -66,9 +70,9 @@ class Witness:
         self.clauses: list[str] = []
         # A term of its own for each DAG, so that one which equals another still goes by its own name.
         terms = [DagTerm.of(world.circuit, dag) for dag in arguments]
-        self._graphs = dict(
-            zip(terms, [THE_GRAPH, *(binder.name for binder in definition.parameters[1:])], strict=False)
-        )
+        self._graphs = {term: binder.name for term, binder in zip(terms, definition.parameters, strict=True)}
+        if first := next((term for term in terms if term.kind != "order"), None):
+            self._graphs[first] = THE_GRAPH
         self._explain(definition.body, environment(definition, terms))
 
     @property
@@ -79,18 +83,24 @@ class Witness:
         value = self.world.ground(node, env)
         if not {TRUE, FALSE}.issuperset([value] if isinstance(value, int) else value):
             raise UnsettledError
+        if not node.binders:
+            for part in node.computed_sets():
+                self._say_members(part, env)
         if node.binders:
             self._quantifier(node, env, value)
-        elif node.operator in ("call", "arrow", "edge", "bidirected", "recovers"):
+        elif node.operator in ("call", "arrow", "edge", "bidirected", "before", "recovers"):
             self._call(node, env, value)
         elif node.operator == "indep":
             i, j, given = (self.world.ground(operand, env) for operand in node.operands)
+            given = _settled(given)
+            if given & (1 << i | 1 << j):
+                return
             claim = statement(i, j, members_of(given))
             self.facts[claim] = value == TRUE
             pair, condition = ([self.names[v] for v in part] for part in (claim[:2], claim.given))
             self.clauses.append(fact_line(pair, condition, value == TRUE, "⊥"))
         elif node.operator == "indep_of_sets":
-            self._of_sets(value == TRUE, *(self.world.ground(operand, env) for operand in node.operands))
+            self._of_sets(value == TRUE, *(_settled(self.world.ground(operand, env)) for operand in node.operands))
         elif node.operator in ("true", "false"):
             if value == FALSE:
                 self.clauses.append("it is `false`")
@@ -98,7 +108,20 @@ class Witness:
             for operand in self._decisive(node, env, value):
                 self._explain(operand, env)
 
+    def _say_members(self, node: Node, env: Env) -> None:
+        members = self._shown("set", self.world.ground(node, env))
+        if node.target:
+            arguments = zip(node.target.parameters, node.operands, strict=True)
+            shown = [self._shown(binder.type, self.world.ground(operand, env)) for binder, operand in arguments]
+            self.clauses.append(f"{_usage(node, shown)} is {members}")
+        else:
+            self.clauses.append(f"`{node.text}` is {members}")
+
     def _of_sets(self, holds: bool, left: int, right: int, given: int) -> None:
+        left, right = left & ~given, right & ~given
+        if left & right:
+            self.clauses.append(f"{self._shown('set', left & right)} is on both sides of a statement")
+            return
         keys = list(elementary_keys(left, right, given))
         if not keys:
             return
@@ -180,7 +203,11 @@ class Witness:
         name = binder.name
         while name in self.bindings:
             name += "'"
-        if binder.type in GRAPHS:
+        if binder.type == "order":
+            self._graphs[value] = name
+            self.bindings[name] = tuple(self.names[v] for v in value.known.sequence)
+            self.clauses.append(f"{name} is the {order_text(value.known, self.names)}")
+        elif binder.type in GRAPHS:
             self._graphs[value] = name
             pairs, sign = (value.known.edges, "--") if value.kind == "ug" else (value.known.directed, "→")
             edges = [(a, sign, b) for a, b in pairs] + [(a, "↔", b) for a, b in value.known.two_headed]
@@ -197,9 +224,15 @@ class Witness:
     def _shown(self, type_: str, value: Any) -> str:
         if type_ in GRAPHS:
             return self._graphs[value]
-        return (
-            written(self.names[value]) if type_ == "variable" else _braces([self.names[v] for v in members_of(value)])
-        )
+        if type_ == "variable":
+            return written(self.names[value])
+        return _braces([self.names[v] for v in members_of(_settled(value))])
+
+
+def _settled(value: Set) -> int:
+    if surely_in(value) != possibly_in(value):
+        raise UnsettledError
+    return surely_in(value)
 
 
 def _worded_for(phrase: str, graph: DagTerm, *arguments: Any) -> str:

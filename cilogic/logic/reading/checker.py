@@ -11,6 +11,7 @@ PRIMITIVES: dict[str, tuple[Type, ...]] = {
     "arrow": ("mag", "variable", "variable"),
     "bidirected": ("mag", "variable", "variable"),
     "edge": ("ug", "variable", "variable"),
+    "before": ("order", "variable", "variable"),
     "size": ("set",),
     "recovers": ("dag",),
 }
@@ -22,11 +23,14 @@ MOST_NUMBER = 1000
 """A number is a circuit in unary, with one literal for each unit."""
 
 Scope = Mapping[str, Type]
+_TAKES: Mapping[Type, tuple[Type, ...]] = {"graph": ("dag", "ug", "mag", "graph"), "mag": ("dag", "mag")}
+_GIVES: Mapping[str, Type] = {"count": "number", "size": "number", "rule": "set"}
 _HINTS = {
     "dag": " Declare a DAG as in `G: dag`.",
     "ug": " Declare an undirected graph as in `forall U: ug: …`.",
     "mag": " Declare a DAG as in `G: dag`, or a MAG as in `M: mag`.",
     "graph": " Declare one as in `G: dag`, `M: mag` or `U: ug`.",
+    "order": " Declare an order as in `O: order`.",
     "variable": " A variable's name starts in lower case.",
     "set": " A set's name starts with a capital.",
     "number": " `edges(G)`, `size(C)` and `count(…)` are numbers.",
@@ -48,7 +52,7 @@ def check_file(definitions: Sequence[Definition], outer: Mapping[str, Definition
 
 
 def check_formula(declared: Sequence[Binder], formula: Node, text: str, outer: Mapping[str, Definition]) -> Definition:
-    """Check a formula. Its parameters are those `declared`, and each unknown name that stands where a DAG may."""
+    """Check a formula. Its parameters are those `declared`, and each unknown name that stands for a DAG or an order."""
     for binder in declared:
         if binder.type not in KINDS:
             binder.place.fail(f"a free graph needs one kind. {_one_kind(binder)}")
@@ -71,21 +75,21 @@ class _Checker:
                 if binder.like:
                     binder.place.fail(f"`like` belongs in a quantifier. {_one_kind(binder)}")
             found = self.infer(definition.body, _extended({}, definition.parameters))
-            if found != "formula" and (found != "number" or definition.is_theorem):
-                definition.body.place.fail(f"{definition.name!r} is a {found}. Make it a formula.")
+            if found != "formula" and (found not in ("number", "set") or definition.is_theorem):
+                definition.body.place.fail(f"{definition.name!r} is {_one(found)}. Make it a formula.")
             for binder in definition.parameters:
                 if definition.is_theorem and binder.type not in KINDS:
                     binder.place.fail(
-                        f"a theorem's parameters are DAGs, `mag`s or `ug`s. Write `{binder.name}: dag`, or use `forall`."
+                        f"a theorem's parameters are graphs or orders. Write `{binder.name}: dag`, or use `forall`."
                     )
             definition.type = found
             self.open.pop()
         return definition.type
 
     def expect(self, node: Node, wanted: Type, scope: Scope) -> Node:
-        if wanted in ("dag", "mag", "graph") and self.free is not None and self._is_free(node, scope):
-            self.free.setdefault(node.word, Binder(node.word, "dag", node.place))
-            return node
+        if wanted in ("dag", "mag", "graph", "order") and self.free is not None and self._is_free(node, scope):
+            first_use = Binder(node.word, "order" if wanted == "order" else "dag", node.place)
+            return _as_type(node, self.free.setdefault(node.word, first_use).type, wanted)
         return _as_type(node, self.infer(node, scope), wanted)
 
     def _is_free(self, node: Node, scope: Scope) -> bool:
@@ -119,13 +123,17 @@ class _Checker:
                 if len(node.word) > 9 or int(node.word) > MOST_NUMBER:
                     node.place.fail(f"{node.word[:20]} is past the limit of {MOST_NUMBER}. Use a smaller number.")
                 return "number"
-            case "+" | "-":
+            case "+" | "-" | "&":
                 return self._sum(node, scope)
+            case "members":
+                members = [self.expect(operand, "variable", scope) for operand in node.operands]
+                node.operator, node.operands = "+", [_as_type(member, "variable", "set") for member in members]
+                return "set"
             case "in":
                 self._operands(node, ["variable", "set"], scope)
             case "=" | "!=" | "<" | "<=" | ">" | ">=":
                 self._comparison(node, scope)
-            case "forall" | "exists" | "count":
+            case "forall" | "exists" | "count" | "rule":
                 return self._quantifier(node, scope)
             case _:
                 self._operands(node, ["formula"] * len(node.operands), scope)
@@ -137,7 +145,9 @@ class _Checker:
             return "set"
         first, *rest = node.operands
         found = self.infer(first, scope)
-        kind: Type = "number" if found == "number" else "set"
+        if node.operator == "&" and found == "formula":
+            node.place.fail("unexpected '&'. Write `and`, since `&` is for sets.")
+        kind: Type = "number" if found == "number" and node.operator != "&" else "set"
         if kind == "number":
             node.word = "number"
         node.operands = [_as_type(first, found, kind), *(self.expect(term, kind, scope) for term in rest)]
@@ -147,7 +157,7 @@ class _Checker:
         left = self.infer(node.operands[0], scope)
         if left not in ("number", "set") and (node.operator not in ("=", "!=") or left != "variable"):
             node.place.fail(
-                f"`{node.operator}` cannot compare a {left}. Use `iff` for formulas and `equivalent` for DAGs."
+                f"`{node.operator}` cannot compare {_one(left)}. Use `iff` for formulas and `equivalent` for DAGs."
             )
         node.operands[1] = self.expect(node.operands[1], left, scope)
         node.word = left
@@ -155,17 +165,22 @@ class _Checker:
     def _quantifier(self, node: Node, scope: Scope) -> Type:
         excluded, guard, body = node.operands
         node.binders = tuple(_of_one_kind(binder, scope) for binder in node.binders)
+        if node.operator == "rule" and node.binders[0].type != "variable":
+            node.binders[0].place.fail(f"a set's members are variables.{_HINTS['variable']}")
         graphs = [binder.type in GRAPHS for binder in node.binders]
         if any(graphs) and (not all(graphs) or excluded.operands or node.operator == "count"):
             node.place.fail(
-                "a quantifier over DAGs is `forall` or `exists`, with only DAGs and no `without`. Split it."
+                "a quantifier over DAGs or orders is `forall` or `exists`, with only those and no `without`. Split it."
             )
         inner = _extended(scope, node.binders)
-        node.operands = [
-            self.expect(excluded, "set", scope),
-            *(self.expect(part, "formula", inner) for part in (guard, body)),
-        ]
-        return "number" if node.operator == "count" else "formula"
+        excluded = self.expect(excluded, "set", scope)
+        guard, body = (self.expect(part, "formula", inner) for part in (guard, body))
+        if any(part.operator != "singleton" for part in excluded.operands):
+            # Which variables a set holds may be unknown, and then only a guard can keep them out.
+            outside = Node("outside", node.place, [_bound_by(node), excluded])
+            guard = Node("and", guard.place, [outside, guard], text=guard.text, depth=guard.depth + 1)
+        node.operands = [excluded, guard, body]
+        return _GIVES.get(node.operator, "formula")
 
     def _call(self, node: Node, scope: Scope) -> Type:
         name, target = node.word, self.known.get(node.word)
@@ -199,7 +214,7 @@ class _Checker:
                 node.operator = "indep_of_sets"
         if target:
             return self.definition(target)
-        return "number" if name == "size" else "formula"
+        return _GIVES.get(name, "formula")
 
     def _refuse_free_mags(self, call: Node, types: Sequence[Type], scope: Scope) -> None:
         """A free graph is a DAG, and a claim that was meant for MAGs must not be proved for DAGs alone."""
@@ -225,13 +240,23 @@ def _of_one_kind(binder: Binder, scope: Scope) -> Binder:
     return binder
 
 
+def _bound_by(quantifier: Node) -> Node:
+    """Return the set of all that it binds."""
+    names = [_as_type(Node("name", b.place, word=b.name), b.type, "set") for b in quantifier.binders]
+    return Node("+", quantifier.place, names)
+
+
 def _as_type(node: Node, found: Type, wanted: Type) -> Node:
     if (found, wanted) == ("variable", "set"):
         return Node("singleton", node.place, [node], node.word)
-    if found != wanted and not (wanted == "graph" and found in GRAPHS) and (found, wanted) != ("dag", "mag"):
-        shown = "dag or mag" if wanted == "mag" else wanted
-        node.place.fail(f"expected a {shown}, but {node.word or node.operator!r} gives a {found}.{_HINTS[wanted]}")
+    if found not in _TAKES.get(wanted, (wanted,)):
+        shown = "a dag or mag" if wanted == "mag" else _one(wanted)
+        node.place.fail(f"expected {shown}, but {node.word or node.operator!r} gives {_one(found)}.{_HINTS[wanted]}")
     return node
+
+
+def _one(type_: Type) -> str:
+    return "an order" if type_ == "order" else f"a {type_}"
 
 
 def _extended(scope: Scope, binders: Iterable[Binder]) -> Scope:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from lark import Token
 from lark.lark import PostLex
 
-KIND_WORDS = ("dag", "ug", "graph", "mag")
+KIND_WORDS = ("dag", "ug", "graph", "mag", "order")
 """A new kind goes last: where either of two words could be the kind, it is the older one."""
-_HEADS = ("define", "theorem", "forall", "exists", "count")
+_HEADS = ("define", "theorem", "forall", "exists", "count", "{")
 """Each of these is owed one colon, before its body."""
 _AFTER_A_BINDER = (",", ":", "without", "where")
 
@@ -35,11 +35,14 @@ def _clauses(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             yield from unclosed
             unclosed = [[]]
         clause = unclosed[-1]
-        if token == "(":
+        if token == "{":
+            clause = []
+            unclosed.append(clause)
+        elif token == "(":
             # The colon that `count` is owed stands inside its brackets.
             unclosed.append([clause.pop()] if clause[-1:] == ["count"] else [])
         clause.append(token)
-        if token == ")" and len(unclosed) > 1:
+        if token in (")", "}") and len(unclosed) > 1:
             yield unclosed.pop()
     yield from unclosed
 

@@ -12,7 +12,7 @@ _SIGNS = {
     r"-+>|<-|→|←": "Write `implies`, or for an edge `arrow(G, i, j)`.",
     r"--": "Write `adjacent(G, i, j)`, or in an undirected graph `edge(U, i, j)`.",
     r"_\|+_|[⊥⫫]": "Write `indep(i, j | C)`.",
-    r"&+|∧|/\\": "Write `and`.",
+    r"&+|∧|/\\": "Write `and`, or between sets `&`.",
     r"\|\||∨|\\/": "Write `or`.",
     r"==": "Write `=`, or between formulas `iff`.",
     r"≠|<>|[/~]=|\bxor\b": "Write `!=`, or between formulas `not (… iff …)`.",
@@ -27,7 +27,7 @@ _SIGNS = {
     r"∪": "Write `+`.",
     r"[\\∖]": "Write `-`.",
     r"∅": "Write `{}`.",
-    r"\{(?!\s*\})": "A variable is also a set, so write `k` for {k} and `i + j` for {i, j}. No set is built by a rule.",
+    r"∩": "Write `&`.",
 }
 """By regular expression. Where two signs start alike, the longer comes first."""
 _WORDS = {
@@ -35,8 +35,13 @@ _WORDS = {
     "dconnected mconnected": "not separated(G, i, j | C)",
     "ci independent independence perp": "indep(i, j | C)",
     "dep dependent": "not indep(i, j | C)",
-    "pa parent parents ch child children": "arrow(G, parent, child)",
-    "an anc ancestors de descendant descendants": "ancestor(G, ancestor, descendant)",
+    "pa parent": "parents(G, i)",
+    "ch child": "children(G, i)",
+    "an anc": "ancestors(G, A)",
+    "de descendant": "descendants(G, A)",
+    "nd nondescendant": "nondescendants(G, A)",
+    "pre pred": "predecessors(O, i)",
+    "precedes earlier after": "before(O, earlier, later)",
     "adj neighbor neighbors neighbour neighbours": "adjacent(G, i, j)",
     "spouse spouses sibling siblings": "bidirected(M, i, j)",
     "immorality vstructure": "collider(G, i, k, j)",
@@ -45,7 +50,7 @@ _WORDS = {
     "subset subseteq": "A <= B",
 }
 """The field's other words, in lower case and with no underscore."""
-_KINDS = "A graph is a `dag`, a `mag` (with hidden causes) or a `ug` (undirected)."
+_KINDS = "A graph is a `dag`, a `mag` (with hidden causes) or a `ug` (undirected). A permutation is an `order`."
 
 
 def about_sign(text: str, at: int) -> str | None:

@@ -20,7 +20,7 @@ MOST_DEPTH = 60
 """Later stages recurse a few calls for each level, and must stay within Python's stack."""
 LONGEST_QUOTED = 120
 """A message quotes each side of a connective twice, and must stay within the length of an error."""
-_WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARE": "a comparison", "_OF_KIND": "`: dag`", "EMPTY": "`{}`"}
+_WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARE": "a comparison", "_OF_KIND": "`: dag`"}
 
 
 @cache
@@ -119,13 +119,23 @@ class _Builder:
         if tree.data == "name":
             return Node("name", place, word=str(token))
         if tree.data == "constant":
-            return Node({"NUMBER": "number", "EMPTY": "+"}.get(token.type, str(token)), place, word=str(token))
+            return Node("number" if token.type == "NUMBER" else str(token), place, word=str(token))
+        if tree.data == "members":
+            return Node("members", place, union(parts[1]).operands, "{…}" if parts[1] else "{}")
+        if tree.data == "rule":
+            _, name, excluded, body = parts
+            operands = [union(excluded), Node("true", place), *nodes([body])]
+            return Node("rule", place, operands, "{…}", (self.binder(name, None),))
         if tree.data == "call":
             _, arguments, bar, given = parts
             return Node("call", place, nodes(arguments.children) + ([union(given)] if bar else []), str(token))
         if tree.data == "sum":
             total, *terms = nodes(parts)
             for number, (sign, term) in enumerate(zip(parts[1::2], terms, strict=True)):
+                if (sign == "&") != (parts[1] == "&"):
+                    self.place(sign).fail(
+                        "`&` beside `+` or `-` can be read in two ways. Add brackets, as in `A - (B & C)`."
+                    )
                 if number and sign == total.operator:
                     total.operands.append(term)
                 else:
@@ -171,7 +181,7 @@ class _Builder:
         """A line that is not indented under its quantifier looks as if it stood outside, and it does not."""
         indents = [len(line) - len(line.lstrip()) for line in self.lines[keyword.line - 1 : last]]
         for offset, line in enumerate(self.lines[keyword.line : last], 1):
-            if indents[offset] <= indents[0] and line.strip()[:1] not in "#)":
+            if indents[offset] <= indents[0] and line.strip()[:1] not in "#)}":
                 Place(self.file, keyword.line + offset, indents[offset] + 1).fail(
                     f"this line belongs to the `{keyword}` on line {keyword.line}, but is not indented under it. "
                     f"Indent it, or put that `{keyword}` in parentheses."
