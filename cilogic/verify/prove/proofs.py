@@ -5,43 +5,14 @@ from typing import NamedTuple
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.logic.syntax import Definition, Place
-from cilogic.solve.cnf import Clause
 from cilogic.solve.sat import drat_text
 from cilogic.verify.inference.classes import ClassName
+from cilogic.verify.prove.certificates import Certificate as Certificate
+from cilogic.verify.prove.certificates import Encoded as Encoded
+from cilogic.verify.prove.directions import counterexample
 from cilogic.verify.prove.exhibits import Exhibit, exhibit
 from cilogic.verify.prove.search import Search, with_free_graphs
 from cilogic.verify.prove.vacuity import Vacuity
-
-
-class Encoded(NamedTuple):
-    """The clauses of a counterexample to the claim `name` on `size` variables."""
-
-    name: str
-    size: int
-    over: ClassName
-    variables: int
-    clauses: list[Clause]
-    meanings: dict[int, str]
-    lemmas: dict[int, str]
-    """Why each clause that no formula states is sound, by its place."""
-    ordered: bool
-    """Whether the first DAG follows the order of the variables."""
-
-    @staticmethod
-    def of(search: Search) -> "Encoded":
-        """Return a copy of the clauses so far, with the goal as the last."""
-        world, circuit = search.world, search.world.circuit
-        goal = circuit.wired(search.goal)
-        meanings = circuit.cnf.meanings() | {variable: str(claim) for variable, claim in world.claims.items()}
-        clauses, lemmas = [*circuit.cnf.clauses, [goal]], dict(circuit.lemmas)
-        return Encoded(
-            search.definition.name, world.size, search.over, circuit.cnf.size, clauses, meanings, lemmas, search.ordered
-        )
-
-
-class Certificate(NamedTuple):
-    encoded: Encoded
-    drat: str
 
 
 class Reach(NamedTuple):
@@ -71,15 +42,16 @@ class Attempt(NamedTuple):
     def run(self, size: int, smaller: Reach, seconds: float, clock: Clock) -> tuple[Reach, Certificate | None] | None:
         """Return None if `seconds` are too few. No case is sought for what the `smaller` sizes examined."""
         with clock.at_most(seconds, quietly=True):
-            search = Search(self.theorem, False, size, self.over, clock)
-            if found := exhibit(search, self.seconds_to_realise):
+            found, searches = counterexample(self.theorem, size, self.over, self.seconds_to_realise, clock)
+            if found:
                 return Reach(size, found), None
             certificate = None
             if self.certify:
-                encoded = Encoded.of(search)
+                encoded = Encoded.of(*searches)
                 certificate = Certificate(encoded, drat_text(encoded.clauses, clock))
-            examined = Vacuity(search.world, self.theorem).examined(search.terms, smaller.examined)
-            return Reach(size, None, search.narrowed, examined), certificate
+            first = searches[0]
+            examined = Vacuity(first.world, self.theorem).examined(first.terms, smaller.examined)
+            return Reach(size, None, any(search.narrowed for search in searches), examined), certificate
         return None
 
 

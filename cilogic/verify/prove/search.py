@@ -60,9 +60,13 @@ def with_free_graphs(definition: Definition, quantifier: str) -> Definition:
 
 def is_about_graphs_alone(definition: Definition, counted: bool = False) -> bool:
     """Return whether it has graphs and no statement. Where examples are `counted`, only a free graph can be one."""
+    return not asks_facts(definition.body) and (bool(definition.parameters) if counted else has_graphs(definition))
+
+
+def has_graphs(definition: Definition) -> bool:
+    """Return whether it has a free graph, or a quantifier over graphs anywhere."""
     body = definition.body
-    has_inner_graphs = nests(Node("not", body.place, [body]))
-    return not asks_facts(body) and (bool(definition.parameters) or (has_inner_graphs and not counted))
+    return bool(definition.parameters) or nests(Node("not", body.place, [body]))
 
 
 class Search:
@@ -72,6 +76,7 @@ class Search:
     else the conclusion fails on the first variables. An algorithm's code can, so with one they are always labelled.
 
     If `over` is None, it searches the semigraphoids, and passes over those that break a rule of discrete distributions.
+    Given a `part` of a claim, it seeks only failures of that part, and confirms each as a failure of the whole.
     """
 
     def __init__(
@@ -82,8 +87,9 @@ class Search:
         over: ClassName | None,
         clock: Clock,
         labelled: bool = False,
+        part: Definition | None = None,
     ) -> None:
-        self.definition, self.sought = definition, sought
+        self.definition, self.sought, part = definition, sought, part or definition
         self.graphs_alone = is_about_graphs_alone(definition, labelled)
         self.over: ClassName = "any" if self.graphs_alone else over or "semigraphoid"
         self.narrowed = False
@@ -91,20 +97,20 @@ class Search:
         self._may_narrow = over is None and not self.graphs_alone
         self.world = world = World(size, {}, clock)
         labelled = labelled or bool(algorithms_in(definition.body))
-        by_failure = not (labelled or sought) and suits_first_failure(definition)
+        by_failure = not (labelled or sought) and suits_first_failure(part)
         self.ordered = ordered = not (labelled or by_failure)
         self.terms = [
             world.unknown_dag(b.name, ordered and not place, b.type) for place, b in enumerate(definition.parameters)
         ]
         self.axioms = self._axioms(ordered and not self.terms)
-        self.goal: int = world.call(definition, tuple(self.terms)) * (1 if sought else -1)
+        self.goal: int = world.call(part, tuple(self.terms)) * (1 if sought else -1)
         for axiom in self.axioms:
             world.circuit.require(axiom)
         if self.graphs_alone:
             for fact in world.unknown.values():
                 world.circuit.lemma("the formula asks nothing of the facts, so one set of them will do", -fact)
         if by_failure:
-            put_failure_first(world, definition, self.terms)
+            put_failure_first(world, part, self.terms)
         elif ordered and world.claims and size >= LEAST_TO_SORT and self.terms and self.terms[0].kind == "dag":
             sort_by_parents(self.terms[0])
 

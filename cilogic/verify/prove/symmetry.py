@@ -19,13 +19,6 @@ MOST_TO_LIST = 5
 """Up to this size, the DAGs that sorting leaves twice are ruled out one by one."""
 
 
-@cache
-def tells_variables_apart(node: Node) -> bool:
-    """Return whether a renaming can change the value. Only `recovers` can, since code may go by the variables' order."""
-    below = [*node.operands, *([node.target.body] if node.target else [])]
-    return node.operator == "recovers" or any(map(tells_variables_apart, below))
-
-
 def sort_by_parents(dag: DagTerm) -> None:
     """Require that the sets of parents, read as binary numbers, never fall from one variable to the next.
 
@@ -63,7 +56,7 @@ def _renamed_copies(size: int) -> list[tuple[int, ...]]:
 
 def suits_first_failure(theorem: Definition) -> bool:
     """With a quantifier over graphs inside another, lemmas are dear, and one place of failure needs the fewest."""
-    return _nests_twice(theorem.body) and _ranges_over_variables(_to_conclusion(theorem.body)[-1])
+    return nests_twice(theorem.body) and _ranges_over_variables(_to_conclusion(theorem.body)[-1])
 
 
 def put_failure_first(world: World, theorem: Definition, terms: Sequence[DagTerm]) -> None:
@@ -82,10 +75,12 @@ def put_failure_first(world: World, theorem: Definition, terms: Sequence[DagTerm
     world.circuit.lemma(reason, world.ground(conclusion, env), first)
 
 
-def _nests_twice(node: Node) -> bool:
+@cache
+def nests_twice(node: Node) -> bool:
+    """Return whether one quantifier over graphs lies inside another."""
     if node.binders and node.binders[0].type in GRAPHS:
         return nests(node)
-    return any(map(_nests_twice, [*node.operands, *([node.target.body] if node.target else [])]))
+    return any(map(nests_twice, [*node.operands, *([node.target.body] if node.target else [])]))
 
 
 def _ranges_over_variables(node: Node) -> bool:

@@ -9,7 +9,8 @@ from typing import Any
 
 from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.logic.syntax import Definition
-from cilogic.verify.prove.proofs import Attempt, Certificate, Reach
+from cilogic.verify.prove.certificates import Certificate
+from cilogic.verify.prove.proofs import Attempt, Reach
 
 SIZES_AT_ONCE = 2
 """A size that is started early is wasted if a smaller one is refuted, so only one is."""
