@@ -2,26 +2,51 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.clock import Clock
-from cilogic.core.errors import InternalError
+from cilogic.core.errors import InputError, InternalError, option
 from cilogic.logic.circuit import FALSE
+from cilogic.logic.recovery import algorithms_in
+from cilogic.logic.refinement import asks_facts
 from cilogic.logic.syntax import Definition
 from cilogic.solve.counter import raced
 from cilogic.solve.solver import Assignment
 from cilogic.verify.inference.classes import OVER, ClassName
-from cilogic.verify.prove.search import MOST_FOR_RULES, Example, Search
+from cilogic.verify.prove.search import MOST_FOR_RULES, Example, Search, has_graphs
+
+MOST_LISTED = 1000
+"""Listing so many examples up to renaming takes seconds, which is little to lose if there are more."""
 
 
 def counts(definition: Definition, size: int, over: ClassName, unlabelled: bool, clock: Clock) -> Iterator[int]:
     """Yield growing lower bounds on the number of examples, and last the number itself.
 
-    By Burnside's lemma, the number up to renaming is the mean number of examples that a renaming leaves as they are.
+    Facts that are tied to graphs are hard for the model counter, so on many variables a short list is tried first.
     """
+    listed = 0
+    if unlabelled:
+        _refuse_algorithms(definition)
+    if unlabelled and size > MOST_FOR_RULES and has_graphs(definition) and asks_facts(definition.body):
+        search = Search(definition, True, size, over, clock, labelled=True)
+        for listed, _ in enumerate(islice(_least_solutions(search), MOST_LISTED), 1):
+            yield listed
+            clock.tick("counting", listed)
+        if listed < MOST_LISTED:
+            yield listed
+            return
+    total = 0
+    for total in _means(definition, size, over, unlabelled, clock):
+        yield max(listed, total)
+    if total < listed:
+        raise InternalError("fewer examples were counted than were listed")
+
+
+def _means(definition: Definition, size: int, over: ClassName, unlabelled: bool, clock: Clock) -> Iterator[int]:
+    """By Burnside's lemma, the number up to renaming is the mean number of examples that a renaming leaves as they are."""
     renamings = _cycle_types(size) if unlabelled else {tuple(range(size)): 1}
     total, group = 0, sum(renamings.values())
     for order, alike in renamings.items():
@@ -39,14 +64,30 @@ def counts(definition: Definition, size: int, over: ClassName, unlabelled: bool,
 
 
 def examples(definition: Definition, size: int, over: ClassName, unlabelled: bool, clock: Clock) -> Iterator[Example]:
-    """Yield each example once, or if `unlabelled` only those that no renaming makes lexicographically smaller."""
+    """Yield each example once, or if `unlabelled` one of each set that differ only by a renaming."""
+    if unlabelled:
+        _refuse_algorithms(definition)
     search = Search(definition, True, size, over, clock, labelled=True)
+    for found in _least_solutions(search) if unlabelled else _solutions(search, _Cells(search).variables):
+        yield search.confirmed(found)
+
+
+def _refuse_algorithms(definition: Definition) -> None:
+    if algorithms_in(definition.body):
+        raise InputError(
+            f"{option('unlabelled')}: an algorithm may go by the order of the variables, so a renaming can change "
+            "whether `recovers` holds. Leave the option out."
+        )
+
+
+def _least_solutions(search: Search) -> Iterator[Assignment]:
+    """Yield the solutions that no renaming makes lexicographically smaller."""
     cells = _Cells(search)
     for found in _solutions(search, cells.variables):
-        if unlabelled and (clause := cells.against_smaller(found)):
+        if clause := cells.against_smaller(found):
             search.world.circuit.require(*clause)
         else:
-            yield search.confirmed(found)
+            yield found
 
 
 def _solutions(search: Search, variables: Sequence[int]) -> Iterator[Assignment]:
@@ -64,7 +105,7 @@ def _labelled_counts(search: Search, variables: Sequence[int]) -> Iterator[int]:
     """
     world, circuit = search.world, search.world.circuit
     circuit.require(search.goal)
-    free = {v for v in world.unknown.values() if not world.claims and not circuit.is_wired(v)}
+    free = {v for v in world.unknown.values() if not world.is_lazy and not circuit.is_wired(v)}
     bound = [v for v in variables if v not in free]
 
     def listed() -> Iterator[int]:
@@ -72,7 +113,7 @@ def _labelled_counts(search: Search, variables: Sequence[int]) -> Iterator[int]:
             yield total
             world.clock.tick("counting", total << len(free))
 
-    lazy = world.claims or world.size > max(MOST_FOR_RULES, OVER[search.over].exact_up_to)
+    lazy = world.is_lazy or world.size > max(MOST_FOR_RULES, OVER[search.over].exact_up_to)
     for total in listed() if lazy else raced(listed(), circuit.cnf.clauses, bound, world.clock):
         yield total << len(free)
 
@@ -100,10 +141,12 @@ class _Cells:
 
     def __init__(self, search: Search) -> None:
         size, self._clock = search.world.size, search.world.clock
-        cells = dict(search.world.unknown)
+        cells: dict[tuple[int, int, int], int] = {}
         layers = [edges for term in search.terms for edges in term.layers]
         for layer, edges in enumerate(layers, 1 << size):
             cells |= {(a, b, layer): literal for (a, b), literal in edges.items()}
+        # Graphs are compared first, so that one short clause rules out a numbering of them whatever the facts are.
+        cells |= search.world.unknown
         self.variables = list(dict.fromkeys(cells.values()))
         self.literals = np.array(list(cells.values()), dtype=np.intp)
         self._a, self._b, self._layer = np.array(list(cells), dtype=np.intp).reshape(-1, 3).T

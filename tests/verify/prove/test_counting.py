@@ -11,6 +11,7 @@ import cilogic
 from cilogic.core.clock import Monitor, monitored
 from cilogic.core.errors import InternalError
 from cilogic.solve import counter
+from cilogic.verify.prove import counting
 from conftest import run
 from discovery.lons.partial_oracles import model, random_cases
 from oracles import brute
@@ -151,3 +152,16 @@ def test_a_count_that_is_cut_short_gives_a_lower_bound(counted_time):
     assert (result.count, result.complete) == (None, False)
     assert 0 < result.at_least < 26_424
     assert f"at least {result.at_least:,} examples" in str(result)
+
+
+def test_unlabelled_dags():
+    """OEIS A003087. A DAG has one set of facts that is faithful to it."""
+    assert [last_count("G: dag: true", size, None, True) for size in range(1, 6)] == [1, 2, 6, 31, 302]
+    assert last_count("faithful(G) and edges(G) <= 2", 5, None, True) == 1 + 1 + 4
+
+
+@pytest.mark.parametrize("most", [3, 6, 1000])
+def test_a_list_that_is_too_long_gives_way_to_the_count(monkeypatch, most):
+    monkeypatch.setattr(counting, "MOST_FOR_RULES", 2)
+    monkeypatch.setattr(counting, "MOST_LISTED", most)
+    assert [last_count(formula, 3, None, True) for formula in ("faithful(G)", "faithful(G) and false")] == [6, 0]
