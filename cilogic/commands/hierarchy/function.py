@@ -27,8 +27,8 @@ from cilogic.verify.hierarchy.hasse import covers, groups_of
 from cilogic.verify.hierarchy.pairs import Counterexample, Pair, Question
 from cilogic.verify.hierarchy.survey import survey
 
-NEVER = "false"
-"""The formula that only a vacuous assumption implies."""
+ALWAYS, NEVER = "true", "false"
+"""The ends of every hierarchy. They find the assumptions that say nothing, and those that nothing meets."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,11 +75,13 @@ def hierarchy(options: HierarchyOptions) -> HierarchyResult:
     assumed = _assumed(options.assume, own)
     calls = _calls(options, assumed, own)
     kind = assumed.parameters[0].type if assumed.parameters else "dag"
-    formulas = {name: read_formula(f"G: {kind}: {call}", own) for name, call in (calls | {NEVER: NEVER}).items()}
+    stated = calls | {ALWAYS: ALWAYS, NEVER: NEVER}
+    formulas = {name: read_formula(f"G: {kind}: {text}", own) for name, text in stated.items()}
     question = Question(formulas, assumed, options.over, options.realise_time)
     names, pairs = tuple(calls), list(permutations(calls, 2))
+    ends = [pair for name in names for pair in ((ALWAYS, name), (name, NEVER))]
     with options.part(Workers).pool(clock) as pool:
-        findings = survey(question, [*pairs, *((name, NEVER) for name in names)], n, pool.start, pool.width, clock)
+        findings = survey(question, pairs + ends, n, pool.start, pool.width, clock)
 
     implies = tuple(pair for pair in pairs if findings.proved[pair] == n)
     refuted = {pair: findings.refuted[pair] for pair in pairs if pair in findings.refuted}
@@ -97,6 +99,7 @@ def hierarchy(options: HierarchyOptions) -> HierarchyResult:
         separations=_separations(refuted),
         unknown=unknown,
         reached=tuple(findings.proved[pair] for pair in unknown),
+        trivial=tuple(name for name in names if findings.proved[ALWAYS, name] == n),
         vacuous=tuple(name for name in names if findings.proved[name, NEVER] == n),
         cautions=cautions_in([*own.values(), assumed]),
         complete=not (unknown or unfinished),

@@ -47,6 +47,8 @@ class HierarchyRecord(Result):
     """The pairs that were still open when the work was cut short."""
     reached: tuple[int, ...] = ()
     """For each of those, the size up to which it is proved."""
+    trivial: tuple[str, ...] = ()
+    """The assumptions that follow from `assume` alone, up to that size."""
     vacuous: tuple[str, ...] = ()
     """The assumptions that never hold up to that size, and so imply all others."""
     cautions: tuple[str, ...] = ()

@@ -55,9 +55,12 @@ def headline(result: HierarchyRecord) -> str:
 
 def basis(result: HierarchyRecord) -> list[str]:
     """Return the sentences that qualify every proof."""
+    size = counted(result.variables, "variable")
     sentences = [printable(f"Each assumes {result.assume}, and the proofs cover all {OVER[result.covers].plural}.")]
+    if result.trivial:
+        sentences.append(f"On up to {size}, that premise alone gives {', '.join(result.trivial)}.")
     if result.vacuous:
-        sentences.append(f"Vacuous, as no case of that size meets them: {', '.join(result.vacuous)}.")
+        sentences.append(f"Vacuous: no case on up to {size} meets {' or '.join(result.vacuous)}.")
     return sentences
 
 

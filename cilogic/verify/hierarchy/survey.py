@@ -47,7 +47,7 @@ class Findings:
         known = [other for other, reached in self.proved.items() if reached == size]
         stronger = {pair[0], *(a for a, b in known if b == pair[0])}
         weaker = {pair[1], *(b for a, b in known if a == pair[1])}
-        self.proved |= {(a, b): size for a in stronger for b in weaker if a != b}
+        self.proved |= {(a, b): size for a in stronger for b in weaker if (a, b) in self.proved}
 
     def in_order(self, size: int) -> list[Pair]:
         """Return the open pairs, those first that have the fewest assumptions between them."""
