@@ -29,7 +29,9 @@ def brute_force():
 
 
 def times():
-    heading("Variables", "Proved", "Refuted", "Unknown", "Most lines in a counterexample", "CPU seconds", "Pair by pair")
+    heading(
+        "Variables", "Proved", "Refuted", "Unknown", "Most lines in a counterexample", "CPU seconds", "Pair by pair"
+    )
     for n in (4, 5):
         start = time.process_time()
         result = cilogic.hierarchy(n=n)

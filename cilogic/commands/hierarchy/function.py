@@ -17,12 +17,16 @@ from cilogic.commands.shared.outputs import Outputs
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option, suggestion
 from cilogic.core.options import Help, Options, command
+from cilogic.discovery.registry import ALGORITHMS
 from cilogic.formats.models.writing import example_text
 from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.library import OF_A_DAG, built_in, read_formula
 from cilogic.logic.overlap import overlap_warnings
-from cilogic.logic.syntax import GRAPHS, Definition
+from cilogic.logic.recovery import Recovers
+from cilogic.logic.syntax import Definition
 from cilogic.planning.workers import Workers
+from cilogic.verify.algorithms.recorded import Recorded, recorded_in
+from cilogic.verify.algorithms.subject import BuiltIn
 from cilogic.verify.hierarchy.hasse import covers, groups_of
 from cilogic.verify.hierarchy.pairs import Counterexample, Pair, Question
 from cilogic.verify.hierarchy.survey import survey
@@ -45,7 +49,7 @@ class HierarchyResult(HierarchyRecord):
 class _Names(Options):
     names: Annotated[
         str | Iterable[str] | None,
-        Help("The assumptions to compare, split by commas. By default, those that take a graph.", "NAMES"),
+        Help("Assumptions, or our algorithms, split by commas. By default, the assumptions on a graph.", "NAMES"),
     ] = field(default=None, kw_only=False)
 
 
@@ -67,16 +71,17 @@ def hierarchy(options: HierarchyOptions) -> HierarchyResult:
 
     Each one that fails gets a counterexample on as few variables as any. One that holds may fail on more variables.
 
-    >>> hierarchy("faithful,smr,frugal", n=3).edges
-    (('faithful', 'smr'), ('smr', 'frugal'))
+    >>> [hierarchy("faithful,smr", n=n).implies for n in (3, 4)]
+    [(('faithful', 'smr'), ('smr', 'faithful')), (('faithful', 'smr'),)]
     """
     outputs, clock, n = Outputs("hierarchy", options), Clock(options.time_limit), options.n
     own = options.own_definitions()
     assumed = _assumed(options.assume, own)
-    calls = _calls(options, assumed, own)
     kind = assumed.parameters[0].type if assumed.parameters else "dag"
+    compared = _compared(options, assumed, own, kind)
+    calls = {name: f"{name}(G)" if definition.parameters else name for name, definition in compared.items()}
     stated = calls | {ALWAYS: ALWAYS, NEVER: NEVER}
-    formulas = {name: read_formula(f"G: {kind}: {text}", own) for name, text in stated.items()}
+    formulas = {name: read_formula(f"G: {kind}: {text}", own | compared) for name, text in stated.items()}
     question = Question(formulas, assumed, options.over, options.realise_time)
     names, pairs = tuple(calls), list(permutations(calls, 2))
     ends = [pair for name in names for pair in ((ALWAYS, name), (name, NEVER))]
@@ -99,6 +104,9 @@ def hierarchy(options: HierarchyOptions) -> HierarchyResult:
         separations=_separations(refuted),
         unknown=unknown,
         reached=tuple(findings.proved[pair] for pair in unknown),
+        algorithms={
+            name: recorded_in(one)[0].subject.name for name, one in compared.items() if isinstance(one.body, Recovers)
+        },
         trivial=tuple(name for name in names if findings.proved[ALWAYS, name] == n),
         vacuous=tuple(name for name in names if findings.proved[name, NEVER] == n),
         cautions=cautions_in([*own.values(), assumed]),
@@ -119,30 +127,37 @@ def _assumed(text: str, own: Mapping[str, Definition]) -> Definition:
     return assumed
 
 
-def _calls(options: HierarchyOptions, assumed: Definition, own: Mapping[str, Definition]) -> dict[str, str]:
-    """Return the formula that states each assumption of G. The default leaves out those that are assumed."""
-    known = {
-        name: f"{name}(G)" if definition.parameters else name
-        for name, definition in {**built_in(), **own}.items()
-        if _is_assumption(definition)
-    }
+def _compared(
+    options: HierarchyOptions, assumed: Definition, own: Mapping[str, Definition], kind: str
+) -> dict[str, Definition]:
+    """Return the assumptions and algorithms to compare. The default leaves out those that are assumed."""
+    known = {name: definition for name, definition in {**built_in(), **own}.items() if _is_about(definition, kind)}
+    premises = assumed.body.operands if assumed.body.operator == "and" else [assumed.body]
+    stated = {premise.word for premise in premises}
     if options.names is None:
-        premises = assumed.body.operands if assumed.body.operator == "and" else [assumed.body]
-        stated = {premise.word for premise in premises}
-        mine = [name for name in own if name in known and own[name].parameters]
-        return {name: known[name] for name in [*OF_A_DAG, *mine] if name not in stated}
-    names = str(options.names).split(",")
+        names = [name for name in [*OF_A_DAG, *own] if name in known and known[name].parameters and name not in stated]
+    else:
+        names = str(options.names).split(",")
+    if options.algorithm is not None and "recovers" not in {*names, *stated}:
+        names.append("recovers")
     for name in names:
+        if name in ALGORITHMS and name not in known:
+            known[name] = Recorded(BuiltIn(name)).definition
+        if name == "recovers" and name not in own:
+            raise InputError(f"`recovers` needs an algorithm. Name one with {option('algorithm')}.")
         if name not in known:
-            raise InputError(f"{name!r} is no assumption about the facts or one graph. {suggestion(name, known)}")
+            hint = suggestion(name, [*known, *ALGORITHMS])
+            raise InputError(f"{name!r} is no algorithm, and no assumption about the facts or one {kind}. {hint}")
     if len(names) < 2:
-        raise InputError(f"There is nothing to compare {names[0]!r} with. Name two or more, split by commas.")
+        raise InputError("There is nothing to compare. Name two or more assumptions, split by commas.")
     return {name: known[name] for name in names}
 
 
-def _is_assumption(definition: Definition) -> bool:
+def _is_about(definition: Definition, kind: str) -> bool:
+    """Return whether it is a formula about the facts, and at most one graph, which may be of that kind."""
     kinds = [binder.type for binder in definition.parameters]
-    return definition.type == "formula" and not definition.is_theorem and len(kinds) <= 1 and {*kinds} <= {*GRAPHS}
+    fits = kinds in ([], [kind], ["graph"]) or (kinds, kind) == (["mag"], "dag")
+    return fits and definition.type == "formula" and not definition.is_theorem
 
 
 def _separations(refuted: Mapping[Pair, Counterexample]) -> tuple[Separation, ...]:

@@ -2,7 +2,7 @@
 
 from cilogic.commands.hierarchy.result import HierarchyRecord
 from cilogic.commands.hierarchy.text import arrow_meaning, basis, doubts, labels
-from cilogic.report.pictures.drawing import ARROW, Edge, Scene, Stroke
+from cilogic.report.pictures.drawing import ARROW, Edge, Scene, Stroke, highlight
 from cilogic.report.pictures.scenes import scene_picture
 
 
@@ -12,7 +12,10 @@ def hierarchy_scene(result: HierarchyRecord) -> Scene:
     notes = [f"{title}: {len(pairs)} more, not drawn." for title, pairs in doubts(result).items()]
     if not notes:
         notes.append("Where no path of arrows leads, there is a counterexample.")
-    return Scene(list(label.values()), edges, notes=[*basis(result), *notes])
+    fills = {
+        text: highlight("an algorithm recovers G") for text in label.values() if result.algorithms.keys() & text.split()
+    }
+    return Scene(list(label.values()), edges, fills, notes=[*basis(result), *notes])
 
 
 def hierarchy_picture(result: HierarchyRecord, kind: str) -> bytes:

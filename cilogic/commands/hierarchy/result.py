@@ -1,5 +1,6 @@
 """The result of `hierarchy`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cilogic.core.record import Record, Result
@@ -45,8 +46,10 @@ class HierarchyRecord(Result):
     """One for every pair that fails."""
     unknown: tuple[Pair, ...]
     """The pairs that were still open when the work was cut short."""
-    reached: tuple[int, ...] = ()
+    reached: tuple[int, ...]
     """For each of those, the size up to which it is proved."""
+    algorithms: Mapping[str, str]
+    """For each name that stands for an algorithm recovering G, that algorithm."""
     trivial: tuple[str, ...] = ()
     """The assumptions that follow from `assume` alone, up to that size."""
     vacuous: tuple[str, ...] = ()
