@@ -1,4 +1,4 @@
-"""The facts of a table or of linear equations, worked out from the model's text alone."""
+"""The facts of a table or of equations, worked out from the model's text alone."""
 
 import math
 import re
@@ -11,8 +11,41 @@ from oracles import brute
 
 def independencies(text):
     lines = [line for line in text.splitlines() if line and not line.startswith(("#", "variables ", "graph "))]
+    if not lines[0].startswith("table ") and "normal(" not in text:
+        lines = table_of_equations(lines)
     variables, holds = table_twin(lines) if lines[0].startswith("table ") else gaussian_twin(lines)
     return {(pair, c) for pair, c in brute.statements(variables) if holds(*sorted(pair), sorted(c))}
+
+
+def table_of_equations(lines):
+    """Python itself runs the discrete equations, once for each way that their draws can fall."""
+    rows = [({}, Fraction(1))]
+    for line in lines:
+        name, body = line.split(" = ")
+        code = compile(re.sub(r"(\d+)/(\d+)", r"Fraction(\1, \2)", body), name, "eval")
+        rows = [(row | {name: value}, chance * share) for row, chance in rows for value, share in runs(code, row)]
+    cells = [" ".join([*(str(value).replace(" ", "") for value in row.values()), str(chance)]) for row, chance in rows]
+    return [f"table {', '.join(rows[0][0])}", *cells]
+
+
+def runs(code, row):
+    waiting = [((), Fraction(1))]
+    while waiting:
+        drawn, chance = waiting.pop()
+        replay, laws = list(drawn), []
+
+        def choice(law, replay=replay, laws=laws):
+            if replay:
+                return replay.pop(0)
+            laws.append(law if isinstance(law, dict) else dict.fromkeys(law, Fraction(1, len(law))))
+            return next(iter(law))
+
+        noises = {"choice": choice, "bernoulli": lambda p, choice=choice: choice({0: 1 - p, 1: p})}
+        value = eval(code, {"Fraction": Fraction, **noises, **row})
+        if laws:
+            waiting += [((*drawn, draw), chance * share) for draw, share in laws[0].items() if share]
+        else:
+            yield value, chance
 
 
 def table_twin(lines):

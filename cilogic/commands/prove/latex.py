@@ -18,5 +18,5 @@ def prove_latex(result: ProveRecord) -> str:
         if proof.status == "refuted_abstractly":
             blocks.append(sentence(proof.obstacle or NO_DISTRIBUTION))
         if proof.counterexample is not None:
-            blocks += model_blocks(proof.counterexample, proof.graphs_alone)
+            blocks += model_blocks(proof.counterexample, proof.graphs_alone, proof.reason)
     return fragment(result, *blocks)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Key, Statement, all_statements, statement_line, statement_of
 from cilogic.core.names import written
+from cilogic.formats.models.independencies import independence_lines
 from cilogic.formats.models.model_file import parse_model
 from cilogic.graphs.ancestral import Mag, with_latent_causes
 from cilogic.graphs.marked import Dag, MarkedGraph
@@ -46,7 +47,7 @@ def completion_text(answers: Mapping[Key, bool], graph: Dag | Mag | None, names:
 
 
 def example_text(found: Exhibit) -> str:
-    """Write an example with its first DAG or MAG, and any other graphs as comments."""
+    """Write an example with its first DAG or MAG, and any other graphs and its independencies as comments."""
     example, names = found.example, variable_names(found.example.size)
     first = next((graph for graph in example.dags.values() if isinstance(graph, Dag | Mag)), None)
     if example.independent is None:
@@ -57,6 +58,8 @@ def example_text(found: Exhibit) -> str:
     lines += [
         f"# {name} is the {graph_line(graph, names)}" for name, graph in example.dags.items() if graph is not first
     ]
+    if example.independent is not None:
+        lines += independence_lines(example.independent, first, names, listed=not found.distribution)
     return _confirmed("\n".join(lines) + "\n", names, example.independent, first)
 
 

@@ -38,7 +38,9 @@ _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
 )
 _PHRASES = {" not ⊥ ": f" ${DEPENDENT}$ ", " -- ": " --- ", "'s ": "'s "}
-_QUOTED_OR_PHRASE = re.compile(r'("(?:[^"\\]|\\.)*"|' + "|".join(_PHRASES) + ")")
+NUMBERED = re.compile(r"(?<![\w./])[A-Z][0-9]+(?![\w\[]|\.\w)")
+"""A name such as `X1`, unless it is only a part of a name or a path."""
+_QUOTED_OR_PHRASE = re.compile(r'("(?:[^"\\]|\\.)*"|' + "|".join([*_PHRASES, NUMBERED.pattern]) + ")")
 
 
 def text(words: str) -> str:
@@ -52,9 +54,21 @@ def text(words: str) -> str:
     return re.sub(r"([-, ])(?=\1)", r"\1{}", escaped)
 
 
+def name_text(name: str) -> str:
+    """Set a variable's name, as mathematics if it is a capital with a number.
+
+    >>> name_text("X1"), name_text("X12"), name_text("CO2")
+    ('$X_1$', '$X_{12}$', 'CO2')
+    """
+    if not NUMBERED.fullmatch(name):
+        return text(name)
+    letter, number = name[0], name[1:]
+    return f"${letter}_{number}$" if len(number) == 1 else f"${letter}_{{{number}}}$"
+
+
 def sentence(words: str) -> str:
     """Set a sentence of a text report, in which an awkward name is in double quotes and is kept as it is."""
-    return "".join(_PHRASES.get(part) or text(part) for part in _QUOTED_OR_PHRASE.split(words))
+    return "".join(_PHRASES.get(part) or name_text(part) for part in _QUOTED_OR_PHRASE.split(words))
 
 
 def _character(character: str) -> str:

@@ -4,15 +4,25 @@ from collections.abc import Iterable, Sequence
 
 from cilogic.core.names import written
 from cilogic.core.record import Result
-from cilogic.report.latex.escaping import DEPENDENT, INDEPENDENT, sentence, text
+from cilogic.report.latex.escaping import DEPENDENT, INDEPENDENT, NUMBERED, name_text, sentence, text
 
 PACKAGES = r"% Needs \usepackage{amsmath,tikz}"
+OPENING = (
+    "% The next line and the last let this compile alone. Inside a document they do nothing.\n"
+    r"\expandafter\ifx\csname @nodocument\endcsname\relax\else\documentclass{article}\usepackage{amsmath,tikz}"
+    r"\def\cilogicend{\end{document}}\begin{document}\fi"
+)
+"""`\\begin{document}` turns LaTeX's own `\\@nodocument` into `\\relax`."""
+CLOSING = r"\ifdefined\cilogicend\expandafter\cilogicend\fi"
 
 
 def fragment(result: Result, *blocks: str) -> str:
-    """Join paragraphs under the line that names the packages. Warnings go with them, since they qualify the answer."""
+    """Join paragraphs into LaTeX that can be pasted, or compiled as it is.
+
+    Warnings go with them, since they qualify the answer.
+    """
     warnings = [sentence(f"Warning: {warning}") for warning in result.warnings]
-    return PACKAGES + "\n" + "\n\n".join(filter(None, [*blocks, *warnings]))
+    return "\n".join([PACKAGES, OPENING, "\n\n".join(filter(None, [*blocks, *warnings])), CLOSING])
 
 
 def environment(name: str, lines: Iterable[str], arguments: str = "") -> str:
@@ -27,7 +37,7 @@ def aligned(rows: Iterable[str]) -> str:
 
 
 def maths_name(name: str) -> str:
-    return rf"\text{{{text(written(name))}}}"
+    return name_text(name).strip("$") if NUMBERED.fullmatch(name) else rf"\text{{{text(written(name))}}}"
 
 
 def relation(sides: Sequence[Sequence[str]], sign: str, given: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from cilogic.core.names import in_name_order, printable
-from cilogic.report.latex.escaping import text
+from cilogic.report.latex.escaping import name_text, text
 from cilogic.report.latex.parts import environment
 from cilogic.report.pictures.drawing import Fill, Marks, Scene
 from cilogic.report.pictures.layout.whole import laid_out
@@ -16,12 +16,17 @@ HEIGHT = 18.0
 
 def tikz(scene: Scene) -> str:
     """Draw the variables and edges, shrunk to fit a page's width. The caller words the notes."""
+    return environment("center", [tikz_picture(scene)])
+
+
+def tikz_picture(scene: Scene) -> str:
+    frame = scene.frame or scene
     layout = laid_out(
-        {name: (_width(name), HEIGHT) for name in in_name_order(scene.variables)},
-        [edge.pair for edge in scene.edges if edge.directed],
-        [edge.pair for edge in scene.edges if not edge.directed],
+        {name: (_width(name), HEIGHT) for name in in_name_order(frame.variables)},
+        [edge.pair for edge in frame.edges if edge.directed],
+        [edge.pair for edge in frame.edges if not edge.directed],
         {},
-        scene.arrangement,
+        frame.arrangement,
     )
     scale = WIDEST / max(WIDEST, layout.size[0])
 
@@ -30,18 +35,21 @@ def tikz(scene: Scene) -> str:
 
     lines = [
         rf"\node[minimum width={box.width:.0f}pt{_style(scene.fills.get(name))}] "
-        f"at {point(box.x, box.y)} {{{text(name)}}};"
+        f"at {point(box.x, box.y)} {{{name_text(name)}}};"
         for name, box in layout.nodes.items()
+        if name in scene.variables
     ]
+    if scene.frame:
+        lines.append(rf"\path (0,0) rectangle {point(*layout.size)};")
     for edge in scene.edges:
-        start, *rest = (point(x, y) for x, y in layout.routes[edge.pair])
+        start, *rest = (point(x, y) for x, y in layout.route(edge.pair))
         curves = (" .. controls {} and {} .. {}".format(*rest[at : at + 3]) for at in range(0, len(rest), 3))
         lines.append(rf"\draw{_tips(edge.marks)} {start}{''.join(curves)};")
     style = (
         r"[x=1pt, y=-1pt, semithick, font=\fontsize{10}{12}\selectfont, every node/.style="
         f"{{draw, rounded corners=3pt, inner sep=2pt, minimum height={HEIGHT:.0f}pt, scale={scale:.3f}}}]"
     )
-    return environment("center", [environment("tikzpicture", lines, style)])
+    return environment("tikzpicture", lines, style)
 
 
 def _tips(marks: Marks) -> str:

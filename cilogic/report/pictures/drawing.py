@@ -102,6 +102,8 @@ class Scene:
     notes: Sequence[str] = ()
     legend: bool = True
     arrangement: Arrangement = field(default_factory=Arrangement)
+    frame: "Scene | None" = None
+    """A scene with these variables and edges and more, whose layout this one takes."""
 
 
 PLAIN = Fill("")
@@ -122,8 +124,9 @@ def picture(scene: Scene, kind: str) -> bytes:
 
 def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:
     """Size the figure and draw the scene on it. Return where everything went, in points from the top left."""
-    names = {name: lines_of(name, kind, 32) for name in in_name_order(scene.variables)}
-    graph = _arranged(scene, names)
+    frame = scene.frame or scene
+    names = {name: lines_of(name, kind, 32) for name in in_name_order(frame.variables)}
+    graph = _arranged(frame, names)
     # An arrow and a line that share a stroke share its entry, which then has no head.
     strokes: dict[Stroke, Marks] = {}
     for edge in sorted(scene.edges, key=lambda edge: (edge.stroke.dashes, edge.stroke.meaning)):
@@ -146,12 +149,13 @@ def paint(figure: "Figure", scene: Scene, kind: str) -> Layout:
         canvas.box(Box(MARGIN + width / 2, (top + bottom) / 2, width, bottom - top), Fill("", BAND, 0), order=0)
         canvas.text([title], MARGIN + INSET, (top + bottom) / 2, NOTE_SIZE, align="left")
     for edge in scene.edges:
-        canvas.edge(layout.routes[edge.pair], edge.stroke, edge.marks, highlighted=edge.highlighted)
+        canvas.edge(layout.route(edge.pair), edge.stroke, edge.marks, highlighted=edge.highlighted)
         if label := layout.labels.get(edge.pair):
             canvas.text(edge.label(label.heading), label.box.x, label.box.y, edge.label_size)
     for name, box in layout.nodes.items():
-        canvas.box(box, scene.fills.get(name, PLAIN))
-        canvas.text(names[name], box.x, box.y, NAME_SIZE)
+        if name in scene.variables:
+            canvas.box(box, scene.fills.get(name, PLAIN))
+            canvas.text(names[name], box.x, box.y, NAME_SIZE)
     for at, key in enumerate(keys):
         x, y = MARGIN + column * (at % across), keys_top + KEY_HEIGHT * (at // across + 0.5)
         if isinstance(key, Stroke):

@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.core.facts import Statement, mask_of, statement
-from cilogic.verify.realise.target import Target, statements_on
+from cilogic.verify.realise.target import MarkovDag, Target, statements_on
 
 Weights = dict[tuple[int, ...], int]
 Array = NDArray[Any]
 
 _SPACES = ((2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (2, 5), (5, 2))
 """Vector spaces, as the size of the field and the dimension. Each has at most 64 points, to fit in one word."""
+_MOST_COINS = 6
+"""Their 64 outcomes fit in one word."""
 _MOST_PERMUTED = 4
 """The statements on four variables fit in one word, so all 24 renamings of a batch are one product of matrices."""
 _BITS_IN_BYTE = np.array([byte.bit_count() for byte in range(256)], np.int16)
@@ -29,6 +31,8 @@ class Factor(NamedTuple):
     rows: int
     weights: Callable[[], Weights]
     """Works out the positive whole weight of each of its `rows` outcomes."""
+    field: int = 0
+    """If each value is two linear forms, as the digits of a number, the size of their field."""
 
 
 @lru_cache(maxsize=256)
@@ -36,11 +40,48 @@ def linear_factors(size: int, batch: int) -> list[Factor]:
     """Return distributions in which each variable is up to two linear forms of a uniform point of a finite space."""
     rng, count = np.random.default_rng(batch), min(2048, 32 << 2 * size, 1 << 17 - size)
     field, dimension = _SPACES[batch % len(_SPACES)]
+    forms = rng.integers(1, field**dimension, (count, size, 2))
+    forms *= rng.random((count, size, 2)) < rng.uniform((0.3, 0), (1.3, 0.4), (count, 1, 2))
+    return _linear_factors(forms, field, dimension)
+
+
+def parity_factors(markov_dag: MarkovDag, batch: int) -> list[Factor]:
+    """Return distributions in which each variable is up to two bits, each a fair coin or a parity of its parents'."""
+    rng, size = np.random.default_rng(batch), len(markov_dag.order)
+    count = min(4096, 32 << 2 * size, 1 << 17 - size)
+    forms, coins = np.zeros((count, size, 2), np.int64), np.zeros(count, np.int64)
+    fresh, second = rng.uniform(0.1, 0.6, count), rng.uniform(0, 0.7, count)
+    for v, bit in product(markov_dag.order, range(2)):
+        inherited = forms[:, list(markov_dag.parents[v])].reshape(count, -1)
+        parity = np.bitwise_xor.reduce(inherited * (rng.random(inherited.shape) < 0.6), axis=1)
+        present = rng.random(count) < (second if bit else 1)
+        is_coin = present & (coins < _MOST_COINS) & (rng.random(count) < np.where(parity, fresh / 2, fresh))
+        forms[:, v, bit] = np.where(is_coin, 1 << coins, parity * present)
+        coins += is_coin
+    return _linear_factors(forms, 2, _MOST_COINS)
+
+
+def gate_factors(markov_dag: MarkovDag, batch: int) -> list[Factor]:
+    """Return binary networks in which each variable is the parity or product of some parents, perhaps with noise."""
+    rng, size = np.random.default_rng(batch), len(markov_dag.order)
+    count, bits = min(1024, 32 << 2 * size, 1 << 15 - size), np.indices((*[2] * size, 1))
+    tables = np.ones((*[2] * size, count), np.int64)
+    for v, parents in enumerate(markov_dag.parents):
+        used = rng.random((size, count)) < 0.75
+        ones = sum((bits[u] * used[u] for u in parents), np.zeros(count, np.int64))
+        inputs = used[list(parents)].sum(axis=0)
+        gate = np.where((rng.random(count) < 0.25) & (inputs > 0), ones == inputs, ones % 2)
+        flips = np.where(inputs > 0, rng.choice((0, 1, 1), count), rng.choice((0, 1, 2, 2, 2), count))
+        tables *= np.where(bits[v] == gate, 4 - flips, flips)
+    return _factors(tables)
+
+
+def _linear_factors(forms: Array, field: int, dimension: int) -> list[Factor]:
+    """Screen candidates, which give each variable two forms by their places among the points of the space."""
+    count, size, _ = forms.shape
     points = np.array(list(product(range(field), repeat=dimension)))
     values = points @ points.T % field
     kernels = np.array([mask_of(np.flatnonzero(form == 0).tolist()) for form in values], np.uint64)
-    forms = rng.integers(1, len(points), (count, size, 2))
-    forms *= rng.random((count, size, 2)) < rng.uniform((0.3, 0), (1.3, 0.4), (count, 1, 2))
     own = kernels[forms[:, :, 0]] & kernels[forms[:, :, 1]]
     # A set's entropy is the logarithm of the index of its common kernel, so the kernels' sizes decide each statement.
     common = np.full((1, count), kernels[0])
@@ -50,7 +91,7 @@ def linear_factors(size: int, batch: int) -> list[Factor]:
     xz, yz, xyz, z = np.array([_margins(claim) for claim in statements_on(size)]).T
     dependent, rows = sizes[xz] * sizes[yz] != sizes[xyz] * sizes[z], len(points) // sizes[-1]
     return [
-        Factor(mask, int(rows[at]), partial(_linear_weights, values, forms[at], field))
+        Factor(mask, int(rows[at]), partial(_linear_weights, values, forms[at], field), field)
         for mask, at in _smallest(dependent, rows).items()
     ]
 

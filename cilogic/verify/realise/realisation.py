@@ -1,7 +1,7 @@
 """A distribution with exactly the facts of a structure: the search, the exact check, and the model-file text."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock
@@ -14,24 +14,35 @@ from cilogic.sources.partial import closed
 from cilogic.sources.source import Source
 from cilogic.verify.inference.classes import ABSTRACT, GAUSSOID, OVER, ClassName, Over
 from cilogic.verify.inference.rules import TITLES, broken_rule
-from cilogic.verify.realise.discrete_candidates import Factor, linear_factors, network_factors, table_factors
+from cilogic.verify.realise.discrete_candidates import (
+    Factor,
+    Weights,
+    gate_factors,
+    linear_factors,
+    network_factors,
+    parity_factors,
+    table_factors,
+)
+from cilogic.verify.realise.discrete_equations import discrete_equations
 from cilogic.verify.realise.gaussian_candidates import MENUS, equations_along, gaussian_candidate
 from cilogic.verify.realise.products import product_weights, rows_of, smallest_cover
-from cilogic.verify.realise.target import Target, statements_on
+from cilogic.verify.realise.target import MarkovDag, Target, statements_on
 from cilogic.verify.realise.texts import distribution_of, equations_text, fit_equations, table_text
 
 MOST_VARIABLES = 8
 """Every order of the variables is tried, and eight have 40,320."""
 MOST_ROWS = 20_000
 """A table is printed whole, and checked in exact arithmetic."""
-_ROUNDS = 120
+_ROUNDS = 123
 """So many take a few seconds. Rounds are counted, not seconds, so that every machine gives the same answer."""
 _LINEAR_BATCHES = 48
 """Six for each vector space. Small spaces have few structures, so further batches would mostly repeat them."""
-_READABLE_ROWS = 32
-"""A table that fits on a screen is not worth shrinking."""
-_PATIENCE = 3
-"""Rounds spent on looking for a smaller table, once there is one."""
+_PLAIN_ROUNDS = 3
+"""So many rounds try only parities and gates, whose equations are the shortest. Most that exist are found by then."""
+_SHORT_TABLE = 10
+"""A table of so few rows is easier to read than equations that go by cases."""
+_MOST_WORK = 300_000
+"""A model file is read in so many steps, and an equation takes less than one for each character and outcome."""
 _OTHER_GRAPH = "# These equations give the distribution only. They do not follow the graph.\n"
 
 
@@ -96,8 +107,6 @@ def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock)
     broken = broken_rule(set(map(key_of, target.independent)), target.size, Over("", GAUSSOID[2:]), clock)
     gaussian = over not in ("discrete", "positive") and fit_equations(names) and not broken
     factors: dict[int, Factor] = {}
-    cover: list[Factor] | None = None
-    patience = _PATIENCE
     for turn in range(_ROUNDS):
         clock.tick("looking for a distribution", turn, _ROUNDS)
         if gaussian and (text := _equations(names, target, turn, over, clock)):
@@ -109,14 +118,10 @@ def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock)
             smaller = factor.dependent not in factors or factor.rows < factors[factor.dependent].rows
             if smaller and (over != "positive" or _is_positive(factor)):
                 factors[factor.dependent], grown = factor, True
-        better = smallest_cover(factors.values(), target.dependent, clock) if grown else None
-        if better is not None and rows_of(better) <= (MOST_ROWS if cover is None else rows_of(cover) - 1):
-            cover = better
-        if cover is not None:
-            if rows_of(cover) <= _READABLE_ROWS or patience == 0:
-                break
-            patience -= 1
-    return None if cover is None else _table(names, cover, target, clock)
+        cover = smallest_cover(factors.values(), target.dependent, clock) if grown else None
+        if cover is not None and rows_of(cover) <= MOST_ROWS:
+            return _discrete(names, cover, target, clock)
+    return None
 
 
 def _equations(names: Sequence[str], target: Target, turn: int, over: ClassName, clock: Clock) -> str | None:
@@ -138,14 +143,21 @@ def _fitting_factors(target: Target, turn: int, clock: Clock) -> Iterator[Factor
     """Yield one round's candidates that have all the target's independencies."""
     if not target.dependent:
         return
-    forbidden = ~target.dependent
-    for batch in range(4 * turn, min(4 * turn + 4, _LINEAR_BATCHES)):
+    for batch in _batches(target, turn):
         clock.check()
-        yield from (factor for factor in linear_factors(target.size, batch) if not factor.dependent & forbidden)
-    clock.check()
-    yield from (factor for factor in table_factors(target.size, turn) if not factor.dependent & forbidden)
-    clock.check()
-    yield from network_factors(target, turn)
+        yield from (factor for factor in batch if not factor.dependent & ~target.dependent)
+
+
+def _batches(target: Target, turn: int) -> Iterator[list[Factor]]:
+    if turn < _PLAIN_ROUNDS:
+        yield parity_factors(target.markov_dags[0], turn)
+        yield gate_factors(target.markov_dags[0], turn)
+        return
+    turn -= _PLAIN_ROUNDS
+    for batch in range(4 * turn, min(4 * turn + 4, _LINEAR_BATCHES)):
+        yield linear_factors(target.size, batch)
+    yield table_factors(target.size, turn)
+    yield network_factors(target, turn)
 
 
 def _has_facts(source: Source, target: Target, clock: Clock) -> bool:
@@ -160,9 +172,22 @@ def _is_positive(factor: Factor) -> bool:
     return factor.rows == math.prod(len(set(column)) for column in zip(*factor.weights(), strict=True))
 
 
-def _table(names: Sequence[str], cover: Sequence[Factor], target: Target, clock: Clock) -> Realisation:
+def _discrete(names: Sequence[str], cover: Sequence[Factor], target: Target, clock: Clock) -> Realisation:
     weights = product_weights(cover, target.size)
     if not _has_facts(distribution_of(names, weights), target, clock):
         raise InternalError("the table that was built to realise a structure has other facts")
+    markov_dag = target.markov_dags[0]
+    lines = discrete_equations(names, cover, markov_dag)
+    text = "".join(lines.values())
+    table_is_plainer = " if " in text and len(weights) <= _SHORT_TABLE
+    if fit_equations(names) and not table_is_plainer and _work(lines, weights, markov_dag) <= _MOST_WORK:
+        remark = _OTHER_GRAPH if target.dag and not target.own_dag else ""
+        return Realisation(remark + text, False, "These discrete equations have exactly the given facts.")
     reason = f"This table of {counted(len(weights), 'row')} has exactly the given facts."
     return Realisation(table_text(names, weights), False, reason)
+
+
+def _work(lines: Mapping[int, str], weights: Weights, markov_dag: MarkovDag) -> int:
+    """Bound the steps that reading the equations takes."""
+    families = {v: (v, *markov_dag.parents[v]) for v in lines}
+    return sum(len(line) * len({tuple(row[u] for u in families[v]) for row in weights}) for v, line in lines.items())

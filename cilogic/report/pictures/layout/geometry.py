@@ -66,6 +66,10 @@ class Layout:
         self.bands |= {title: (upper + dy, lower + dy) for title, (upper, lower) in part.bands.items()}
         return self
 
+    def route(self, pair: Pair) -> Route:
+        """Return the route from the pair's first variable, whichever way round it was laid out."""
+        return self.routes[pair] if pair in self.routes else self.routes[pair[1], pair[0]][::-1]
+
     def corners(self) -> NDArray[np.float64]:
         """Return the top left and the bottom right of all that it holds."""
         boxes = [*self.nodes.values(), *(label.box for label in self.labels.values())] or [Box(0, 0, 0, 0)]
