@@ -11,6 +11,7 @@ import pytest
 
 import cilogic
 from cilogic.core.errors import InternalError
+from cilogic.sources.distributions.discrete import DiscreteDistribution
 from cilogic.verify.implies import decision
 from cilogic.verify.implies.tables import IRREDUCIBLE
 from cilogic.verify.inference import shannon
@@ -268,7 +269,7 @@ def test_prove_knows_the_classes(claim, size, holds_over, fails_over):
     assert cilogic.prove(claim, n=size, over=holds_over).results[0].status == "proved"
     found = cilogic.prove(claim, n=size, over=fails_over, realise_time=0 if size == 5 else 600).results[0]
     assert found.status == ("refuted_abstractly" if size == 5 else "refuted")
-    assert size == 5 or found.counterexample.startswith("table")
+    assert size == 5 or isinstance(cilogic.parse(found.counterexample).content, DiscreteDistribution)
 
 
 @pytest.mark.parametrize("premises", [INGLETON[0], catalogue.ring(5)[0]])

@@ -3,8 +3,9 @@
 from cilogic.commands.prove.result import ProveRecord
 from cilogic.commands.prove.text import verdict_text
 from cilogic.commands.shared.claims import NO_DISTRIBUTION
+from cilogic.commands.shared.traces import outcome_text
 from cilogic.report.latex.escaping import sentence, text
-from cilogic.report.latex.models import model_blocks
+from cilogic.report.latex.models import model_blocks, trace_block
 from cilogic.report.latex.parts import fragment
 
 
@@ -18,5 +19,7 @@ def prove_latex(result: ProveRecord) -> str:
         if proof.status == "refuted_abstractly":
             blocks.append(sentence(proof.obstacle or NO_DISTRIBUTION))
         if proof.counterexample is not None:
-            blocks += model_blocks(proof.counterexample, proof.graphs_alone, proof.reason)
+            blocks += model_blocks(proof.counterexample, proof.graphs_alone, proof.reason, proof.returned)
+        if proof.trace is not None:
+            blocks += [sentence(outcome_text(proof.returned, proof.fault)), trace_block(proof.trace)]
     return fragment(result, *blocks)

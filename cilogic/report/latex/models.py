@@ -3,23 +3,25 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from cilogic.core.names import counted
 from cilogic.formats.models.distributions.probability_table import StatedTable, table_distribution
 from cilogic.formats.models.independencies import ALL, EXPLAINED, UNEXPLAINED
 from cilogic.formats.models.syntax import Draft, read_draft
-from cilogic.graphs.layering import Pair
+from cilogic.graphs.graph import Graph
 from cilogic.report.latex.equations import equations_block
 from cilogic.report.latex.escaping import name_text, sentence, text
 from cilogic.report.latex.parts import environment, fact, maths_name
 from cilogic.report.latex.tikz import tikz_picture
 from cilogic.report.pictures.drawing import Scene
 from cilogic.report.pictures.examples import OTHER_GRAPH, example_scenes
+from cilogic.report.records import NamedFact
 
 ROWS = 32
 """A tabular cannot break across pages, so a longer table is set in pieces."""
 
 
 def model_blocks(
-    model: str, graphs_alone: bool = False, reason: str | None = None, returned: Sequence[Pair] | None = None
+    model: str, graphs_alone: bool = False, reason: str | None = None, returned: Graph | None = None
 ) -> list[str]:
     """Return the paragraphs for a model file, and last one figure with the graphs of `example_scenes`."""
     draft = read_draft(model, "the example")
@@ -34,6 +36,22 @@ def model_blocks(
     ]
 
 
+def trace_block(trace: Sequence[NamedFact]) -> str:
+    """Return the answers that an algorithm heard, in order."""
+    heard = [fact(([f.pair[0]], [f.pair[1]]), f.given, independent=bool(f.independent)) for f in trace]
+    return (
+        _listed(f"It asked {counted(len(trace), 'question')}, and heard in turn", heard)
+        if trace
+        else "It asked nothing."
+    )
+
+
+def _listed(heading: str, facts: Sequence[str]) -> str:
+    """No line breaks inside a fact."""
+    boxes = [rf"\mbox{{{each}}}" for each in facts] or ["none"]
+    return environment("flushleft", [f"{heading}:", ";\\quad\n".join(boxes) + "."])
+
+
 def _content(draft: Draft) -> str:
     if draft.table:
         return _tables(draft.table)
@@ -43,8 +61,7 @@ def _content(draft: Draft) -> str:
 def _independencies(comment: str) -> str:
     heading, listed = comment.split(": ", 1)
     stated = [] if listed == "none" else read_draft(listed.replace("; ", "\n"), "the example").facts
-    facts = [rf"\mbox{{{fact((f.left, f.right), f.given, independent=True)}}}" for f in stated]
-    return environment("flushleft", [f"{heading}:", ";\\quad\n".join(facts or ["none"]) + "."])
+    return _listed(heading, [fact((f.left, f.right), f.given, independent=True) for f in stated])
 
 
 def _figure(scenes: Mapping[str, Scene]) -> str:

@@ -1,14 +1,15 @@
 """Every graph of an example or counterexample, on one layout."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from cilogic.formats.models.syntax import Draft, read_draft
+from cilogic.graphs.graph import Graph
 from cilogic.graphs.layering import Pair
 from cilogic.graphs.walks import TWO_HEADED
 from cilogic.report.pictures.drawing import ARROW, LINE, Edge, Marks, Scene, Stroke
-from cilogic.report.pictures.scenes import LATENT
+from cilogic.report.pictures.scenes import LATENT, graph_scene
 
 OTHER_GRAPH = re.compile(r"^# (\S+) is the (graph .*)", re.MULTILINE)
 """How an example's file gives each graph after the first."""
@@ -16,11 +17,10 @@ _EDGE = r"X\d+ (?:→|↔|--) X\d+"
 _WITNESS = re.compile(rf"([\w']+) is (?:({_EDGE}(?:, {_EDGE})*)|the empty graph)")
 
 
-def example_scenes(model: str, reason: str | None = None, returned: Sequence[Pair] | None = None) -> dict[str, Scene]:
+def example_scenes(model: str, reason: str | None = None, returned: Graph | None = None) -> dict[str, Scene]:
     """Return a scene under each graph's title. A variable, and an edge between two, is in the same place in all.
 
-    The graphs are those of the model file, those that the `reason` spells out, and the one that an algorithm
-    `returned`, in which an undirected edge goes both ways.
+    The graphs are those of the model file, those that the `reason` spells out, and the one that an algorithm `returned`.
 
     >>> list(example_scenes("graph X1 -> X2", "H is X2 → X1; H is Markov"))
     ['The graph', 'H']
@@ -39,9 +39,7 @@ def example_scenes(model: str, reason: str | None = None, returned: Sequence[Pai
         line = f"graph {edges}".replace("→", "->").replace("↔", "<->")
         scenes[name] = _drawn(read_draft(line, "the example"), observed) if edges else _scene(observed, {})
     if returned is not None:
-        lines = [(a, b) for a, b in returned if a < b and (b, a) in returned]
-        arrows = [(a, b) for a, b in returned if (b, a) not in returned]
-        scenes["What the algorithm returned"] = _scene(observed, {ARROW: arrows, LINE: lines})
+        scenes["Returned"] = replace(graph_scene(returned), legend=False)
     return on_one_layout(scenes)
 
 
