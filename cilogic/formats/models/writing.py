@@ -9,6 +9,7 @@ from cilogic.formats.models.independencies import independence_lines
 from cilogic.formats.models.model_file import parse_model
 from cilogic.graphs.ancestral import Mag, with_latent_causes
 from cilogic.graphs.marked import Dag, MarkedGraph
+from cilogic.logic.orders import Order, order_text
 from cilogic.sources.model import Model
 from cilogic.sources.source import Source
 from cilogic.verify.implies.decision import Refutation
@@ -56,7 +57,9 @@ def example_text(found: Exhibit) -> str:
         lines = [(found.distribution or structure_text(example.independent, names)).rstrip("\n")]
     lines += graph_lines(first, names) if first else []
     lines += [
-        f"# {name} is the {graph_line(graph, names)}" for name, graph in example.dags.items() if graph is not first
+        f"# {name} is the {order_text(graph, names) if isinstance(graph, Order) else graph_line(graph, names)}"
+        for name, graph in example.dags.items()
+        if graph is not first
     ]
     if example.independent is not None:
         lines += independence_lines(example.independent, first, names, listed=not found.distribution)
