@@ -75,7 +75,7 @@ def check(options: CheckOptions) -> CheckResult:
         raise InputError(
             f"{option('algorithm')}: it needs a true graph to recover. Add `graph` lines, or {option('graph', 'FILE')}."
         )
-    subject, own = options.subject(opened.clock), options.own_definitions()
+    subject, own = options.subject(opened.clock), options.own_definitions(names)
     chosen, by_name = _chosen(options, own, truth), options.only is not None
     alpha = opened.info.alpha
     found = examine(

@@ -191,7 +191,7 @@ def algorithm_rows(result: CheckRecord) -> list[list[str]]:
         answer = {True: "yes", False: "no", None: "depends" if graphs else "not known"}[found.recovers]
         if result.hidden and result.hidden.selected and graphs:
             answer = "no" if found.mistakes else "yes"
-        rows.append([_title(name), answer, ": ".join(details)])
+        rows.append([_title(name), answer, "as above" if name == result.algorithm else ": ".join(details)])
     return rows
 
 

@@ -1,7 +1,7 @@
 """What the commands that read the definition language share."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -41,13 +41,13 @@ class Defining(Timed):
         """Return the algorithm, if one was given. This runs a user's file."""
         return None if self.algorithm is None else subject_of(self.algorithm, clock)
 
-    def own_definitions(self) -> dict[str, Definition]:
+    def own_definitions(self, names: Sequence[str] | None = None) -> dict[str, Definition]:
         """Read the files in order. Each may use the earlier ones, but not replace what they define.
 
-        With an `algorithm`, the first definition is `recovers`, which runs it.
+        With an `algorithm`, the first definition is `recovers`, which runs it on `names`, or else on X1, X2, …
         """
         subject = self.subject(Clock(self.time_limit))
-        own = {"recovers": Recorded(subject).definition} if subject else {}
+        own = {"recovers": Recorded(subject, names).definition} if subject else {}
         for path in self.definition_files:
             for name, definition in read_definitions(read_text(Path(path)), str(path), own).items():
                 if own.setdefault(name, definition) is not definition:

@@ -84,7 +84,9 @@ def _stdout_to_stderr() -> Iterator[None]:
 
 
 def _described(error: BaseException, file: str | None) -> str:
-    kind, lines = type(error).__name__, str(error).strip().splitlines()
+    # Unlike `str(error)`, this cannot raise.
+    message = str(traceback.TracebackException.from_exception(error, lookup_lines=False))
+    kind, lines = type(error).__name__, message.strip().splitlines()
     text = f"{kind}: {lines[0][:LONGEST_MESSAGE]}" if lines else kind
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     foreign = [place for place in places if not Path(place[0]).is_relative_to(PACKAGE)]

@@ -12,8 +12,6 @@ from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph
 from cilogic.sources.source import Source
 
-WHAT_TO_RETURN = "pairs of names, a Graph or a networkx.DiGraph"
-
 
 class Run(NamedTuple):
     asked: dict[Key, bool]
@@ -109,7 +107,7 @@ def _pairs_in(answer: Any) -> list[Sequence[Any]] | str:
             return "a graph with hidden nodes, two-headed edges or circles, where a DAG or a CPDAG is needed"
         return [*answer.directed, *answer.undirected, *((b, a) for a, b in answer.undirected)]
     if isinstance(answer, str | dict) or not isinstance(answer, Iterable):
-        return f"{brief(answer)}, where {WHAT_TO_RETURN} are needed"
+        return f"{brief(answer)}, where a list of pairs, a Graph or a networkx.DiGraph is needed"
     pairs = list(answer)
     for pair in pairs:
         if not isinstance(pair, tuple | list) or len(pair) != 2:

@@ -15,6 +15,7 @@ from cilogic.graphs.ancestral import projection
 from cilogic.graphs.graph import Graph
 from cilogic.graphs.marked import Dag, Edge, MarkedGraph, Triple
 from cilogic.sources.listed import ListedFacts
+from cilogic.verify.algorithms.recorded import Recorded
 from cilogic.verify.algorithms.runs import Run
 from cilogic.verify.algorithms.subject import BuiltIn, Subject, run_of
 from cilogic.verify.check.mistakes import Mistake, mistakes
@@ -44,7 +45,7 @@ def recovery(subject: Subject, judge: Judge, truth: Graph, as_run: bool = False)
     if isinstance(subject, BuiltIn):
         found = _of_ours(subject, judge, dag, repair=not truth.dag, as_run=as_run)
     else:
-        found = _of_any(subject, judge, dag)
+        found = _of_own(subject, judge, dag)
     if truth.dag:
         return found
     causes = projection(truth.numbered, len(truth.observed))
@@ -57,12 +58,10 @@ def _judged(run: Run, truth: Dag | None) -> Recovery:
     return Recovery(truth is not None and run.recovers(truth), list(run.returned), run.fault)
 
 
-def _of_any(subject: Subject, judge: Judge, truth: Dag | None) -> Recovery:
-    """A statement with no answer matters only if the code asks it."""
+def _of_own(subject: Subject, judge: Judge, truth: Dag | None) -> Recovery:
+    """A statement with no answer matters only if the code asks it. Code that differs on a replay is refused."""
     facts = {key: bool(answer) for key, answer in judge.answers.items()}
-    run, again = (subject.run(judge.names, facts, judge.clock) for _ in range(2))
-    if run.returned != again.returned:
-        return Recovery(None, [*run.returned, *again.returned], "it is not deterministic, as two runs differ")
+    run = Recorded(subject, judge.names).run(len(judge.names), facts, judge.clock)
     for key in run.asked:
         if judge.answers[key] is None:
             line = statement_line(statement_of(key), judge.names).replace("_||_", "⊥")
@@ -71,9 +70,10 @@ def _of_any(subject: Subject, judge: Judge, truth: Dag | None) -> Recovery:
 
 
 def _of_ours(subject: BuiltIn, judge: Judge, truth: Dag | None, repair: bool, as_run: bool) -> Recovery:
-    """With `repair`, labels that conflict give the classes of their best repairs. A list spares it the dependencies."""
+    """With `repair`, labels that conflict give the classes of their best repairs."""
     if judge.world.unknown:
         return Recovery(None, [], "some statements have no answer")
+    # A list is quicker than an oracle, since it offers only the sets that separate.
     listed = {statement_of(key): True for key, independent in judge.answers.items() if independent}
     solution = subject.solution(ListedFacts(judge.names, listed), judge.clock, repair)
     found = _judged(run_of(solution, {}), truth)
