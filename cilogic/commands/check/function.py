@@ -21,6 +21,7 @@ from cilogic.core.names import listing
 from cilogic.core.options import Help, command
 from cilogic.graphs.graph import Graph
 from cilogic.logic.hiding import hiding_warnings
+from cilogic.logic.library import built_in
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.recovery import Recovers
 from cilogic.logic.syntax import Definition
@@ -120,11 +121,11 @@ def _true_graph(model: Model, names: Sequence[str]) -> Graph:
 
 
 def _chosen(options: CheckOptions, own: Mapping[str, Definition], truth: Graph | None) -> dict[str, Definition]:
-    known = known_assumptions(own)
     if options.only is None:
         # The algorithm gets its answer in any case, so `recovers` need not be listed too.
-        listed = {name: one for name, one in known.items() if not isinstance(one.body, Recovers)}
+        listed = {name: one for name, one in known_assumptions(own).items() if not isinstance(one.body, Recovers)}
         return {name: definition for name, definition in listed.items() if truth or not definition.parameters}
+    known = known_assumptions({**built_in(), **own})
     chosen = {name: known[name] for name in chosen_names(options.only, known, "assumption")}
     for name, definition in chosen.items():
         if truth is None and definition.parameters:

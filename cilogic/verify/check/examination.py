@@ -23,11 +23,11 @@ from cilogic.verify.check.verdicts import TOO_MANY_MAGS, Correction, Finding, Ju
 OF_AN_OUTPUT = ("admissible", "lons_consistent")
 
 
-def known_assumptions(own: Mapping[str, Definition]) -> dict[str, Definition]:
-    """Return the built-in assumptions, and the user's formulas with no parameter or with one that takes a DAG."""
+def known_assumptions(others: Mapping[str, Definition]) -> dict[str, Definition]:
+    """Return the built-in assumptions, and the other formulas with no parameter or with one that takes a DAG."""
     return {name: built_in()[name] for name in ASSUMPTIONS} | {
         name: definition
-        for name, definition in own.items()
+        for name, definition in others.items()
         if definition.type == "formula"
         and [binder.type for binder in definition.parameters] in ([], ["dag"], ["mag"], ["graph"])
     }

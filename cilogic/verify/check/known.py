@@ -20,6 +20,7 @@ from cilogic.logic.circuit import FALSE, TRUE
 from cilogic.logic.graphs import DagTerm, Graph
 from cilogic.logic.grounder import Env, environment
 from cilogic.logic.library import built_in
+from cilogic.logic.orders import Order
 from cilogic.logic.syntax import Definition, Node
 from cilogic.logic.world import World
 from cilogic.sources.knowledge import NO_KNOWLEDGE
@@ -37,11 +38,11 @@ class KnownWorld(World):
         self.names, self.arrays = names, Arrays(len(names), known, clock)
 
     def call(self, definition: Definition, arguments: tuple[Any, ...] = ()) -> Any:
-        if definition.built_in and (definition, arguments) not in self._calls:
+        if definition.built_in and definition.type == "formula" and (definition, arguments) not in self._calls:
             dags = [
                 DagTables(term.known)
                 for term in arguments
-                if isinstance(term, DagTerm) and isinstance(term.known, Dag | Mag)
+                if isinstance(term, DagTerm) and isinstance(term.known, Dag | Mag | Order)
             ]
             if len(dags) == len(arguments):
                 with suppress(UnsupportedError):

@@ -34,3 +34,10 @@ def test_a_time_limit_leaves_the_other_verdicts(write, counted_time):
     result = cilogic.check(EXAMPLE, definitions=slow, only="markov,slow", time_limit=0.5).to_dict()
     assert [found["verdict"] for found in result["assumptions"].values()] == ["holds", "unknown"]
     assert not result["complete"]
+
+
+@pytest.mark.parametrize(("facts", "verdict"), [("A _||_ C | B", "holds"), ("A _||_ C", "fails")])
+def test_only_takes_a_built_in_formula_that_is_not_listed_by_default(facts, verdict):
+    chain = cilogic.parse(f"graph A -> B -> C\n{facts}\notherwise dependent")
+    found = cilogic.check(chain, only="directed_local_markov").assumptions
+    assert found["directed_local_markov"].verdict.value == verdict
