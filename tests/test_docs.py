@@ -1,7 +1,7 @@
 """Every example in the README and the docs is run, in a copy of `examples/`.
 
 A `console` block holds commands after `$ ` and their output, where `...` stands for any text. A `pycon` block is a
-doctest. A block whose opening line ends in `file=NAME` is saved under that name first.
+doctest. A block whose opening line ends in `file=NAME` is saved under that name first, or if it is a `diff`, applied to that file.
 """
 
 import doctest
@@ -27,6 +27,13 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
+def patch(path, diff):
+    lines = diff.splitlines(keepends=True)
+    old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert path.read_text().count(old) == 1
+    path.write_text(path.read_text().replace(old, new))
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if re.search("```(console|pycon)", page.read_text())], ids=name_of
 )
@@ -39,7 +46,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch, counted_time):
         monkeypatch.setattr(f"cilogic.{module}.time", SimpleNamespace(monotonic=float))
     names = {}
     for language, file, body in BLOCK.findall(page.read_text()):
-        if file:
+        if file and language == "diff":
+            patch(tmp_path / file, body)
+        elif file:
             (tmp_path / file).write_text(body)
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(body, names, page.name, str(page), 0)
