@@ -1,5 +1,7 @@
 """`check` with a graph from another file, untestable statements and a time limit."""
 
+import pytest
+
 import cilogic
 from conftest import ROOT, refusal, run, run_json
 
