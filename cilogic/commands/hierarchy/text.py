@@ -57,8 +57,9 @@ def basis(result: HierarchyRecord) -> list[str]:
     """Return the sentences that qualify every proof."""
     size = counted(result.variables, "variable")
     sentences = [printable(f"Each assumes {result.assume}, and the proofs cover all {OVER[result.covers].plural}.")]
-    for name, algorithm in result.algorithms.items():
-        sentences.append(printable(f"{name} means that the code of {algorithm} returns the class of G."))
+    if result.algorithms:
+        names = (name if name == code else f"{name} ({code})" for name, code in result.algorithms.items())
+        sentences.append(printable(f"An algorithm holds where its code returns the class of G: {', '.join(names)}."))
     if result.trivial:
         sentences.append(f"On up to {size}, that premise alone gives {', '.join(result.trivial)}.")
     if result.vacuous:

@@ -12,7 +12,7 @@ from verify.prove.small_worlds import read_back, truth, worlds
 OWN = """
 define hollow(G: dag): faithful(G) and not markov(G)
 define loyal(G: dag): faithful(G)
-define helper(G: dag, i): exists j: edge(G, i, j)
+define helper(G: dag, i): exists j: adjacent(G, i, j)
 """
 
 
