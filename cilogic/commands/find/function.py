@@ -18,6 +18,7 @@ from cilogic.graphs.ancestral import Mag
 from cilogic.graphs.marked import MarkedGraph
 from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.library import read_formula
+from cilogic.logic.orders import Order
 from cilogic.logic.overlap import overlap_warnings
 from cilogic.logic.syntax import Definition
 from cilogic.verify.inference.classes import OVER
@@ -26,7 +27,7 @@ from cilogic.verify.prove.proofs import smallest_example
 from cilogic.verify.prove.search import Example, is_about_graphs_alone, variable_names
 
 UNSETTLED = "These examples break no known rule of the class, but some may be no distribution's."
-GRAPH_NOUNS = {"dag": "a DAG", "mag": "a MAG", "ug": "an undirected graph"}
+GRAPH_NOUNS = {"dag": "a DAG", "mag": "a MAG", "ug": "an undirected graph", "order": "an order"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -135,6 +136,8 @@ def _document(example: Example) -> dict[str, Any]:
 
 
 def _graph_document(graph: MarkedGraph, names: Sequence[str]) -> dict[str, Any]:
+    if isinstance(graph, Order):
+        return {"order": [names[v] for v in graph.sequence]}
     kinds = {"directed": graph.directed, "undirected": graph.undirected}
     if isinstance(graph, Mag):
         kinds["bidirected"] = graph.two_headed

@@ -4,6 +4,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from cilogic.graphs.marked import Dag, Ug
+from cilogic.logic.orders import Order
 from cilogic.verify.inference.classes import GAUSSOID
 from cilogic.verify.prove.search import Example, Search, variable_names
 from cilogic.verify.realise.realisation import Realisation, find_distribution
@@ -46,6 +47,6 @@ def exhibit(search: Search, seconds: float) -> Exhibit | None:
 
 def _realised(example: Example, search: Search) -> Realisation:
     """Equations are to follow the graph that is printed with them: the arrows of the first that can have any."""
-    dags = (Dag(example.size, graph.directed) for graph in example.dags.values() if not isinstance(graph, Ug))
+    dags = (Dag(example.size, graph.directed) for graph in example.dags.values() if not isinstance(graph, Ug | Order))
     names, independent = variable_names(example.size), example.independent or frozenset()
     return find_distribution(names, independent, search.world.clock, search.over, next(dags, None))

@@ -74,7 +74,7 @@ class Vacuity:
             if is_gap:
                 found.setdefault(node, Gap(node, needs if too_few else None))
             elif node.target and not node.target.built_in:
-                enter(node.target, self._arguments(node, env), holds)
+                enter(node.target, self._outlines(node, env), holds)
             else:
                 inner = self._lowest_binding(node, env) if node.binders else env
                 for operand, value in _values_wanted(node, holds):
@@ -121,12 +121,15 @@ class Vacuity:
     def _arguments(self, call: Node, env: Env) -> tuple[Any, ...]:
         return tuple(self.world.ground(operand, env) for operand in call.operands)
 
+    def _outlines(self, call: Node, env: Env) -> tuple[Any, ...]:
+        return tuple(self.world.outline(operand, env) for operand in call.operands)
+
     def _needs_in(self, definition: Definition, arguments: tuple[Any, ...]) -> Needs:
         return self._needs(definition.body, environment(definition, arguments))
 
     def _needs(self, node: Node, env: Env) -> Needs:
         if node.target:
-            return self._needs_of(node.target, self._arguments(node, env))
+            return self._needs_of(node.target, self._outlines(node, env))
         if node.binders:
             return self._quantifier_needs(node, env)
         if node.operator not in CONNECTIVES:
@@ -152,7 +155,7 @@ class Vacuity:
 
     def _lowest_binding(self, node: Node, env: Env) -> Env:
         """Bind each variable to the lowest number that is free, however high, and leave each set empty."""
-        excluded = self.world.ground(node.operands[0], env)
+        excluded = self.world.outline(node.operands[0], env)
         free = (v for v in count() if not excluded >> v & 1)
         return env | {binder.name: next(free) if binder.type == "variable" else 0 for binder in node.binders}
 
