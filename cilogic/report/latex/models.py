@@ -28,7 +28,7 @@ def model_blocks(
     comments = re.findall(r"^# (.*)", OTHER_GRAPH.sub("", model).replace(";\n#   ", "; "), re.MULTILINE)
     lists = [comment for comment in comments if comment.startswith((ALL, EXPLAINED, UNEXPLAINED))]
     return [
-        " ".join(sentence(comment) for comment in comments if comment not in lists),
+        " ".join(sentence(f"{comment.removesuffix('.')}.") for comment in comments if comment not in lists),
         "" if graphs_alone else _content(draft),
         *map(_independencies, lists),
         *(sentence(f"An experiment sets {', '.join(targets)}.") for targets, _ in draft.experiments),

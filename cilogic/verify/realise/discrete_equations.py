@@ -25,19 +25,34 @@ _GATES: dict[str, Callable[[Sequence[int]], int]] = {" ^ ": lambda bits: sum(bit
 
 def discrete_equations(names: Sequence[str], factors: Sequence[Factor], markov_dag: MarkovDag) -> dict[int, str]:
     """Return each variable's line, causes first. A variable that is constant in every factor is a coin of its own."""
-    entries: Entries = [[] for _ in names]
-    for factor in factors:
-        if factor.field:
-            _add_linear(entries, factor.weights(), factor.field, markov_dag)
-        else:
-            _add_table(entries, product_weights([factor], len(names)), markov_dag)
+    entries = _entries(factors, markov_dag)
 
     def named(entry: re.Match[str]) -> str:
         v = int(entry[1])
         return names[v] + (entry[2] if len(entries[v]) > 1 else "")
 
-    bodies = [f"({', '.join(own)})" if len(own) > 1 else "".join(own) or _COIN for own in entries]
+    copies = {tuple(f"@{v}[{at}]" for at in range(len(own))): names[v] for v, own in enumerate(entries) if own}
+    bodies = [copies.get(tuple(own)) or _tuple_text(own) for own in entries]
     return {v: f"{names[v]} = " + re.sub(r"@(\d+)(\[\d+\])", named, bodies[v]) + "\n" for v in markov_dag.order}
+
+
+def written_length(factor: Factor, markov_dag: MarkovDag) -> int:
+    """Return about how many characters the factor adds to the equations."""
+    return sum(len(f"{entry}, ") for own in _entries([factor], markov_dag) for entry in own)
+
+
+def _tuple_text(own: Sequence[str]) -> str:
+    return f"({', '.join(own)})" if len(own) > 1 else "".join(own) or _COIN
+
+
+def _entries(factors: Sequence[Factor], markov_dag: MarkovDag) -> Entries:
+    entries: Entries = [[] for _ in markov_dag.order]
+    for factor in factors:
+        if factor.field:
+            _add_linear(entries, factor.weights(), factor.field, markov_dag)
+        else:
+            _add_table(entries, product_weights([factor], len(entries)), markov_dag)
+    return entries
 
 
 def _add_entry(entries: Entries, v: int, expression: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from cilogic.core.clock import Clock
@@ -23,9 +24,9 @@ from cilogic.verify.realise.discrete_candidates import (
     parity_factors,
     table_factors,
 )
-from cilogic.verify.realise.discrete_equations import discrete_equations
+from cilogic.verify.realise.discrete_equations import discrete_equations, written_length
 from cilogic.verify.realise.gaussian_candidates import MENUS, equations_along, gaussian_candidate
-from cilogic.verify.realise.products import product_weights, rows_of, smallest_cover
+from cilogic.verify.realise.products import Cost, log_rows, product_weights, rows_of, smallest_cover
 from cilogic.verify.realise.target import MarkovDag, Target, statements_on
 from cilogic.verify.realise.texts import distribution_of, equations_text, fit_equations, table_text
 
@@ -33,12 +34,12 @@ MOST_VARIABLES = 8
 """Every order of the variables is tried, and eight have 40,320."""
 MOST_ROWS = 20_000
 """A table is printed whole, and checked in exact arithmetic."""
-_ROUNDS = 123
+_ROUNDS = 121
 """So many take a few seconds. Rounds are counted, not seconds, so that every machine gives the same answer."""
 _LINEAR_BATCHES = 48
 """Six for each vector space. Small spaces have few structures, so further batches would mostly repeat them."""
-_PLAIN_ROUNDS = 3
-"""So many rounds try only parities and gates, whose equations are the shortest. Most that exist are found by then."""
+_PLAIN_BATCHES = 4
+"""The first round has so many of parities and of gates, whose equations are the shortest, and nothing else."""
 _SHORT_TABLE = 10
 """A table of so few rows is easier to read than equations that go by cases."""
 _MOST_WORK = 300_000
@@ -107,6 +108,13 @@ def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock)
     broken = broken_rule(set(map(key_of, target.independent)), target.size, Over("", GAUSSOID[2:]), clock)
     gaussian = over not in ("discrete", "positive") and fit_equations(names) and not broken
     factors: dict[int, Factor] = {}
+
+    @cache
+    def length(factor: Factor) -> float:
+        clock.check()
+        return written_length(factor, target.markov_dags[0])
+
+    costs: list[Cost] = [length, log_rows] if fit_equations(names) else [log_rows]
     for turn in range(_ROUNDS):
         clock.tick("looking for a distribution", turn, _ROUNDS)
         if gaussian and (text := _equations(names, target, turn, over, clock)):
@@ -118,9 +126,12 @@ def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock)
             smaller = factor.dependent not in factors or factor.rows < factors[factor.dependent].rows
             if smaller and (over != "positive" or _is_positive(factor)):
                 factors[factor.dependent], grown = factor, True
-        cover = smallest_cover(factors.values(), target.dependent, clock) if grown else None
-        if cover is not None and rows_of(cover) <= MOST_ROWS:
-            return _discrete(names, cover, target, clock)
+        if not grown:
+            continue
+        for cost in costs:
+            cover = smallest_cover(factors.values(), target.dependent, clock, cost)
+            if cover is not None and rows_of(cover) <= MOST_ROWS:
+                return _discrete(names, cover, target, clock)
     return None
 
 
@@ -149,11 +160,12 @@ def _fitting_factors(target: Target, turn: int, clock: Clock) -> Iterator[Factor
 
 
 def _batches(target: Target, turn: int) -> Iterator[list[Factor]]:
-    if turn < _PLAIN_ROUNDS:
-        yield parity_factors(target.markov_dags[0], turn)
-        yield gate_factors(target.markov_dags[0], turn)
+    if turn == 0:
+        for batch in range(_PLAIN_BATCHES):
+            yield parity_factors(target.markov_dags[0], batch)
+            yield gate_factors(target.markov_dags[0], batch)
         return
-    turn -= _PLAIN_ROUNDS
+    turn -= 1
     for batch in range(4 * turn, min(4 * turn + 4, _LINEAR_BATCHES)):
         yield linear_factors(target.size, batch)
     yield table_factors(target.size, turn)
