@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 
 import pytest
+from matplotlib.figure import Figure
 
 import cilogic
 from cilogic.commands.check.latex import check_latex
@@ -19,12 +20,15 @@ from cilogic.commands.prove.latex import prove_latex
 from cilogic.commands.prove.result import Proof, ProveRecord
 from cilogic.report.latex.escaping import DEPENDENT, INDEPENDENT, sentence, text
 from cilogic.report.latex.models import model_blocks
+from cilogic.report.pictures.drawing import paint
+from cilogic.report.pictures.examples import example_scenes
 from conftest import refusal, run
 
 AWKWARD = ["[a]_b^c & 5% #1", r"\errmessage{x}}$~", "^^5cbad \"q\" 'r' `s`", "*two\n\nlines -- <|>", "höhe→β⊥中"]
 QUOTED = [json.dumps(name) for name in AWKWARD]
 LINEAR = "A = normal()\nB = -2*A + normal(variance=1/2)\nC = A - 3*(A + B) - B/3 + normal(mean=1)\n"
 FACTS = "variables A, B, C\nA _||_ B | C\notherwise dependent\ngraph A -> B, C\n# H is the graph B -> A -> C, B -> C\n"
+CASES = "X1 = choice([0, 1, 2])\nX2 = (1 if X1 == 2 else bernoulli(1/3), X1, X1, X1, X1)\nX3 = X2[0]\n"
 TABLE = f"table {QUOTED[0]}, {QUOTED[3]}\n{QUOTED[1]} 0 1/4\n[x] 1 3/4\n"
 
 
@@ -118,6 +122,40 @@ def test_an_abstract_example_says_so_and_draws_every_graph():
         assert (shown.count(r"\begin{tikzpicture}"), shown.count(r"\draw")) == (2, 4)
 
 
+def test_a_numbered_name_is_mathematics():
+    assert sentence('X1 and X12, not CO2, X1.ci or "a X1"').count("$") == 4
+    shown = "\n".join(model_blocks("X1 = bernoulli(1/2)\nX12 = (X1, (X1 + 1) % 2 ^ bernoulli(1/4))\nY = X12[1]"))
+    assert r"X_{12} &= \bigl(X_1,\ \left(\left(X_1 + 1\right) \bmod 2\right) \oplus" in plain(shown)
+    assert "Y} &= X_{12}[" in shown and "{$X_1$};" in shown and "X1" not in shown
+
+
+def test_every_graph_has_the_same_layout():
+    model, reason = (
+        "graph X1 -> X2 -> X3, X4\n# K is the graph X4 -- X1, X2, X3\n",
+        "H is X3 → X2, X3 → X1; H is Markov",
+    )
+    figures = "\n".join(model_blocks(model, True, reason)).split(r"\begin{tikzpicture}")[1:]
+    assert [figure.count(r"\draw") for figure in figures] == [2, 1, 2]
+    assert len({tuple(re.findall(r"\\node.*", figure)) for figure in figures}) == 1
+    routes = [re.findall(r"\([\d.]+,[\d.]+\)", line) for line in re.findall(r"\\draw.*", "".join(figures))]
+    assert routes[3] == routes[1][::-1]
+    places = [paint(Figure(), scene, "svg").nodes for scene in example_scenes(model, reason).values()]
+    assert places[0] == places[1] == places[2]
+
+
+def test_the_graph_in_a_reason_and_an_algorithm_s_run_are_shown():
+    assert cilogic.prove("sgs_minimal(G) implies p_minimal(G)", n=3).to_latex().count(r"\begin{tikzpicture}") == 2
+    result = cilogic.prove("markov(G) and adjacency_faithful(G) implies recovers(G)", n=3, algorithm="pc")
+    before, heard = result.to_latex().split("heard in turn")
+    assert before.count(r"\begin{tikzpicture}") == 2 and "The algorithm returned $X_" in before
+    assert heard.count(r"\mbox") == len(result.results[0].trace)
+
+
+def test_closed_facts_and_experiments_are_worded():
+    shown = "\n".join(model_blocks("A _||_ B, C\notherwise closed\ngraph A, B -> C\nintervene B"))
+    assert "follows by the semigraphoid axioms" in shown and "An experiment sets B." in shown
+
+
 def test_no_name_brings_a_command_or_an_open_group():
     for name in AWKWARD:
         assert text(name).isascii()
@@ -149,7 +187,10 @@ def test_pdflatex_compiles_every_kind_of_fragment(tmp_path, encoding):
         Implies("dag", claim, "proved", ImplicationProof("solver", (), "dag", ())),
         Prove("semigraphoid", proofs),
         Find("semigraphoid", 3, count=22),
-        *(Find("any", 3, model) for model in (FACTS, long_table, "X = bernoulli(1/2)\nY = X ^ bernoulli(0.1) % 2\n")),
+        *(
+            Find("any", 3, model)
+            for model in (FACTS, long_table, "X = bernoulli(1/2)\nY = X ^ bernoulli(0.1) % 2\n", CASES)
+        ),
     ]
     every_character = " ".join(
         text(chr(code)) for code in [*range(0x180), *range(0x391, 0x3CA), *range(0x2070, 0x208A)]
@@ -161,3 +202,11 @@ def test_pdflatex_compiles_every_kind_of_fragment(tmp_path, encoding):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Missing character" not in (tmp_path / "all.log").read_text(errors="replace")
+
+
+@pytest.mark.skipif(not has_tikz(), reason="needs pdflatex and TikZ")
+def test_a_fragment_compiles_alone(tmp_path):
+    (tmp_path / "alone.tex").write_text(str(Find("any", 3, FACTS)), encoding="ascii")
+    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "-interaction=nonstopmode", "alone.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0 and "(1 page" in done.stdout, done.stdout[-2000:]
