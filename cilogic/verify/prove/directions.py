@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from cilogic.core.clock import Clock
-from cilogic.logic.syntax import Definition, Node
+from cilogic.logic.syntax import GRAPHS, Definition, Node
 from cilogic.verify.inference.classes import ClassName
 from cilogic.verify.prove.exhibits import Exhibit, exhibit
 from cilogic.verify.prove.search import Search
@@ -45,7 +45,7 @@ def _with_distribution(searches: Iterable[Search], seconds: float, clock: Clock)
 
 
 def directions(theorem: Definition) -> list[Definition]:
-    """Return claims about the same graphs, which all hold exactly where the theorem does.
+    """Return claims that all hold exactly where the theorem does. One may have further free graphs, which mean "for all".
 
     Unless one quantifier over graphs lies inside another, a single search is the faster, and the theorem stays whole.
 
@@ -55,7 +55,24 @@ def directions(theorem: Definition) -> list[Definition]:
     >>> len(directions(read_formula("faithful(G) iff p_minimal(G)")))
     1
     """
-    return _split_body(theorem) if nests_twice(theorem.body) else [theorem]
+    return list(map(_with_graphs_freed, _split_body(theorem))) if nests_twice(theorem.body) else [theorem]
+
+
+def _with_graphs_freed(part: Definition) -> Definition:
+    """Turn `A implies forall G: B` into `A implies B` with G free, where G would be a third level of quantifiers."""
+    premises, node = [], part.body
+    while node.operator == "implies":
+        premises.append(node)
+        node = node.operands[1]
+    if node.operator != "forall" or node.binders[0].type not in GRAPHS or not any(map(nests_twice, node.operands)):
+        return part
+    taken = {binder.name for binder in part.parameters}
+    if any(binder.like or binder.name in taken for binder in node.binders):
+        return part
+    body = Node("implies", node.place, node.operands[1:])
+    for outer in reversed(premises):
+        body = Node("implies", outer.place, [outer.operands[0], body])
+    return _with_graphs_freed(replace(part, parameters=part.parameters + node.binders, body=body))
 
 
 def _split_body(definition: Definition) -> list[Definition]:

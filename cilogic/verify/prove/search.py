@@ -77,6 +77,7 @@ class Search:
 
     If `over` is None, it searches the semigraphoids, and passes over those that break a rule of discrete distributions.
     Given a `part` of a claim, it seeks only failures of that part, and confirms each as a failure of the whole.
+    The part's free graphs begin with the claim's.
     """
 
     def __init__(
@@ -99,20 +100,19 @@ class Search:
         labelled = labelled or bool(algorithms_in(definition.body))
         by_failure = not (labelled or sought) and suits_first_failure(part)
         self.ordered = ordered = not (labelled or by_failure)
-        self.terms = [
-            world.unknown_dag(b.name, ordered and not place, b.type) for place, b in enumerate(definition.parameters)
-        ]
-        self.axioms = self._axioms(ordered and not self.terms)
-        self.goal: int = world.call(part, tuple(self.terms)) * (1 if sought else -1)
+        terms = [world.unknown_dag(b.name, ordered and not place, b.type) for place, b in enumerate(part.parameters)]
+        self.terms = terms[: len(definition.parameters)]
+        self.axioms = self._axioms(ordered and not terms)
+        self.goal: int = world.call(part, tuple(terms)) * (1 if sought else -1)
         for axiom in self.axioms:
             world.circuit.require(axiom)
         if self.graphs_alone:
             for fact in world.unknown.values():
                 world.circuit.lemma("the formula asks nothing of the facts, so one set of them will do", -fact)
         if by_failure:
-            put_failure_first(world, part, self.terms)
-        elif ordered and world.claims and size >= LEAST_TO_SORT and self.terms and self.terms[0].kind == "dag":
-            sort_by_parents(self.terms[0])
+            put_failure_first(world, part, terms)
+        elif ordered and world.claims and size >= LEAST_TO_SORT and terms and terms[0].kind == "dag":
+            sort_by_parents(terms[0])
 
     def _axioms(self, ordered: bool) -> list[int]:
         """Return what is assumed from the start. On more variables, most rules come as lemmas, when they are broken."""

@@ -12,7 +12,7 @@ from cilogic.core.clock import Monitor, monitored
 from cilogic.core.errors import InternalError
 from cilogic.solve import counter
 from cilogic.verify.prove import counting
-from conftest import run
+from conftest import refusal, run
 from discovery.lons.partial_oracles import model, random_cases
 from oracles import brute
 from oracles import brute_knowledge as twin
@@ -165,3 +165,16 @@ def test_a_list_that_is_too_long_gives_way_to_the_count(monkeypatch, most):
     monkeypatch.setattr(counting, "MOST_FOR_RULES", 2)
     monkeypatch.setattr(counting, "MOST_LISTED", most)
     assert [last_count(formula, 3, None, True) for formula in ("faithful(G)", "faithful(G) and false")] == [6, 0]
+
+
+@pytest.mark.parametrize("flag", ["--count", "--all"])
+def test_an_algorithm_is_not_counted_up_to_renaming(flag):
+    assert "order of the variables" in refusal(
+        "find", "recovers(G)", "-n", 3, flag, "--unlabelled", "--algorithm", "pc"
+    )
+
+
+def test_a_count_with_an_algorithm_runs_it():
+    """PC recovers each of the 25 DAGs from its own separations."""
+    formulas = ("faithful(G) and recovers(G)", "faithful(G) and not recovers(G)")
+    assert [cilogic.find(formula, n=3, count=True, algorithm="pc").count for formula in formulas] == [25, 0]

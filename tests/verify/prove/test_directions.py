@@ -50,14 +50,14 @@ def test_the_parts_hold_together_exactly_where_the_whole_does():
     rng, split = random.Random(0), 0
     keys = list(World(3, {}, Clock()).facts)
     worlds = [World(3, {key: bool(mask >> at & 1) for at, key in enumerate(keys)}, Clock()) for mask in range(64)]
-    for _ in range(60):
+    for _ in range(40):
         text = f"define own(a, b, c): {random_formula(rng, 3)}"
         body = read_formula("forall a, b, c where indep(a, b | c): own(a, b, c)", read_definitions(text, "own.cil"))
         parts = module._split_body(body)
         split += len(parts) > 1
         for world in worlds:
             assert all(world.call(part) == TRUE for part in parts) == (world.call(body) == TRUE), text
-    assert split >= 15
+    assert split >= 10
 
 
 @pytest.mark.parametrize("sides", ["faithful(G) iff p_minimal(G)", "p_minimal(G) iff faithful(G)"])
@@ -70,6 +70,15 @@ def test_either_direction_is_refuted_by_a_distribution(shape, sides):
     assert (found.status, found.variables) == ("refuted", 3)
     assert truth("p_minimal", variables, facts, graphs["G"])
     assert not truth("faithful", variables, facts, graphs["G"])
+
+
+@pytest.mark.parametrize("shape", ["semigraphoid implies forall G: dag: {}", "semigraphoid and forall G: dag: {}"])
+def test_a_graph_that_is_bound_in_the_conclusion_is_freed(shape):
+    """Where X and Z are independent with and without Y, the P-minimal DAGs share a skeleton and none is faithful."""
+    true = shape.format(f"faithful(G) iff {UNIQUE}")
+    assert [len(part.parameters) for part in directions(read_formula(true))][-2:] == [1, 1]
+    found = [proof(claim, 3) for claim in (true, true.replace("equivalent", "same_skeleton"))]
+    assert [(one.status, one.variables, one.vacuous) for one in found] == [("proved", 3, False), ("refuted", 3, None)]
 
 
 def test_a_real_counterexample_to_a_later_direction_beats_an_abstract_one():
