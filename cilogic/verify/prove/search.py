@@ -160,8 +160,7 @@ class Search:
         """Find the fewest edges, and then drop facts until none can go, for a few seconds at most."""
         world, held = self.world, list(assumed)
         with world.clock.at_most(SECONDS_TO_SHRINK):
-            if self.terms:
-                first = self.terms[0]
+            if first := next((term for term in self.terms if term.kind != "order"), None):
                 more_than = [*first.edges(), FALSE]
                 edges = len(first.value(found).edges)
                 while edges and (fewer := world.satisfy(*held, -more_than[edges - 1])):

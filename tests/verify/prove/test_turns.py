@@ -3,7 +3,7 @@
 import pytest
 
 import cilogic
-from cilogic.verify.prove import proofs
+from cilogic.verify.prove import directions
 from conftest import refusal
 
 EASY = "theorem easy(G: dag): markov(G) implies collider_stable(G)\n"
@@ -11,14 +11,14 @@ EASY = "theorem easy(G: dag): markov(G) implies collider_stable(G)\n"
 
 def slowed(monkeypatch, readings):
     """Make each attempt at a theorem named in `readings` read the clock that often, on 2 variables."""
-    exhibit = proofs.exhibit
+    exhibit = directions.exhibit
 
     def slow(search, seconds):
         for _ in range(readings.get(search.definition.name, 0) * (search.world.size == 2)):
             search.world.clock.check()
         return exhibit(search, seconds)
 
-    monkeypatch.setattr(proofs, "exhibit", slow)
+    monkeypatch.setattr(directions, "exhibit", slow)
 
 
 @pytest.mark.parametrize("text", ["theorem hard: true\n" + EASY, EASY + "theorem hard: true\n"])
