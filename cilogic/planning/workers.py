@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pickle import PicklingError
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from cilogic.core.children import end_with
@@ -101,6 +102,11 @@ class Workers(Options):
         pool = ProcessPoolExecutor(processes, env=env, initializer=end_with, initargs=(os.getpid(),))
         try:
             yield pool, lambda: processes
+        except PicklingError as error:
+            raise InputError(
+                f"{option('jobs')}: your function holds something that cannot be sent to another process, such as an "
+                f"open file or a lock. Make that inside the function, or leave {option('jobs')} out."
+            ) from error
         except BrokenExecutor as error:
             clock.check()
             raise MemoryError("a worker process was ended, most likely for want of memory") from error

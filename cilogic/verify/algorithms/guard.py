@@ -31,7 +31,7 @@ class CodeError(CilogicError):
     """The user's code raised an exception. The message names it, and its line."""
 
 
-def guarded(code: Callable[[], Value], file: str | None, clock: Clock) -> Value:
+def guarded(code: Callable[[], Value], file: str | None, task: str, clock: Clock) -> Value:
     """Call `code` in a thread, which is given up when the clock runs out. What it prints goes to standard error.
 
     An exception is placed at its last line in `file`, since a line deep in a library would not help the author.
@@ -56,7 +56,7 @@ def guarded(code: Callable[[], Value], file: str | None, clock: Clock) -> Value:
                 clock.check()
                 looks += 1
                 if looks == LOOKS_BEFORE_NOTICE:
-                    clock.monitor.notice_once("One call of the algorithm's code is taking long. Ctrl-C stops it.")
+                    clock.monitor.notice_once(f"{task} is taking long. Ctrl-C stops it.")
                 thread.join(PATIENCE)
         finally:
             if not outcome.done():

@@ -31,7 +31,7 @@ Named = str | Function
 @dataclass(frozen=True)
 class Subject(ABC):
     name: str
-    """A user's function that has the name of one of ours is `own_` and that name."""
+    """A user's function that has the name of one of ours is `your_` and that name."""
 
     @abstractmethod
     def run(self, names: Sequence[str], facts: Mapping[Key, bool], clock: Clock) -> Run:
@@ -73,10 +73,10 @@ class Own(Subject):
     """Where its author would look for an exception's line."""
 
     def run(self, names: Sequence[str], facts: Mapping[Key, bool], clock: Clock) -> Run:
-        oracle = Oracle(names, facts)
+        oracle, task = Oracle(names, facts), f"One run of {self.name}"
         try:
             # An answer may be a generator, so reading it runs the user's code too.
-            return guarded(lambda: oracle.judged(self.function(oracle.by_name, list(names))), self.file, clock)
+            return guarded(lambda: oracle.judged(self.function(oracle.by_name, list(names))), self.file, task, clock)
         except CodeError as error:
             return Run(oracle.asked, fault=f"it raised {error}")
 
@@ -110,7 +110,7 @@ def _from_file(file: str, name: str, clock: Clock) -> Own:
     except OSError as error:
         raise InputError(f"{option('algorithm')}: cannot read {file}: {error.strerror}. Check the path.") from None
     try:
-        defined = vars(guarded(partial(_module, path, source), str(path), clock))
+        defined = vars(guarded(partial(_module, path, source), str(path), f"Loading {file}", clock))
     except CodeError as error:
         raise InputError(f"{option('algorithm')}: loading {file} raised {error}. Mend that first.") from None
     if not callable(defined.get(name)):
@@ -123,7 +123,7 @@ def _from_file(file: str, name: str, clock: Clock) -> Own:
 
 
 def _apart(name: str) -> str:
-    return f"own_{name}" if name in ALGORITHMS else name
+    return f"your_{name}" if name in ALGORITHMS else name
 
 
 def _call(path: Path, source: bytes, name: str, *arguments: Any) -> object:

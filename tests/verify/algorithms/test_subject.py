@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from itertools import combinations, product
 
 import networkx as nx
@@ -17,6 +18,7 @@ from cilogic.core.clock import Clock, Monitor, TimeLimitError, monitored
 from cilogic.core.errors import InputError
 from cilogic.core.facts import all_statements, key_of
 from cilogic.graphs.marked import Dag
+from cilogic.planning.workers import Workers
 from cilogic.verify.algorithms.runs import Oracle
 from cilogic.verify.algorithms.subject import subject_of
 from conftest import ROOT, refusal
@@ -178,6 +180,13 @@ def test_a_file_imports_its_neighbours_and_is_read_once(write, monkeypatch):
     assert run_once(named).member.arrows == set()
 
 
+def test_a_function_that_cannot_go_to_a_worker():
+    lock = threading.Lock()
+    subject = subject_of(lambda independent, variables: lock, Clock())
+    with pytest.raises(InputError, match="cannot be sent"), Workers(jobs=2).pool(Clock()) as pool:
+        pool.start(partial(subject.run, "ABC", COLLIDER)).result()
+
+
 @settings(max_examples=40)
 @given(brute.structures(most=4))
 def test_melons_recovers_exactly_where_one_class_fits(case):
@@ -202,8 +211,8 @@ def pc(independent, variables):
 def test_check_answers_first_for_the_users_algorithm(write):
     own = write("define missed(G: dag): not recovers(G)", "own.cil")
     result = cilogic.check(cilogic.parse(TOY + "A _||_ B\notherwise dependent"), algorithm=pc, definitions=own)
-    assert str(result).startswith("own_pc recovers the true class. It returns A → C, B → C.\n")
-    assert list(result.algorithms) == ["own_pc", "melons", "pc", "cpc", "sp"]
+    assert str(result).startswith("your_pc recovers the true class. It returns A → C, B → C.\n")
+    assert list(result.algorithms) == ["your_pc", "melons", "pc", "cpc", "sp"]
     assert result.assumptions["missed"].verdict.value == "fails"
 
 
@@ -213,7 +222,7 @@ def test_check_answers_first_for_the_users_algorithm(write):
 )
 def test_only_the_facts_that_are_asked_need_an_answer(facts, recovers, verdict):
     result = cilogic.check(cilogic.parse(f"{TOY}{facts}\notherwise unknown"), algorithm=pc, only="recovers")
-    assert result.algorithms["own_pc"].recovers is recovers
+    assert result.algorithms["your_pc"].recovers is recovers
     assert result.assumptions["recovers"].verdict.value == verdict
 
 
