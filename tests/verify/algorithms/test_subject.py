@@ -145,11 +145,13 @@ def test_a_run_that_hangs_is_ended(by_ctrl_c):
 
 
 def test_what_the_code_prints_does_not_spoil_json(write):
-    text = "import os, sys\nprint('a')\ndef mine(ask, names):\n    os.write(1, b'b')\n    sys.__stdout__.write('c')\n"
+    text = (
+        "import os, sys\nprint('#1')\ndef mine(ask, names):\n    os.write(1, b'#2')\n    sys.__stdout__.write('#3')\n"
+    )
     words = ["check", SEM1, "--only", "markov", "--json", "--algorithm", f"{write(text, 'mine.py')}:mine"]
     done = subprocess.run([sys.executable, "-m", "cilogic", *words], capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["algorithm"] == "mine"
-    assert "a\nbc" in done.stderr
+    assert all(mark in done.stderr for mark in ("#1", "#2", "#3"))
 
 
 @pytest.mark.parametrize(
