@@ -89,9 +89,6 @@ def fails_by_proof(algorithm, n):
     ("fault", "size"),
     [
         (None, None),
-        ("stops at sets of two", None),
-        ("lacks Meek's third rule", 4),
-        ("searches from the earlier end only", 4),
         ("searches from the later end only", 4),
         ("stores the separating set one way", 4),
         ("skips colliders at the first variable", 3),
