@@ -45,6 +45,7 @@ def linear_factors(size: int, batch: int) -> list[Factor]:
     return _linear_factors(forms, field, dimension)
 
 
+@lru_cache(maxsize=256)
 def parity_factors(markov_dag: MarkovDag, batch: int) -> list[Factor]:
     """Return distributions in which each variable is up to two bits, each a fair coin or a parity of its parents'."""
     rng, size = np.random.default_rng(batch), len(markov_dag.order)
@@ -61,6 +62,7 @@ def parity_factors(markov_dag: MarkovDag, batch: int) -> list[Factor]:
     return _linear_factors(forms, 2, _MOST_COINS)
 
 
+@lru_cache(maxsize=256)
 def gate_factors(markov_dag: MarkovDag, batch: int) -> list[Factor]:
     """Return binary networks in which each variable is the parity or product of some parents, perhaps with noise."""
     rng, size = np.random.default_rng(batch), len(markov_dag.order)

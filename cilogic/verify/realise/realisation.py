@@ -1,7 +1,7 @@
 """A distribution with exactly the facts of a structure: the search, the exact check, and the model-file text."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from cilogic.verify.realise.discrete_candidates import (
 )
 from cilogic.verify.realise.discrete_equations import discrete_equations, written_length
 from cilogic.verify.realise.gaussian_candidates import MENUS, equations_along, gaussian_candidate
-from cilogic.verify.realise.products import Cost, log_rows, product_weights, rows_of, smallest_cover
+from cilogic.verify.realise.products import product_weights, rows_of, smallest_cover
 from cilogic.verify.realise.target import MarkovDag, Target, statements_on
 from cilogic.verify.realise.texts import distribution_of, equations_text, fit_equations, table_text
 
@@ -41,7 +41,9 @@ _LINEAR_BATCHES = 48
 _PLAIN_BATCHES = 4
 """The first round has so many of parities and of gates, whose equations are the shortest, and nothing else."""
 _SHORT_TABLE = 10
-"""A table of so few rows is easier to read than equations that go by cases."""
+"""A table of so few rows is not worth shrinking, and is easier to read than equations that go by cases."""
+_PATIENCE = 4
+"""Rounds spent on looking for a smaller table, once there is one, where the names fit no equation."""
 _MOST_WORK = 300_000
 """A model file is read in so many steps, and an equation takes less than one for each character and outcome."""
 _OTHER_GRAPH = "# These equations give the distribution only. They do not follow the graph.\n"
@@ -108,13 +110,8 @@ def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock)
     broken = broken_rule(set(map(key_of, target.independent)), target.size, Over("", GAUSSOID[2:]), clock)
     gaussian = over not in ("discrete", "positive") and fit_equations(names) and not broken
     factors: dict[int, Factor] = {}
-
-    @cache
-    def length(factor: Factor) -> float:
-        clock.check()
-        return written_length(factor, target.markov_dags[0])
-
-    costs: list[Cost] = [length, log_rows] if fit_equations(names) else [log_rows]
+    cover: list[Factor] | None = None
+    patience = 0 if fit_equations(names) else _PATIENCE
     for turn in range(_ROUNDS):
         clock.tick("looking for a distribution", turn, _ROUNDS)
         if gaussian and (text := _equations(names, target, turn, over, clock)):
@@ -126,13 +123,31 @@ def _search(names: Sequence[str], target: Target, over: ClassName, clock: Clock)
             smaller = factor.dependent not in factors or factor.rows < factors[factor.dependent].rows
             if smaller and (over != "positive" or _is_positive(factor)):
                 factors[factor.dependent], grown = factor, True
-        if not grown:
-            continue
-        for cost in costs:
-            cover = smallest_cover(factors.values(), target.dependent, clock, cost)
-            if cover is not None and rows_of(cover) <= MOST_ROWS:
-                return _discrete(names, cover, target, clock)
-    return None
+        better = _shortest_cover(names, factors.values(), target, clock) if grown else None
+        if better is not None and rows_of(better) <= (MOST_ROWS if cover is None else rows_of(cover) - 1):
+            cover = better
+        if cover is not None:
+            if rows_of(cover) <= _SHORT_TABLE or patience == 0:
+                break
+            patience -= 1
+    return None if cover is None else _discrete(names, cover, target, clock)
+
+
+def _shortest_cover(
+    names: Sequence[str], factors: Collection[Factor], target: Target, clock: Clock
+) -> list[Factor] | None:
+    """Return the factors with the shortest equations or, where those will not serve, with the smallest table."""
+
+    @cache
+    def length(factor: Factor) -> float:
+        clock.check()
+        return written_length(factor, target.markov_dags[0])
+
+    if fit_equations(names):
+        cover = smallest_cover(factors, target.dependent, clock, length)
+        if cover is None or rows_of(cover) <= MOST_ROWS:
+            return cover
+    return smallest_cover(factors, target.dependent, clock)
 
 
 def _equations(names: Sequence[str], target: Target, turn: int, over: ClassName, clock: Clock) -> str | None:
