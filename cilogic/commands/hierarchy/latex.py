@@ -2,7 +2,7 @@
 
 from cilogic.commands.hierarchy.picture import hierarchy_scene
 from cilogic.commands.hierarchy.result import HierarchyRecord
-from cilogic.commands.hierarchy.text import arrow_meaning, counterexamples, headline, refutation
+from cilogic.commands.hierarchy.text import arrow_meaning, counterexamples, drawn_reason, headline, reasons, refutation
 from cilogic.commands.shared.claims import NO_DISTRIBUTION
 from cilogic.report.latex.escaping import sentence
 from cilogic.report.latex.models import model_blocks
@@ -18,5 +18,6 @@ def hierarchy_latex(result: HierarchyRecord) -> str:
         blocks.append(rf"\medskip\noindent\textbf{{Counterexample {number}.}} {sentence(refutation(shared))}")
         if shared[0].status != "refuted":
             blocks.append(sentence(NO_DISTRIBUTION))
-        blocks += model_blocks(shared[0].counterexample, shared[0].graphs_alone)
+        blocks += model_blocks(shared[0].counterexample, shared[0].graphs_alone, drawn_reason(shared))
+        blocks += map(sentence, reasons(shared))
     return fragment(result, *blocks)

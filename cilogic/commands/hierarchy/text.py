@@ -99,6 +99,16 @@ def counterexamples(result: HierarchyRecord) -> list[list[Separation]]:
     return list(sharing.values())
 
 
+def reasons(shared: list[Separation]) -> list[str]:
+    """Say why each assumption fails on one counterexample."""
+    return [f"Why {fails} fails: {reason}." for fails, reason in {one.fails: one.reason for one in shared}.items()]
+
+
+def drawn_reason(shared: list[Separation]) -> str | None:
+    """Return the reason whose graphs are to be drawn. Several reasons may each have an H of their own."""
+    return shared[0].reason if len(reasons(shared)) == 1 else None
+
+
 def refutation(shared: list[Separation]) -> str:
     """Say what one counterexample shows."""
     premises = defaultdict(list)
