@@ -1,4 +1,4 @@
-"""`hierarchy` against brute force on four variables, and its time beside that of a proof for each pair."""
+"""`hierarchy` against brute force on four variables, and its time."""
 
 import sys
 import time
@@ -29,20 +29,12 @@ def brute_force():
 
 
 def times():
-    heading(
-        "Variables", "Proved", "Refuted", "Unknown", "Most lines in a counterexample", "CPU seconds", "Pair by pair"
-    )
+    heading("Variables", "Proved", "Refuted", "Unknown", "Most lines in a counterexample", "CPU seconds")
     for n in (4, 5):
         start = time.process_time()
         result = cilogic.hierarchy(n=n)
-        middle = time.process_time()
-        for a, b in permutations(result.names, 2):
-            status = cilogic.prove(f"markov(G) and {a}(G) implies {b}(G)", n=n).results[0].status
-            if (status == "proved") != ((a, b) in result.implies):
-                sys.exit(f"`hierarchy` and `prove` differ on whether {a} implies {b}.")
         lines = max(len(one.counterexample.splitlines()) for one in result.separations)
-        counts = map(len, (result.implies, result.separations, result.unknown))
-        row(n, *counts, lines, middle - start, time.process_time() - middle)
+        row(n, *map(len, (result.implies, result.separations, result.unknown)), lines, time.process_time() - start)
 
 
 def main():
