@@ -10,7 +10,7 @@ from cilogic.core.names import printable
 from cilogic.formats.output import writable, write_whole
 from cilogic.logic.syntax import Definition
 from cilogic.verify.inference.classes import OVER, ClassName
-from cilogic.verify.prove.proofs import Certificate, Encoded
+from cilogic.verify.prove.certificates import Certificate, Encoded
 from cilogic.verify.prove.search import Search
 
 

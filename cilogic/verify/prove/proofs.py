@@ -7,8 +7,7 @@ from cilogic.core.clock import Clock, TimeLimitError
 from cilogic.logic.syntax import Definition, Place
 from cilogic.solve.sat import drat_text
 from cilogic.verify.inference.classes import ClassName
-from cilogic.verify.prove.certificates import Certificate as Certificate
-from cilogic.verify.prove.certificates import Encoded as Encoded
+from cilogic.verify.prove.certificates import Certificate, Encoded
 from cilogic.verify.prove.directions import counterexample
 from cilogic.verify.prove.exhibits import Exhibit, exhibit
 from cilogic.verify.prove.search import Search, with_free_graphs
