@@ -125,6 +125,43 @@ def sets_without(variables, *excluded):
     return powerset(set(variables) - set(excluded))
 
 
+# The Markov properties of a DAG, and orders. An order is a tuple of the variables.
+
+
+def parents(dag, i):
+    return {a for a, b in dag if b == i}
+
+
+def descendants(dag, nodes):
+    return ancestors({(b, a) for a, b in dag}, nodes)
+
+
+def independent_sets(facts, left, right, given):
+    left, right = set(left) - set(given), set(right) - set(given)
+    return not left & right and all(
+        key(i, j, more | set(given)) in facts for i in left for j in right for more in powerset((left | right) - {i, j})
+    )
+
+
+def directed_local_markov(variables, facts, dag):
+    return all(
+        independent_sets(facts, {i}, set(variables) - descendants(dag, {i}) - {i}, parents(dag, i)) for i in variables
+    )
+
+
+def ordered_markov(facts, dag, order):
+    return all(
+        parents(dag, i) <= set(order[:place]) and independent_sets(facts, {i}, order[:place], parents(dag, i))
+        for place, i in enumerate(order)
+    )
+
+
+def permutation_dag(facts, order):
+    return frozenset(
+        (i, j) for i, j in combinations(order, 2) if key(i, j, set(order[: order.index(j)]) - {i}) not in facts
+    )
+
+
 # Assumptions of the distribution
 
 

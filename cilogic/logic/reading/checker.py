@@ -193,6 +193,10 @@ class _Checker:
         types = [binder.type for binder in target.parameters] if target else list(PRIMITIVES[name])
         if not target and types[0] in ("mag", "ug") and node.operands and scope.get(node.operands[0].word) == "graph":
             types[0] = "graph"
+        if target and target.built_in and name == "local_markov" and node.operands:
+            graph = node.operands[0].word
+            if scope.get(graph, "dag") == "dag":
+                node.place.fail(f"{name!r} is about a `ug`. For a DAG, write `directed_local_markov({graph})`.")
         may_mean_mags = not target.built_in if target else name == "bidirected"
         if self.free is not None and may_mean_mags:
             self._refuse_free_mags(node, types, scope)
