@@ -65,7 +65,7 @@ def independencies(text):
 
 
 def mags_in(text):
-    for line in re.findall("graph (.*)", text):
+    for line in re.findall(r"^(?:# \w+ is the )?graph (.*)", text, re.MULTILINE):
         ends = [numbered(pair) for pair in re.findall(r"(X\d) <?-> (X\d)", line)]
         ends += [numbered(pair)[::-1] for pair in re.findall(r"(X\d) <-> (X\d)", line)]
         pairs = [numbered(found[1:]) for found in re.findall(r"(U\d) -> (X\d), \1 -> (X\d)", line)]
@@ -99,4 +99,4 @@ def test_a_counterexample_has_its_latent_variables_in_every_view(tmp_path):
     text = result.results[0].counterexample
     assert "latent U1" in text and (tmp_path / "claim-3.drat").exists()
     assert cilogic.check(cilogic.parse(text)).assumptions["faithful"].verdict.value == "holds"
-    assert "{U1}" in result.to_latex() and "stealth-stealth" in result.to_latex()
+    assert "{$U_1$}" in result.to_latex() and "stealth-stealth" in result.to_latex()

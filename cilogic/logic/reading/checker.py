@@ -80,7 +80,8 @@ class _Checker:
             for binder in definition.parameters:
                 if definition.is_theorem and binder.type not in KINDS:
                     binder.place.fail(
-                        f"a theorem's parameters are graphs or orders. Write `{binder.name}: dag`, or use `forall`."
+                        "a theorem's parameters are DAGs, `mag`s, `ug`s or `order`s. "
+                        f"Write `{binder.name}: dag`, or use `forall`."
                     )
             definition.type = found
             self.open.pop()
