@@ -60,7 +60,7 @@ class ClaimGrounder(Grounder):
         self.recoveries: dict[int, tuple[Algorithm, DagTerm]] = {}
         """The free variables that stand for "this algorithm recovers this DAG"."""
         self.runs: set[int] = set()
-        """The `id` of each run that a solution was checked against."""
+        """The `id` of each run that `recovers` was decided by."""
         self._named: list[DagTerm] = []
         self._spare: dict[tuple[int, str], DagTerm] = {}
         self._terms: dict[object, DagTerm] = {}

@@ -10,6 +10,7 @@ from functools import cached_property
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import Key, all_statements, key_of, members_of
+from cilogic.core.names import counted
 from cilogic.logic.circuit import FALSE, TRUE, Circuit
 from cilogic.logic.claims import Claim, ClaimGrounder, bound
 from cilogic.logic.graphs import DagTerm, Graph
@@ -73,8 +74,9 @@ class World(ClaimGrounder):
             return super().recovers(node, graph)
         if not self.unknown:
             facts = {key: literal == TRUE for key, literal in self.facts.items()}
-            member = node.algorithm.run(self.size, facts, self.clock).member
-            return FALSE if member is None else self.circuit.all(in_class_of(graph, member))
+            run = node.algorithm.run(self.size, facts, self.clock)
+            self.runs.add(id(run))
+            return FALSE if run.member is None else self.circuit.all(in_class_of(graph, run.member))
         # A solution must give these their true values before any lemma names them.
         for literal in class_literals(graph):
             self.circuit.wired(literal)
@@ -129,7 +131,7 @@ class World(ClaimGrounder):
         while (found := self.solver.find([self.circuit.wired(literal) for literal in literals])) is not None:
             if not self.is_lazy or not Refinement(self, found).mend(literals):
                 return found
-            self.clock.tick(f"{len(self.runs):,} runs on {self.size} variables" if self.runs else "refining")
+            self.clock.tick(f"{counted(len(self.runs), 'run')} on {self.size} variables" if self.runs else "refining")
         return None
 
 

@@ -39,6 +39,6 @@ class FindRecord(Result):
     returned: Graph | None = None
     """What the algorithm returned there, if that was one graph."""
     fault: str | None = None
-    """Why that run names no class at all: the exception that it raised, or what is wrong with what it returned."""
+    """The exception that it raised, why what it returned is no class, or how that differs from the first DAG's."""
     cautions: tuple[str, ...] = ()
     """Where the text can be read in two ways, and which was taken."""

@@ -22,10 +22,10 @@ from cilogic.formats.text import read_text
 from cilogic.logic.hiding import hiding_warnings
 from cilogic.logic.library import encodings_folder, read_definitions, read_formula
 from cilogic.logic.overlap import overlap_warnings
-from cilogic.logic.recovery import algorithms_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.world import World
 from cilogic.planning.workers import Workers
+from cilogic.verify.algorithms.recorded import recorded_in
 from cilogic.verify.algorithms.sizes import verify
 from cilogic.verify.inference.classes import ClassName, Status
 from cilogic.verify.prove.proofs import Attempt, Reach
@@ -89,7 +89,7 @@ def prove(options: ProveOptions) -> ProveResult:
     outer = options.own_definitions()
     stated = _stated(claim, outer)
     theorems = [with_free_graphs(theorem, "forall") for theorem in _theorems(claim, stated, options.only)]
-    runs_code = any(algorithms_in(theorem.body) for theorem in theorems)
+    runs_code = any(map(recorded_in, theorems))
     for name in ("dimacs", "certificate"):
         if runs_code and getattr(options, name) is not None:
             raise InputError(
@@ -152,8 +152,8 @@ def _theorems(claim: PathLike, stated: Mapping[str, Definition], only: str | Ite
 def _proof(theorem: Definition, reach: Reach, n: int, over: ClassName) -> Proof:
     found, graphs_alone = reach.found, is_about_graphs_alone(theorem)
     proof = Proof(theorem.name, "unknown", reach.size, graphs_alone=graphs_alone)
-    if reach.runs and algorithms_in(theorem.body):
-        proof = replace(proof, runs=reach.runs[-1])
+    if algorithms := recorded_in(theorem):
+        proof = replace(proof, algorithm=algorithms[0].subject.name, runs=reach.runs[-1] if reach.runs else 0)
     if found:
         proof = replace(proof, **trace_fields(found.example))
         status: Status = "refuted" if found.distribution or graphs_alone else "refuted_abstractly"

@@ -45,14 +45,16 @@ class Proof(Record):
     """The rule of distributions that an abstract counterexample breaks, if it breaks one."""
     graphs_alone: bool = False
     """Whether the claim asks nothing of the facts. Its counterexample then has graphs and no distribution."""
+    algorithm: str | None = None
+    """For a claim with `recovers`, the name of the algorithm."""
     runs: int | None = None
-    """For a claim with `recovers`, the distinct runs of the algorithm on `variables` variables, without replays."""
+    """Its distinct runs on `variables` variables, without replays."""
     trace: tuple[NamedFact, ...] | None = None
     """The facts that the algorithm asked on the counterexample, each once, in order."""
     returned: Graph | None = None
     """What the algorithm returned there, if that was one graph."""
     fault: str | None = None
-    """Why that run names no class at all: the exception that it raised, or what is wrong with what it returned."""
+    """The exception that it raised, why what it returned is no class, or how that differs from the first DAG's."""
 
 
 @dataclass(frozen=True, repr=False)

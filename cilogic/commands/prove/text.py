@@ -28,7 +28,8 @@ def prove_text(result: ProveRecord) -> str:
 def _runs(proof: Proof) -> list[str]:
     if not proof.runs or proof.counterexample is not None:
         return []
-    return [f"It took {counted(proof.runs, 'run')} of the algorithm on {counted(proof.variables, 'variable')}."]
+    runs, size = counted(proof.runs, "run"), counted(proof.variables, "variable")
+    return [printable(f"It took {runs} of `{proof.algorithm}` on {size}.")]
 
 
 def _status(proof: Proof, over: ClassName) -> str:

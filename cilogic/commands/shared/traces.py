@@ -7,6 +7,7 @@ from cilogic.core.errors import option
 from cilogic.core.facts import Fact, statement_of
 from cilogic.core.names import counted, printable
 from cilogic.graphs.graph import Graph
+from cilogic.graphs.marked import Dag, v_configurations
 from cilogic.logic.recovery import algorithms_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.world import variable_names
@@ -25,14 +26,27 @@ def trace_fields(example: Example) -> dict[str, Any]:
     run, names = example.runs[0], variable_names(example.size)
     trace = tuple(NamedFact.of(Fact(statement_of(key), answer, "listed"), names) for key, answer in run.asked.items())
     returned = run.graphs(names)[0] if len(run.returned) == 1 else None
-    return {"trace": trace, "returned": returned, "fault": run.fault or None}
+    truth = next((graph for graph in example.dags.values() if isinstance(graph, Dag)), None)
+    fault = _difference(run.member, truth, names) if run.member and truth else run.fault
+    return {"trace": trace, "returned": returned, "fault": fault or None}
+
+
+def _difference(found: Dag, truth: Dag, names: Sequence[str]) -> str:
+    """Name the first edge, or else the first collider, in which two classes differ."""
+    if edge := min(set(found.edges) ^ set(truth.edges), default=None):
+        part, has = f"an edge between {names[edge[0]]} and {names[edge[1]]}", edge in found.edges
+    elif triples := [t for t in v_configurations(truth.edges) if found.is_collider(t) != truth.is_collider(t)]:
+        part, has = "the collider {} → {} ← {}".format(*(names[v] for v in triples[0])), found.is_collider(triples[0])
+    else:
+        return ""
+    return f"it has {part}, which the graph lacks" if has else f"it lacks {part}, which the graph has"
 
 
 def outcome_text(returned: Graph | None, fault: str | None) -> str:
     if returned is None:
         return printable(f"The algorithm gave no graph: {fault}.")
     shown = f"The algorithm returned {returned}"
-    return printable(f"{shown}, which is neither a DAG nor a class: {fault}." if fault else f"{shown}.")
+    return printable(f"{shown}: {fault}." if fault else f"{shown}.")
 
 
 def trace_lines(trace: Sequence[NamedFact] | None, returned: Graph | None, fault: str | None) -> list[str]:
