@@ -35,7 +35,7 @@ def _text(encoded: Encoded, when: str = "only if") -> str:
     name, n, over = encoded.name, encoded.size, encoded.over
     lines = [
         printable(f"c Unsatisfiable {when} this holds on {n} variables, over {over} structures: {name}"),
-        "c The first DAG's arrows follow the order X1, X2, ..., which loses no case."
+        "c The first graph or order follows X1, X2, ..., which loses no case."
         if encoded.ordered
         else "c A lemma numbers the variables, which loses no case.",
         "c A variable that is not listed below is an AND gate.",
