@@ -6,16 +6,15 @@ from collections.abc import Iterable
 from cilogic.commands.hierarchy.result import HierarchyRecord, Separation
 from cilogic.core.names import counted, printable
 from cilogic.report.wording import paragraphs, table, wrapped
-from cilogic.verify.hierarchy.hasse import groups_of
 from cilogic.verify.hierarchy.pairs import Pair
 from cilogic.verify.inference.classes import OVER
 
 
 def hierarchy_text(result: HierarchyRecord) -> str:
-    label = labels(result)
-    blocks = [_listed("The arrows from which the rest follow:", [(label[a], label[b]) for a, b in result.edges], "→")]
+    blocks = [_listed("The arrows from which the rest follow:", result.edges, "→")]
     if result.equivalent:
-        blocks.append(["These imply each other:", *table([[" ↔ ".join(group)] for group in result.equivalent])])
+        groups = [line for group in result.equivalent for line in wrapped(" ↔ ".join(group), 2)]
+        blocks.append(["These imply each other:", *groups])
     largest = max((one.variables for one in result.separations), default=0)
     latest = [(one.holds, one.fails) for one in result.separations if one.variables == largest]
     if len(latest) < len(result.separations):
@@ -80,11 +79,6 @@ def doubts(result: HierarchyRecord) -> dict[str, list[Pair]]:
 
 def _abstract(result: HierarchyRecord) -> list[Pair]:
     return [(one.holds, one.fails) for one in result.separations if one.status != "refuted"]
-
-
-def labels(result: HierarchyRecord) -> dict[str, str]:
-    """Return what stands for each node of the diagram, by its group's first name, the strongest first."""
-    return {group[0]: " ↔ ".join(group) for group in groups_of(result.names, set(result.implies))}
 
 
 def arrow_meaning(result: HierarchyRecord) -> str:

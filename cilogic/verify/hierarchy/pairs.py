@@ -8,9 +8,11 @@ from cilogic.core.clock import Clock
 from cilogic.core.errors import InternalError
 from cilogic.core.facts import all_statements, key_of
 from cilogic.logic.circuit import TRUE
+from cilogic.logic.graphs import Graph
 from cilogic.logic.syntax import Definition, Node
 from cilogic.logic.witness import Witness
 from cilogic.logic.world import World
+from cilogic.verify.algorithms.recorded import recorded_in
 from cilogic.verify.inference.classes import ClassName
 from cilogic.verify.prove.exhibits import Exhibit, exhibit
 from cilogic.verify.prove.search import Example, Search, variable_names
@@ -72,11 +74,7 @@ class Question(NamedTuple):
         world, dags = _known_world(example, clock), list(example.dags.values())
         terms = tuple(map(world.term, dags))
         holds = frozenset(name for name in names if world.call(self.formulas[name], terms) == TRUE)
-        fails = {
-            name: Witness(world, variable_names(example.size), self.formulas[name], dags).text
-            for name in names
-            if name not in holds
-        }
+        fails = {name: _reason(self.formulas[name], world, dags) for name in names if name not in holds}
         counterexample = Counterexample(found, holds, fails)
         if not counterexample.separates(pair):
             raise InternalError("a counterexample does not separate its own pair")
@@ -87,3 +85,11 @@ def _known_world(example: Example, clock: Clock) -> World:
     independent = set(map(key_of, example.independent or ()))
     keys = map(key_of, all_statements(range(example.size)))
     return World(example.size, {key: key in independent for key in keys}, clock)
+
+
+def _reason(formula: Definition, world: World, dags: list[Graph]) -> str:
+    """Say why a formula fails where all is known, with what went wrong in an algorithm's run."""
+    facts = {key: literal == TRUE for key, literal in world.facts.items()}
+    runs = (algorithm.confirmed(world.size, facts, world.clock) for algorithm in recorded_in(formula))
+    witness = Witness(world, variable_names(world.size), formula, dags)
+    return "; ".join([witness.text, *(run.fault for run in runs if run.fault)])

@@ -110,15 +110,18 @@ def test_a_pair_that_follows_from_others_is_not_searched(monkeypatch):
 
 
 def test_algorithms_are_nodes():
-    def blind_past_two(independent, variables):
+    def breaks_past_two(independent, variables):
+        if len(variables) > 2:
+            raise KeyError("too many")
         joined = len(variables) == 2 and not independent(*variables, [])
         return [tuple(variables), tuple(variables[::-1])] if joined else []
 
-    result = cilogic.hierarchy("faithful,smr,sp", n=3, algorithm=blind_past_two)
+    result = cilogic.hierarchy("faithful,smr,sp", n=3, algorithm=breaks_past_two)
     assert result.names == ("faithful", "smr", "sp", "recovers")
     assert result.equivalent == (("faithful", "smr", "sp"),)
     failure = next(one for one in result.separations if (one.holds, one.fails) == ("faithful", "recovers"))
     assert failure.variables == 3
+    assert "it raised KeyError" in failure.reason
 
 
 def test_code_that_fails_only_against_the_order_of_the_variables_is_refuted():
