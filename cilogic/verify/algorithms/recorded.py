@@ -8,6 +8,7 @@ from typing import Any
 from cilogic.core.clock import Clock
 from cilogic.core.errors import InputError, option
 from cilogic.core.facts import Key
+from cilogic.core.names import counted
 from cilogic.logic.recovery import Algorithm, algorithms_in
 from cilogic.logic.syntax import Definition
 from cilogic.logic.world import variable_names
@@ -49,7 +50,7 @@ class Recorded(Algorithm):
             slots, slot = known.after, facts[known.key]
         if known is not None:
             return known
-        run = self.subject.run(self.names or variable_names(size), facts, clock)
+        run = self._run_once(size, facts, clock)
         keys = list(run.asked)
         if keys[: len(path)] != path:
             raise self._refusal("after the same answers, two runs asked different questions")
@@ -70,11 +71,17 @@ class Recorded(Algorithm):
         return run
 
     def _replay(self, run: Run, size: int, facts: Mapping[Key, bool], clock: Clock) -> None:
-        again = self.subject.run(self.names or variable_names(size), facts, clock)
+        again = self._run_once(size, facts, clock)
         if list(again.asked) != list(run.asked):
             raise self._refusal("two runs on the same facts asked different questions")
         if again.returned != run.returned:
             raise self._refusal("two runs on the same facts ended differently")
+
+    def _run_once(self, size: int, facts: Mapping[Key, bool], clock: Clock) -> Run:
+        """Progress is in runs, and not in the stages of one of ours."""
+        task = f"run {self._made[size] + 1:,} of {self.subject.name} on {counted(size, 'variable')}"
+        with clock.step(task, 0, 0):
+            return self.subject.run(self.names or variable_names(size), facts, clock)
 
     def _refusal(self, how: str) -> InputError:
         return InputError(
