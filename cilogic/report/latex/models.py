@@ -11,13 +11,15 @@ from cilogic.graphs.graph import Graph
 from cilogic.report.latex.equations import equations_block
 from cilogic.report.latex.escaping import name_text, sentence, text
 from cilogic.report.latex.parts import environment, fact, maths_name
-from cilogic.report.latex.tikz import tikz_picture
+from cilogic.report.latex.tikz import WIDEST, tikz_picture
 from cilogic.report.pictures.drawing import Scene
 from cilogic.report.pictures.examples import OTHER_GRAPH, example_scenes
 from cilogic.report.records import NamedFact
 
 ROWS = 32
 """A tabular cannot break across pages, so a longer table is set in pieces."""
+PANEL = 145.0
+"""In points: two graphs of this width fit side by side, with their margins, in the class `article`."""
 
 
 def model_blocks(
@@ -66,10 +68,10 @@ def _independencies(comment: str) -> str:
 
 def _figure(scenes: Mapping[str, Scene]) -> str:
     """Set the graphs side by side, as far as they fit, each above its title."""
-    panels = []
+    panels, widest = [], PANEL if len(scenes) > 1 else WIDEST
     for title, scene in scenes.items():
-        caption = text(title) + (", with its latent variables dashed" if scene.fills else "")
-        panels.append(environment("tabular", [tikz_picture(scene) + r" \\[1ex]", caption], "[b]{c}"))
+        caption = text(title) + (" (dashed is latent)" if scene.fills else "")
+        panels.append(environment("tabular", [tikz_picture(scene, widest) + r" \\[1ex]", caption], "[b]{c}"))
     return environment("center", ["\\hspace{2em}\n".join(panels)])
 
 

@@ -19,7 +19,7 @@ def tikz(scene: Scene) -> str:
     return environment("center", [tikz_picture(scene)])
 
 
-def tikz_picture(scene: Scene) -> str:
+def tikz_picture(scene: Scene, widest: float = WIDEST) -> str:
     frame = scene.frame or scene
     layout = laid_out(
         {name: (_width(name), HEIGHT) for name in in_name_order(frame.variables)},
@@ -28,7 +28,7 @@ def tikz_picture(scene: Scene) -> str:
         {},
         frame.arrangement,
     )
-    scale = WIDEST / max(WIDEST, layout.size[0])
+    scale = widest / max(widest, layout.size[0])
 
     def point(x: float, y: float) -> str:
         return f"({scale * x:.1f},{scale * y:.1f})"
@@ -40,7 +40,7 @@ def tikz_picture(scene: Scene) -> str:
         if name in scene.variables
     ]
     if scene.frame:
-        lines.append(rf"\path (0,0) rectangle {point(*layout.size)};")
+        lines.append(rf"\useasboundingbox (0,0) rectangle {point(*layout.size)};")
     for edge in scene.edges:
         start, *rest = (point(x, y) for x, y in layout.route(edge.pair))
         curves = (" .. controls {} and {} .. {}".format(*rest[at : at + 3]) for at in range(0, len(rest), 3))
