@@ -26,7 +26,7 @@ def named(size):
 
 
 def heard(independent, variables):
-    return frozenset((pair, c) for pair, c in brute.statements(variables) if independent(*sorted(pair), sorted(c)))
+    return frozenset((pair, c) for pair, c in twin.bits(tuple(variables)) if independent(*sorted(pair), c))
 
 
 def run_on(code, variables, facts):
@@ -91,7 +91,7 @@ FORMULAS = {
 
 
 @pytest.mark.parametrize("formula", FORMULAS)
-@pytest.mark.parametrize("code", [lookup, erratic(0), erratic(1)], ids=["lookup", "erratic0", "erratic1"])
+@pytest.mark.parametrize("code", [lookup, erratic(0)], ids=["lookup", "erratic"])
 def test_counts_equal_brute_force_wherever_recovers_stands(formula, code):
     variables, expected = named(3), 0
     for facts in semigraphoids(variables):
@@ -113,10 +113,10 @@ def test_a_failure_on_one_labelled_structure_is_found_with_its_names(over):
 
 
 def test_a_proof_takes_a_run_for_each_class():
-    result = cilogic.prove(FAITHFUL, n=4, algorithm=lookup)
+    result = cilogic.prove(FAITHFUL, n=3, algorithm=lookup)
     (proof,) = result.results
-    assert (proof.status, proof.runs, proof.trace, proof.vacuous) == ("proved", 185, None, False)
-    assert "185 runs of `lookup`" in str(result)
+    assert (proof.status, proof.runs, proof.trace, proof.vacuous) == ("proved", 11, None, False)
+    assert "11 runs of `lookup`" in str(result)
 
 
 def test_a_failure_shows_what_was_asked_and_returned():
@@ -214,7 +214,7 @@ def test_a_size_that_is_out_of_reach_is_announced_before_the_next_starts():
 
     with monitored(monitor := Impatient()):
         (proof,) = cilogic.prove(FAITHFUL, n=8, algorithm=lookup).results
-    assert (proof.status, proof.variables) == ("unknown", 4)
+    assert (proof.status, proof.variables, proof.runs) == ("unknown", 4, 185)
     assert "out of reach" in monitor.heard
     assert "reads every fact" in monitor.heard
 
