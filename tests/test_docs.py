@@ -1,7 +1,8 @@
 """Every example in the README and the docs is run, in a copy of `examples/`.
 
 A `console` block holds commands after `$ ` and their output, where `...` stands for any text. A `pycon` block is a
-doctest. A block whose opening line ends in `file=NAME` is saved under that name first, or if it is a `diff`, applied to that file.
+doctest. A block whose opening line ends in `file=NAME` is saved under that name first, or if it is a `diff`,
+applied to that file.
 """
 
 import doctest
