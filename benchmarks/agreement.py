@@ -16,6 +16,8 @@ def main():
     heading("Table", "Test", "Our edges", "Pairs that differ")
     for name, tests in TABLES.items() if has_public_data() else ():
         frame = pd.read_csv(PUBLIC_DATA / "tetrad-examples" / name, sep="\t")
+        # Sachs comes in batches, which we would allow for and the peer would not.
+        frame = frame.sample(frac=1, random_state=0, ignore_index=True)
         for test in tests:
             ours, theirs = (
                 skeleton(*race(tool, [frame], alpha=0.05, test=test, **options))

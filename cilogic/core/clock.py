@@ -60,7 +60,7 @@ class Clock:
             )
         self.deadline = math.inf if seconds is None else time.monotonic() + seconds
         self.monitor = _MONITOR.get()
-        self._step: tuple[str, int, int] | None = None
+        self._step: tuple[str, int, int | None] | None = None
 
     @property
     def remaining(self) -> float:
@@ -81,7 +81,7 @@ class Clock:
             yield item
 
     @contextmanager
-    def step(self, task: str, done: int, total: int) -> Iterator[None]:
+    def step(self, task: str, done: int, total: int | None) -> Iterator[None]:
         """Show the block as one step of `task`, whatever smaller tasks tick inside it."""
         outer, self._step = self._step, (task, done, total)
         try:

@@ -117,3 +117,10 @@ def test_rows_that_came_from_counts_are_independent():
     assert not prepared(
         tally.iloc[:, :5].loc[tally.index.repeat(tally["count"])].reset_index(drop=True)
     ).treatment.dependence
+
+
+def test_pairs_listed_in_a_fixed_order_are_only_sorted():
+    rng = np.random.default_rng(0)
+    male = np.arange(400) % 2
+    frame = pd.DataFrame({"male": male} | {name: 2 * male + rng.standard_normal(400) for name in "ABC"})
+    assert span_of(cilogic.load(frame).content) == 0

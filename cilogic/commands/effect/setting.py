@@ -102,7 +102,7 @@ def study_of(opened: Opened, drawn: Model | None, asked: Asked, seed: int, draws
     if asked.adjust is not None or marks.adjusted:
         chosen = marks.adjusted if asked.adjust is None else filter(None, name_list(asked.adjust))
         own = tuple(sorted({_node(opened, drawn, "adjust", name) for name in chosen}))
-    numbers = _numbers(opened)
+    numbers = _numbers(opened, names[x], names[y])
     if isinstance(numbers, Table):
         past = numbers.named(numbers.collection.past)
         question = question._replace(past=frozenset(v for v, name in enumerate(observed) if name in past))
@@ -157,11 +157,11 @@ def _target(asked: Asked, numbers: Numbers | None, cause: str) -> Target:
     return target
 
 
-def _numbers(opened: Opened) -> Numbers | None:
+def _numbers(opened: Opened, cause: str, outcome: str) -> Numbers | None:
     """Return what gives the size of an effect. A table has the user's own values, without the rows set aside."""
     data, content = without_expert(opened.source), opened.model.content
     if isinstance(data, DataSource):
-        return in_order(data.test.as_read)
+        return in_order(data.test.as_read, cause, outcome)
     return content if isinstance(content, Distribution) else None
 
 

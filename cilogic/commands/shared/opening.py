@@ -29,7 +29,9 @@ from cilogic.sources.knowledge import NO_KNOWLEDGE, Knowledge, Quote, Tiers
 from cilogic.sources.model import Model, as_its_graph, source_of
 from cilogic.sources.source import Source
 
-UNUSED_RULES = "Rules about the graph, `intervene` and `max conditioning` play no part here, since this is about the facts."
+UNUSED_RULES = (
+    "Rules about the graph, `intervene` and `max conditioning` play no part here, since this is about the facts."
+)
 
 
 @dataclass(frozen=True)

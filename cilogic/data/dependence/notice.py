@@ -61,7 +61,7 @@ def serial_dependence(table: Table) -> Serial | None:
         vectors = residuals(vectors, _curves(table, keys))
         # A sorted number that stands still for many rows names clusters, and goes with a single smooth column by chance.
         still = [np.mean(np.diff(table.values[v]) == 0) > STILL for v in np.flatnonzero(keys & table.continuous)]
-        rest = vectors if any(still) else _without_the_smoothest(vectors)
+        rest = vectors if any(still) else _without_the_strongest(vectors)
     rest = rest[_are_alike(rest)]
     if not len(rest):
         return None
@@ -69,6 +69,13 @@ def serial_dependence(table: Table) -> Serial | None:
     if 2 * (own @ others.T).max(initial=0) < LEAST_EXCESS:
         return None
     return Serial(int(np.flatnonzero(others.any(axis=0)).max()) + 1, keys)
+
+
+def are_both_serial(table: Table, x: int, y: int) -> bool:
+    """Say whether two columns follow their neighbours enough to widen the interval of their association."""
+    (of_x, _), (of_y, _) = (vectors_of(table, np.arange(len(table.names)) == v) for v in (x, y))
+    first, second = np.split(np.abs(autocorrelations(np.vstack([of_x, of_y]))), [len(of_x)])
+    return bool(2 * (first @ second.T).max(initial=0) >= LEAST_EXCESS)
 
 
 def autocorrelations(vectors: Floats) -> Floats:
@@ -150,8 +157,10 @@ def _curves(table: Table, keys: NDArray[np.bool_]) -> Floats:
     return standardised(terms[1:])
 
 
-def _without_the_smoothest(vectors: Floats) -> Floats:
-    """Take out the sum of columns that is most like its neighbours, as a total or a lost key of the sorting would be.
+def _without_the_strongest(vectors: Floats) -> Floats:
+    """Take out the sum of columns that is most tied to its neighbours, as a lost key of the sorting would be.
+
+    It is smooth where the table was sorted by a total, and alternates where pairs were listed female first, say.
 
     A test goes wrong only where both its residuals follow their neighbours, and that takes two such directions.
     """
@@ -159,5 +168,5 @@ def _without_the_smoothest(vectors: Floats) -> Floats:
         return vectors
     white = to_the_power(vectors @ vectors.T, -0.5) @ vectors
     lagged = white[:, 1:] @ white[:, :-1].T
-    smoothest = np.linalg.eigh(lagged + lagged.T)[1][:, -1:]
-    return residuals(vectors, smoothest.T @ white)
+    ties, directions = np.linalg.eigh(lagged + lagged.T)
+    return residuals(vectors, directions[:, [np.abs(ties).argmax()]].T @ white)

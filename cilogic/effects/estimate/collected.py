@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cilogic.data.collection import lagged_name
-from cilogic.data.dependence.notice import span_of
+from cilogic.data.dependence.notice import are_both_serial, span_of
 from cilogic.data.table import Covariance, Table
 from cilogic.effects.estimate.influence import NOISE, cluster_means, summed
 from cilogic.numeric.covariance import Floats
@@ -21,10 +21,12 @@ Compared = Literal["across", "within", "past"]
 Mask = NDArray[np.bool_]
 
 
-def in_order(table: Table) -> Table:
-    """Take the rows for steps in time if their neighbours are dependent, and nothing was said of how."""
+def in_order(table: Table, cause: str, outcome: str) -> Table:
+    """Take the rows for steps in time if neighbours are dependent in a way that bears on the effect, and no flag says how."""
     collection = table.collection
     if isinstance(table, Covariance) or collection.timed or collection.clusters is not None or not span_of(table):
+        return table
+    if not are_both_serial(table, table.names.index(cause), table.names.index(outcome)):
         return table
     return replace(table, collection=replace(collection, steps=np.arange(table.rows)))
 

@@ -80,7 +80,7 @@ class Recorded(Algorithm):
     def _run_once(self, size: int, facts: Mapping[Key, bool], clock: Clock) -> Run:
         """Progress is in runs, and not in the stages of one of ours."""
         task = f"run {self._made[size] + 1:,} of {self.subject.name} on {counted(size, 'variable')}"
-        with clock.step(task, 0, 0):
+        with clock.step(task, 0, None):
             return self.subject.run(self.names or variable_names(size), facts, clock)
 
     def _refusal(self, how: str) -> InputError:

@@ -83,6 +83,7 @@ def test_an_array_reads_as_a_frame():
 
 def test_sachs_is_repaired_alike_in_twenty_column_orders(public_data):
     frame = pd.read_csv(public_data / "tetrad-examples/sachs/sachs.2005.continuous.txt", sep="\t")
+    frame = frame.sample(frac=1, random_state=0, ignore_index=True)  # As it stands, its rows come in nine batches.
     expected = answer(frame)
     assert expected["status"] == "conflict"
     assert expected["repair"]["optimal"]
