@@ -26,6 +26,10 @@ ROWS_A_WEIGHT = 5
 """With fewer rows for each weight, a regression on all the columns fits noise."""
 LEAST_REPEATS = 0.1
 """A smaller share of repeated rows could not make neighbours alike enough to matter."""
+LONG_RUNS = 0.95
+"""The share of rows that repeat the one before, in runs of twenty."""
+ALTERNATES = -0.3
+"""A correlation between neighbours so far below 0 is no chance of a table that has passed the screen."""
 STILL = 0.75
 """The share of rows that repeat the one before, in runs of four."""
 MOST_KEYS, MOST_KNOTS = 3, 8
@@ -61,7 +65,7 @@ def serial_dependence(table: Table) -> Serial | None:
         vectors = residuals(vectors, _curves(table, keys))
         # A sorted number that stands still for many rows names clusters, and goes with a single smooth column by chance.
         still = [np.mean(np.diff(table.values[v]) == 0) > STILL for v in np.flatnonzero(keys & table.continuous)]
-        rest = vectors if any(still) else _without_the_strongest(vectors)
+        rest = vectors if any(still) else _without_lost_keys(vectors)
     rest = rest[_are_alike(rest)]
     if not len(rest):
         return None
@@ -126,6 +130,9 @@ def _keys(table: Table, usable: NDArray[np.bool_]) -> NDArray[np.bool_]:
             break
         coarsest = max(ties, key=lambda v: ties[v].sum())
         keys[coarsest], tied = True, ties[coarsest]
+    if (keys & ~table.continuous).any():
+        # Within sorted groups, a category in long runs was a later key, after one that is not in the table.
+        keys |= usable & ~table.continuous & (np.mean(np.diff(table.values) == 0, axis=1) > LONG_RUNS)
     return keys
 
 
@@ -157,16 +164,16 @@ def _curves(table: Table, keys: NDArray[np.bool_]) -> Floats:
     return standardised(terms[1:])
 
 
-def _without_the_strongest(vectors: Floats) -> Floats:
-    """Take out the sum of columns that is most tied to its neighbours, as a lost key of the sorting would be.
+def _without_lost_keys(vectors: Floats) -> Floats:
+    """Take out the sums of columns that are most like and most unlike their neighbours, as lost keys of the sorting are.
 
-    It is smooth where the table was sorted by a total, and alternates where pairs were listed female first, say.
-
-    A test goes wrong only where both its residuals follow their neighbours, and that takes two such directions.
+    A total is smooth, and a sex alternates where pairs were listed. A test errs only where both its residuals follow their
+    neighbours in the same way, and that takes two smooth directions, or two that alternate.
     """
     if not vectors.any() or len(vectors) * ROWS_A_WEIGHT > vectors.shape[1]:
         return vectors
     white = to_the_power(vectors @ vectors.T, -0.5) @ vectors
     lagged = white[:, 1:] @ white[:, :-1].T
     ties, directions = np.linalg.eigh(lagged + lagged.T)
-    return residuals(vectors, directions[:, [np.abs(ties).argmax()]].T @ white)
+    lost = [0, -1] if ties[0] < 2 * ALTERNATES else [-1]
+    return residuals(vectors, directions[:, lost].T @ white)
