@@ -130,6 +130,12 @@ def _intervened(column: "pandas.Series", table: Table, place: str, blank: Contai
                 f"and there is no such variable. {suggestion(unknown[0], known)} "
                 "A cell names the variables that were set, split by commas, and is empty if none was."
             )
+        left_out = [name for name in names if name not in table.names]
+        if left_out:
+            raise InputError(
+                f"{_first_place(codes, code, table, place)}: {left_out[0][:60]!r} was set, and is left out by the graph "
+                f"or by {option('columns')}, so such rows would pass for passive ones. Add it there, or delete those rows."
+            )
         chosen[:, code] = [name in names for name in table.names]
     return chosen.take(codes, axis=1)
 

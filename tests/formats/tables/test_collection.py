@@ -126,7 +126,7 @@ def test_a_level_that_only_the_first_row_has_leaves_the_present():
 
 
 def test_counts_columns_and_subsets_stay_aligned():
-    frame = series(list("xxyyzz"), C=NOISE[0, 6:12], n=[2, 0, 1, 3, 0, 0], do=["C", "A", "", "A;B", "", ""])
+    frame = series(list("xxyyzz"), C=NOISE[0, 6:12], n=[2, 0, 1, 3, 0, 0], do=["C", "A", "", "A", "", ""])
     model = cilogic.load(frame, cluster="when", counts="n", intervened="do", columns="C,A")
     assert column(model.content, "A").astype(int).tolist() == [0, 0, 2, 3, 3, 3]
     assert model.content.collection.clusters.tolist() == [0, 0, 1, 1, 1, 1]
@@ -215,3 +215,9 @@ def test_only_a_table_takes_them(options, tmp_path):
 def test_a_graph_that_reaches_too_far_back_is_told_the_lags():
     with pytest.raises(InputError, match="lags=3"):
         restricted(cilogic.load(PANEL, cluster="who", lags=1), ["A", "A[t-2]", "A[t-3]"], "g")
+
+
+def test_rows_that_set_a_column_which_is_left_out_do_not_pass_for_passive():
+    frame = pd.DataFrame(np.random.default_rng(0).standard_normal((20, 3)), columns=list("ABC"))
+    with pytest.raises(cilogic.InputError, match="'B' was set, and is left out"):
+        cilogic.load(frame.assign(do=["", "B"] * 10), intervened="do", columns="A,C")
