@@ -62,15 +62,16 @@ def serial_dependence(table: Table) -> Serial | None:
     if past.any():
         rest = vectors = residuals(vectors, vectors_of(table, usable & past)[0])
     else:
-        vectors = residuals(vectors, _curves(table, keys))
+        vectors = _without_a_lost_key(residuals(vectors, _curves(table, keys)), alternating=True)
         # A sorted number that stands still for many rows names clusters, and goes with a single smooth column by chance.
         still = [np.mean(np.diff(table.values[v]) == 0) > STILL for v in np.flatnonzero(keys & table.continuous)]
-        rest = vectors if any(still) else _without_lost_keys(vectors)
-    rest = rest[_are_alike(rest)]
-    if not len(rest):
+        rest = vectors if any(still) else _without_a_lost_key(vectors, alternating=False)
+    alike = np.flatnonzero(_are_alike(rest))
+    if not len(alike):
         return None
-    own, others = np.split(np.abs(autocorrelations(np.vstack([rest, vectors]))), [len(rest)])
-    if 2 * (own @ others.T).max(initial=0) < LEAST_EXCESS:
+    own, others = np.split(np.abs(autocorrelations(np.vstack([rest[alike], vectors]))), [len(alike)])
+    is_a_pair = alike[:, None] != np.arange(len(vectors))
+    if 2 * (own @ others.T)[is_a_pair].max(initial=0) < LEAST_EXCESS:
         return None
     return Serial(int(np.flatnonzero(others.any(axis=0)).max()) + 1, keys)
 
@@ -164,8 +165,8 @@ def _curves(table: Table, keys: NDArray[np.bool_]) -> Floats:
     return standardised(terms[1:])
 
 
-def _without_lost_keys(vectors: Floats) -> Floats:
-    """Take out the sums of columns that are most like and most unlike their neighbours, as lost keys of the sorting are.
+def _without_a_lost_key(vectors: Floats, alternating: bool) -> Floats:
+    """Take out the sum of columns that is most like its neighbours, or one that alternates, as a lost key of the sorting would.
 
     A total is smooth, and a sex alternates where pairs were listed. A test errs only where both its residuals follow their
     neighbours in the same way, and that takes two smooth directions, or two that alternate.
@@ -175,5 +176,6 @@ def _without_lost_keys(vectors: Floats) -> Floats:
     white = to_the_power(vectors @ vectors.T, -0.5) @ vectors
     lagged = white[:, 1:] @ white[:, :-1].T
     ties, directions = np.linalg.eigh(lagged + lagged.T)
-    lost = [0, -1] if ties[0] < 2 * ALTERNATES else [-1]
-    return residuals(vectors, directions[:, lost].T @ white)
+    if alternating and ties[0] >= 2 * ALTERNATES:
+        return vectors
+    return residuals(vectors, directions[:, [0 if alternating else -1]].T @ white)
