@@ -20,7 +20,6 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[benchmarks]"
 	$(BIN)/python -m benchmarks $(ONLY)
 
 .venv/installed: pyproject.toml

@@ -132,8 +132,10 @@ def _keys(table: Table, usable: NDArray[np.bool_]) -> NDArray[np.bool_]:
         coarsest = max(ties, key=lambda v: ties[v].sum())
         keys[coarsest], tied = True, ties[coarsest]
     if (keys & ~table.continuous).any():
-        # Within sorted groups, a category in long runs was a later key, after one that is not in the table.
-        keys |= usable & ~table.continuous & (np.mean(np.diff(table.values) == 0, axis=1) > LONG_RUNS)
+        # Within sorted groups, a category in long runs or in turns was a later key, after one that is not in the table.
+        repeats = np.mean(np.diff(table.values) == 0, axis=1)
+        keys |= usable & ~table.continuous & (repeats > LONG_RUNS)
+        keys |= usable & (table.levels == 2) & (repeats < 1 - STILL)
     return keys
 
 
